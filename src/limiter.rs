@@ -1,0 +1,58 @@
+//! When each frame of a capped loop should start.
+
+use std::time::Duration;
+
+/// The schedule of a frame limiter. The waiting is yours to do.
+///
+/// Deadlines are absolute, so a late wake-up delays one frame and not all that follow. A frame
+/// that is late by a whole period starts the schedule afresh, so no burst follows a stall.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// let ms = Duration::from_millis;
+/// let mut limiter = judder::Limiter::new(50.0).unwrap();
+/// limiter.start_frame(ms(1000));
+/// assert_eq!(limiter.deadline(), ms(1020));
+/// limiter.start_frame(ms(1023)); // woke 3 ms late
+/// assert_eq!(limiter.deadline(), ms(1040));
+/// limiter.start_frame(ms(5000)); // stalled
+/// assert_eq!(limiter.deadline(), ms(5020));
+/// ```
+#[derive(Clone, Debug)]
+pub struct Limiter {
+    fps: f64,
+    origin: Duration,
+    /// Frames started since `origin`. Adding up rounded periods instead would drift.
+    frames: u64,
+}
+
+impl Limiter {
+    /// A schedule of `fps` frames a second. `None` unless that is finite and above zero.
+    #[must_use]
+    pub fn new(fps: f64) -> Option<Self> {
+        (fps.is_finite() && fps > 0.0).then_some(Self { fps, origin: Duration::ZERO, frames: 0 })
+    }
+
+    /// The clock reading to wait for before the next frame. Zero before the first.
+    #[must_use]
+    pub fn deadline(&self) -> Duration {
+        self.start_of(self.frames)
+    }
+
+    /// Takes the clock reading with which a frame starts, and moves the deadline on.
+    pub fn start_frame(&mut self, now: Duration) {
+        let stalled = now >= self.start_of(self.frames + 1);
+        // Also true of a clock that stepped back, which would otherwise mean a long wait.
+        let far_too_early = now < self.start_of(self.frames.saturating_sub(1));
+        if self.frames == 0 || stalled || far_too_early {
+            (self.origin, self.frames) = (now, 0);
+        }
+        self.frames += 1;
+    }
+
+    fn start_of(&self, frame: u64) -> Duration {
+        let offset = Duration::try_from_secs_f64(frame as f64 / self.fps);
+        self.origin.saturating_add(offset.unwrap_or(Duration::MAX))
+    }
+}

@@ -1,0 +1,9 @@
+//! The library through its public items, on injected time.
+
+mod basics;
+
+use proptest::test_runner::{Config, RngSeed};
+
+fn seeded() -> Config {
+    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
