@@ -1,0 +1,26 @@
+JUDDER := cargo run --release --locked --
+SCREENSHOT := target/judder.png
+
+.PHONY: run test lint
+
+run: ## Build and run the demo; pass options as ARGS="--cap 30"
+	@scripts/system-packages run
+	@if [ "$$(uname)" = Linux ] && [ -z "$$DISPLAY$$WAYLAND_DISPLAY" ]; then \
+		echo "There is no display, so judder runs headless."; \
+		mkdir -p $(dir $(SCREENSHOT)) && \
+		$(JUDDER) --headless --screenshot $(SCREENSHOT) $(ARGS) && \
+		echo "Screenshot: $(abspath $(SCREENSHOT))"; \
+	else \
+		$(JUDDER) $(ARGS); \
+	fi
+
+test: ## Run every test, some of them on virtual displays
+	@scripts/system-packages test
+	cargo test --locked
+
+lint: ## Check format, lints and docs, with and without the app
+	@scripts/system-packages run
+	cargo fmt --check
+	cargo check --locked --no-default-features
+	cargo clippy --locked --all-targets -- -D warnings
+	RUSTDOCFLAGS="-D warnings" cargo doc --locked --no-deps

@@ -1,0 +1,8 @@
+#version 330 core
+
+noperspective in vec3 shade;
+out vec4 pixel;
+
+void main() {
+    pixel = vec4(shade, 1.0);
+}

@@ -1,0 +1,54 @@
+//! Parsers for the options' values, each with its range.
+
+use crate::world::{MAX_SPEED, Size};
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+/// Room for an 8K screen.
+const MAX_SIDE: u32 = 8192;
+
+type Parsed<T> = Result<T, String>;
+
+fn number(text: &str, range: RangeInclusive<f64>, unit: &str) -> Parsed<f64> {
+    let value = text.trim().parse().ok().filter(|value| range.contains(value));
+    value.ok_or_else(|| format!("give {unit} from {} to {}", range.start(), range.end()))
+}
+
+pub fn switch(text: &str) -> Parsed<bool> {
+    match text.to_ascii_lowercase().as_str() {
+        "on" => Ok(true),
+        "off" => Ok(false),
+        _ => Err("give on or off".into()),
+    }
+}
+
+pub fn cap(text: &str) -> Parsed<f64> {
+    number(text, 0.1..=100_000.0, "frames a second")
+}
+
+pub fn speed(text: &str) -> Parsed<f64> {
+    number(text, -MAX_SPEED..=MAX_SPEED, "degrees a second")
+}
+
+pub fn run_time(text: &str) -> Parsed<Duration> {
+    number(text, 0.001..=1e8, "seconds").map(Duration::from_secs_f64)
+}
+
+pub fn frames(text: &str) -> Parsed<u64> {
+    text.parse().ok().filter(|&count| count > 0).ok_or("give a whole number above 0".into())
+}
+
+pub fn samples(text: &str) -> Parsed<u8> {
+    match text.parse() {
+        Ok(0 | 1) => Ok(0),
+        Ok(count @ (2 | 4 | 8 | 16)) => Ok(count),
+        _ => Err("give 2, 4, 8 or 16, or 0 for none".into()),
+    }
+}
+
+pub fn size(text: &str) -> Parsed<Size> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
+    text.split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some(Size { width: side(width)?, height: side(height)? }))
+        .ok_or_else(|| format!("give a size such as 800x600, each side from 1 to {MAX_SIDE}"))
+}

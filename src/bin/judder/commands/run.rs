@@ -1,0 +1,83 @@
+//! `judder`: spin the model until told to stop, then report.
+
+use super::demo::{Demo, SharedDemo};
+use super::{frame_loop::FrameLoop, outputs, recorder::Recorder};
+use crate::cli::RunOptions;
+use crate::mesh;
+use crate::platform::{self, ScreenOptions, stop};
+use crate::render::Renderer;
+use crate::report::{self, console};
+use crate::world::{Pacing, Settings};
+use anyhow::Result;
+use std::time::Duration;
+
+/// A headless run has no window to close, so it needs an end of its own.
+const HEADLESS_TIME: Duration = Duration::from_secs(3);
+
+pub fn run(options: &RunOptions) -> Result<()> {
+    outputs::check(&[&options.log, &options.screenshot], [])?;
+    let demo = SharedDemo::new(settings(options), mesh::knot())?;
+    stop::catch_signals()?;
+    let screen = ScreenOptions {
+        headless: options.headless,
+        size: options.size,
+        fullscreen: options.fullscreen,
+        samples: options.msaa.unwrap_or(0),
+    };
+    let mut frames = FrameLoop::open(&screen, &demo)?;
+    let recorder = Recorder::start(&demo.lock().world, options.log.as_deref())?;
+    demo.lock().recorder = recorder;
+
+    let endless = options.headless && options.frames.is_none();
+    let time_limit = options.seconds.or(endless.then_some(HEADLESS_TIME));
+    let samples = frames.screen.samples();
+    let last_words = || {
+        let mut demo = demo.lock();
+        let status =
+            console::exit_status(finish(&mut demo, options, |it| screenshot_anew(it, samples)));
+        // Keeping the lock stops the frame loop from adding to what has been reported.
+        std::mem::forget(demo);
+        status
+    };
+    let played = stop::with_watchdog(time_limit, last_words, || -> Result<()> {
+        frames.fill_queue()?;
+        for _ in 0..options.frames.unwrap_or(u64::MAX) {
+            let time_is_up =
+                time_limit.is_some_and(|limit| demo.lock().recorder.frames.total() >= limit);
+            if time_is_up || !frames.frame()? {
+                break;
+            }
+        }
+        Ok(())
+    });
+    let finished = finish(&mut demo.lock(), options, |demo| {
+        demo.screenshot(frames.screen.gl(), &mut frames.renderer, samples)
+    });
+    played.and(finished)
+}
+
+fn settings(options: &RunOptions) -> Settings {
+    Settings { pacing: Pacing { vsync: options.vsync, cap: options.cap }, speed: options.speed }
+}
+
+/// Saves and prints all that it can, even if a part fails.
+fn finish(
+    demo: &mut Demo,
+    options: &RunOptions,
+    screenshot: impl FnOnce(&Demo) -> Result<Vec<u8>>,
+) -> Result<()> {
+    let logged = demo.recorder.flush();
+    let printed = report::print(&demo.report(), options.json);
+    let saved = match &options.screenshot {
+        Some(path) => screenshot(demo).and_then(|png| outputs::write(path, png)),
+        None => Ok(()),
+    };
+    logged.and(printed).and(saved)
+}
+
+/// For the watchdog, whose thread cannot use the window's context.
+fn screenshot_anew(demo: &Demo, samples: u8) -> Result<Vec<u8>> {
+    let screen = platform::open(&ScreenOptions::HEADLESS)?;
+    let mut renderer = Renderer::new(screen.gl(), &demo.mesh)?;
+    demo.screenshot(screen.gl(), &mut renderer, samples)
+}

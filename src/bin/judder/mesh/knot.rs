@@ -1,0 +1,85 @@
+//! The built-in model: a trefoil knot in coloured bands, so that no two angles look alike.
+
+use super::{Mesh, Vertex};
+use nalgebra::Vector3;
+use std::f64::consts::TAU;
+
+/// Warm to cool and back, light next to dark, so that the bands differ without colour vision too.
+const BANDS: [[u8; 3]; 12] = [
+    [255, 196, 61],
+    [244, 120, 32],
+    [255, 236, 200],
+    [226, 66, 74],
+    [240, 140, 180],
+    [132, 78, 200],
+    [150, 170, 255],
+    [30, 104, 220],
+    [110, 210, 250],
+    [0, 150, 140],
+    [170, 232, 170],
+    [70, 160, 70],
+];
+const SEGMENTS_PER_BAND: usize = 8;
+const SIDES: usize = 10;
+const TUBE_RADIUS: f64 = 0.115;
+
+pub fn knot() -> Mesh {
+    let (mut vertices, mut indices) = (Vec::new(), Vec::new());
+    for (band, colour) in BANDS.into_iter().enumerate() {
+        // Each band has its own end rings, which keeps the edge between two colours sharp.
+        for segment in 0..=SEGMENTS_PER_BAND {
+            if segment > 0 {
+                indices.extend(join_to_previous_ring(vertices.len()));
+            }
+            let along = band as f64 + segment as f64 / SEGMENTS_PER_BAND as f64;
+            vertices.extend(ring(along / BANDS.len() as f64 * TAU, colour));
+        }
+    }
+    Mesh { vertices, indices: Some(indices), solid: true }
+}
+
+/// The tube's centre line: twice round a torus and three times through its hole.
+fn path(t: f64) -> Vector3<f64> {
+    let reach = 2.0 + (3.0 * t).cos();
+    let point =
+        Vector3::new(reach * (2.0 * t).sin(), reach * (2.0 * t).cos(), 1.2 * (3.0 * t).sin());
+    point * (1.0 - TUBE_RADIUS) / 3.0
+}
+
+fn ring(t: f64, colour: [u8; 3]) -> impl Iterator<Item = Vertex> {
+    let tangent = (path(t + 1e-4) - path(t - 1e-4)).normalize();
+    // The path never runs along Z, so this frame is defined everywhere and does not twist.
+    let across = tangent.cross(&Vector3::z()).normalize();
+    let up = tangent.cross(&across);
+    (0..SIDES).map(move |side| {
+        let (sin, cos) = (side as f64 / SIDES as f64 * TAU).sin_cos();
+        let normal = across * cos + up * sin;
+        Vertex::new(path(t) + normal * TUBE_RADIUS, normal, colour)
+    })
+}
+
+fn join_to_previous_ring(ring_start: usize) -> impl Iterator<Item = u16> {
+    (0..SIDES).flat_map(move |side| {
+        let (here, next) = (ring_start + side, ring_start + (side + 1) % SIDES);
+        [here - SIDES, next - SIDES, next, here - SIDES, next, here].map(|index| index as u16)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_knot_fills_the_unit_sphere_and_faces_outwards() {
+        let mesh = knot();
+        assert!(mesh.triangles() >= 1000);
+        let position = |index: u16| Vector3::from(mesh.vertices[usize::from(index)].position);
+        let reach = (0..mesh.vertices.len() as u16).map(|i| position(i).norm()).fold(0.0, f32::max);
+        assert!((0.98..=1.0001).contains(&reach), "{reach}");
+        for corners in mesh.indices.as_ref().unwrap().chunks(3) {
+            let [a, b, c] = [0, 1, 2].map(|corner| position(corners[corner]));
+            let [x, y, z, _] = mesh.vertices[usize::from(corners[0])].normal.map(f32::from);
+            assert!((b - a).cross(&(c - a)).dot(&Vector3::new(x, y, z)) > 0.0);
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! From winit's events to inputs, and to what we know of the window.
+
+use super::keyboard::Keyboard;
+use crate::world::{Input, Size};
+use winit::application::ApplicationHandler;
+use winit::dpi::{PhysicalPosition, PhysicalSize};
+use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::event_loop::ActiveEventLoop;
+use winit::keyboard::{Key, ModifiersState, NamedKey};
+use winit::window::WindowId;
+
+/// How far a touchpad scrolls for one notch of a wheel.
+const POINTS_PER_NOTCH: f64 = 40.0;
+
+pub struct Events {
+    pub inputs: Vec<Input>,
+    pub size: Size,
+    pub scale: f64,
+    pub toggle_fullscreen: bool,
+    keyboard: Keyboard,
+    modifiers: ModifiersState,
+    cursor: Option<PhysicalPosition<f64>>,
+    dragging: bool,
+}
+
+impl Events {
+    pub fn new(size: PhysicalSize<u32>, scale: f64) -> Self {
+        Self {
+            inputs: Vec::new(),
+            size: Size { width: size.width.max(1), height: size.height.max(1) },
+            scale,
+            toggle_fullscreen: false,
+            keyboard: Keyboard::default(),
+            modifiers: ModifiersState::empty(),
+            cursor: None,
+            dragging: false,
+        }
+    }
+
+    fn key(&mut self, event: &KeyEvent, synthetic: bool) -> Option<Input> {
+        if !event.state.is_pressed() {
+            return Some(self.keyboard.release(event.physical_key));
+        }
+        // A synthetic press is a key that was already down when focus came. Shortcuts such as
+        // Alt+Tab are the desktop's.
+        if synthetic || !(self.modifiers - ModifiersState::SHIFT).is_empty() {
+            return None;
+        }
+        self.toggle_fullscreen ^= event.logical_key == Key::Named(NamedKey::F11) && !event.repeat;
+        self.keyboard.press(event.logical_key.as_ref(), event.physical_key, event.repeat)
+    }
+
+    fn drag_to(&mut self, to: PhysicalPosition<f64>) -> Option<Input> {
+        let from = self.cursor.replace(to).filter(|_| self.dragging)?;
+        let points = |pixels: f64| (pixels / self.scale) as f32;
+        Some(Input::Orbit { right: points(to.x - from.x), down: points(to.y - from.y) })
+    }
+
+    fn translate(&mut self, event: WindowEvent) -> Option<Input> {
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => return Some(Input::Quit),
+            WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
+                return self.key(&event, is_synthetic);
+            }
+            WindowEvent::Focused(false) => {
+                self.dragging = false;
+                return Some(self.keyboard.release_all());
+            }
+            WindowEvent::CursorMoved { position, .. } => return self.drag_to(position),
+            WindowEvent::MouseWheel { delta, .. } => {
+                return Some(Input::Zoom(match delta {
+                    MouseScrollDelta::LineDelta(_, notches) => notches,
+                    MouseScrollDelta::PixelDelta(by) => {
+                        (by.y / self.scale / POINTS_PER_NOTCH) as f32
+                    }
+                }));
+            }
+            WindowEvent::MouseInput { button: MouseButton::Left, state, .. } => {
+                self.dragging = state.is_pressed();
+            }
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            // A minimised window has no size on Windows.
+            WindowEvent::Resized(PhysicalSize { width: width @ 1.., height: height @ 1.. }) => {
+                self.size = Size { width, height };
+            }
+            WindowEvent::ScaleFactorChanged { scale_factor, .. } => self.scale = scale_factor,
+            _ => {}
+        }
+        None
+    }
+}
+
+impl ApplicationHandler for Events {
+    fn resumed(&mut self, _: &ActiveEventLoop) {}
+
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let input = self.translate(event);
+        self.inputs.extend(input);
+    }
+}

@@ -1,0 +1,54 @@
+//! Everything that touches the operating system's windows, clocks and signals.
+
+pub mod clock;
+mod context;
+mod events;
+mod headless;
+mod keyboard;
+mod panics;
+pub mod sleeper;
+pub mod stop;
+#[cfg(test)]
+mod tests;
+mod window;
+
+use crate::render::Gl;
+use crate::world::{Input, Size};
+use anyhow::Result;
+
+pub struct ScreenOptions {
+    pub headless: bool,
+    pub size: Option<Size>,
+    pub fullscreen: bool,
+    pub samples: u8,
+}
+
+impl ScreenOptions {
+    pub const HEADLESS: Self = Self { headless: true, size: None, fullscreen: false, samples: 0 };
+}
+
+/// Somewhere to draw: a window, or a picture off screen. The defaults suit the latter.
+pub trait Screen {
+    fn gl(&self) -> &Gl;
+    fn size(&self) -> Size;
+    /// The samples a pixel that the driver granted.
+    fn samples(&self) -> u8;
+    /// Shows what has been drawn. With vsync this is where the loop usually waits.
+    fn present(&mut self) -> Result<()>;
+
+    /// Appends what the user has done since the last call, without waiting.
+    fn poll(&mut self, _inputs: &mut Vec<Input>) -> Result<()> {
+        Ok(())
+    }
+
+    /// Whether the driver accepted the request, which says nothing of whether it will obey.
+    fn set_vsync(&mut self, _on: bool) -> bool {
+        false
+    }
+
+    fn set_title(&mut self, _title: &str) {}
+}
+
+pub fn open(options: &ScreenOptions) -> Result<Box<dyn Screen>> {
+    if options.headless { headless::open(options) } else { window::open(options) }
+}

@@ -1,0 +1,48 @@
+//! Ending a run on a signal or at a deadline, even while the driver will not let go.
+
+use super::clock;
+use anyhow::{Context, Result};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+const CHECK_EVERY: Duration = Duration::from_millis(100);
+/// How long the frame loop has to end by itself.
+const GRACE: Duration = Duration::from_millis(500);
+
+static SIGNALLED: AtomicBool = AtomicBool::new(false);
+
+/// From now on Ctrl-C, SIGTERM and SIGHUP ask the run to end instead of killing it.
+pub fn catch_signals() -> Result<()> {
+    ctrlc::set_handler(|| SIGNALLED.store(true, Ordering::Relaxed)).context("cannot catch Ctrl-C")
+}
+
+pub fn signalled() -> bool {
+    SIGNALLED.load(Ordering::Relaxed)
+}
+
+/// Runs `work`. If that outlasts a signal or `time_limit`, another thread calls `last_words` and
+/// ends the process with the status that it returns.
+///
+/// On Wayland a synced swap blocks for as long as the window is hidden. The usual cure is to wait
+/// for the compositor's frame callback before each swap, but then we would be pacing the loop
+/// ourselves, and could not tell whether the driver's vsync works.
+pub fn with_watchdog<T>(
+    time_limit: Option<Duration>,
+    last_words: impl FnOnce() -> u8 + Send,
+    work: impl FnOnce() -> T,
+) -> T {
+    let deadline = time_limit.map_or(Duration::MAX, |limit| clock::now() + limit);
+    std::thread::scope(|scope| {
+        let (_working, done) = mpsc::channel::<()>();
+        scope.spawn(move || {
+            let working_after = |wait| done.recv_timeout(wait) == Err(RecvTimeoutError::Timeout);
+            while working_after(CHECK_EVERY) {
+                if (signalled() || clock::now() >= deadline) && working_after(GRACE) {
+                    std::process::exit(last_words().into());
+                }
+            }
+        });
+        work()
+    })
+}

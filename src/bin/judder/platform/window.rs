@@ -1,0 +1,181 @@
+//! A window with an OpenGL surface. Its events are pumped, which leaves the frame loop a plain loop.
+
+use super::context::{self, NO_USABLE_GL};
+use super::events::Events;
+use super::{Screen, ScreenOptions, panics};
+use crate::render::Gl;
+use crate::world::{Input, Size};
+use anyhow::{Context, Result, anyhow, bail};
+use glutin::config::{Config, ConfigTemplateBuilder};
+use glutin::context::PossiblyCurrentContext;
+use glutin::display::GetGlDisplay;
+use glutin::prelude::*;
+use glutin::surface::{Surface, SurfaceAttributesBuilder, SwapInterval, WindowSurface};
+use glutin_winit::{DisplayBuilder, GlWindow};
+use std::num::NonZeroU32;
+use std::time::Duration;
+use winit::application::ApplicationHandler;
+use winit::dpi::{LogicalSize, PhysicalSize};
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::platform::pump_events::{EventLoopExtPumpEvents, PumpStatus};
+use winit::raw_window_handle::HasWindowHandle;
+use winit::window::{Fullscreen, Window, WindowId};
+
+const NO_DISPLAY: &str = "no display to open a window on; check DISPLAY or WAYLAND_DISPLAY, or \
+                          run `judder --headless`";
+const DISPLAY_LOST: &str = "the connection to the display was lost";
+
+struct Windowed {
+    // Fields drop in this order: the surface needs the window, and that needs the event loop.
+    gl: Gl,
+    context: PossiblyCurrentContext,
+    surface: Surface<WindowSurface>,
+    window: Window,
+    event_loop: EventLoop<()>,
+    events: Events,
+    samples: u8,
+}
+
+pub fn open(options: &ScreenOptions) -> Result<Box<dyn Screen>> {
+    let opened = panics::caught(|| Windowed::new(options)).context("cannot open a window")?;
+    Ok(Box::new(opened?))
+}
+
+impl Windowed {
+    fn new(options: &ScreenOptions) -> Result<Self> {
+        // winit's own text names its source files, not the cause.
+        let mut event_loop = EventLoop::new().map_err(|_| anyhow!(NO_DISPLAY))?;
+        let mut opener = Opener { options, opened: None };
+        let (window, config) = loop {
+            let status = event_loop.pump_app_events(Some(Duration::ZERO), &mut opener);
+            match (opener.opened.take(), status) {
+                (Some(opened), _) => break opened?,
+                (None, PumpStatus::Exit(_)) => bail!(DISPLAY_LOST),
+                (None, PumpStatus::Continue) => {}
+            }
+        };
+        let context = context::create(&config, Some(window.window_handle()?.as_raw()))?;
+        let attributes = window.build_surface_attributes(SurfaceAttributesBuilder::new())?;
+        // SAFETY: the window outlives the surface, by the order of the fields.
+        let surface = unsafe { config.display().create_window_surface(&config, &attributes) };
+        let surface = surface.context(NO_USABLE_GL)?;
+        let context = context.make_current(&surface).context(NO_USABLE_GL)?;
+        // SAFETY: the context was just made current, and no other ever is on this thread.
+        let gl = unsafe { context::load(&config) };
+        let events = Events::new(window.inner_size(), window.scale_factor());
+        Ok(Self { gl, context, surface, window, event_loop, events, samples: config.num_samples() })
+    }
+
+    fn pump(&mut self) -> PumpStatus {
+        let size = self.events.size;
+        let status = self.event_loop.pump_app_events(Some(Duration::ZERO), &mut self.events);
+        if self.events.size != size {
+            let side = |pixels| NonZeroU32::new(pixels).unwrap_or(NonZeroU32::MIN);
+            let Size { width, height } = self.events.size;
+            self.surface.resize(&self.context, side(width), side(height));
+        }
+        if std::mem::take(&mut self.events.toggle_fullscreen) {
+            self.window.set_fullscreen(fullscreen(self.window.fullscreen().is_none()));
+        }
+        status
+    }
+}
+
+impl Screen for Windowed {
+    fn gl(&self) -> &Gl {
+        &self.gl
+    }
+
+    fn size(&self) -> Size {
+        self.events.size
+    }
+
+    fn samples(&self) -> u8 {
+        self.samples
+    }
+
+    fn present(&mut self) -> Result<()> {
+        self.surface.swap_buffers(&self.context).context("cannot show a frame")
+    }
+
+    fn poll(&mut self, inputs: &mut Vec<Input>) -> Result<()> {
+        let status = panics::caught(|| self.pump());
+        inputs.append(&mut self.events.inputs);
+        match status {
+            Ok(PumpStatus::Continue) => {}
+            Ok(PumpStatus::Exit(_)) => bail!(DISPLAY_LOST),
+            // On X11 this is how a window that another program has destroyed shows itself.
+            Err(_) => inputs.push(Input::Quit),
+        }
+        Ok(())
+    }
+
+    /// Off has to be asked for too: Mesa's default is on.
+    fn set_vsync(&mut self, on: bool) -> bool {
+        let interval =
+            if on { SwapInterval::Wait(NonZeroU32::MIN) } else { SwapInterval::DontWait };
+        self.surface.set_swap_interval(&self.context, interval).is_ok()
+    }
+
+    fn set_title(&mut self, title: &str) {
+        // This fails only if the window has gone, which the next poll reports.
+        let _ = panics::caught(|| self.window.set_title(title));
+    }
+}
+
+fn fullscreen(on: bool) -> Option<Fullscreen> {
+    on.then_some(Fullscreen::Borderless(None))
+}
+
+/// Some platforms allow a window to be made only from inside the event loop.
+struct Opener<'a> {
+    options: &'a ScreenOptions,
+    opened: Option<Result<(Window, Config)>>,
+}
+
+impl ApplicationHandler for Opener<'_> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        self.opened = Some(create_window(event_loop, self.options));
+    }
+
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, _: WindowEvent) {}
+}
+
+fn create_window(
+    event_loop: &ActiveEventLoop,
+    options: &ScreenOptions,
+) -> Result<(Window, Config)> {
+    let size: winit::dpi::Size = match options.size {
+        Some(Size { width, height }) => PhysicalSize::new(width, height).into(),
+        None => LogicalSize::new(Size::DEFAULT.width, Size::DEFAULT.height).into(),
+    };
+    let attributes = Window::default_attributes()
+        .with_title("judder")
+        .with_inner_size(size)
+        .with_fullscreen(fullscreen(options.fullscreen));
+    let template = ConfigTemplateBuilder::new().with_alpha_size(0).with_depth_size(16);
+    // The builder prefers GLX to EGL on X11, which is also the faster.
+    let (window, config) = DisplayBuilder::new()
+        .with_window_attributes(Some(attributes))
+        .build(event_loop, template.with_stencil_size(0), |configs| {
+            // glutin-winit leaves no way to fail here but a panic, which `open` catches.
+            configs.min_by_key(|config| drawbacks(config, options.samples)).expect(NO_USABLE_GL)
+        })
+        .map_err(|cause| anyhow!("{cause}").context(NO_USABLE_GL))?;
+    Ok((window.context("cannot open a window")?, config))
+}
+
+/// Orders configs, best first. Drivers list slower ones, such as 10-bit colour, at the top.
+fn drawbacks(config: &Config, samples: u8) -> impl Ord + use<> {
+    let rgb8 = glutin::config::ColorBufferType::Rgb { r_size: 8, g_size: 8, b_size: 8 };
+    (
+        !config.hardware_accelerated(),
+        config.color_buffer_type() != Some(rgb8),
+        (config.num_samples() > 0) != (samples > 0),
+        config.num_samples().abs_diff(samples),
+        config.alpha_size(),
+        config.depth_size().abs_diff(24),
+        config.stencil_size(),
+    )
+}

@@ -1,0 +1,110 @@
+//! Draws the mesh, lit, into a part of the picture.
+
+use super::objects::{Attribute, Geometry, Gl, Owned, program};
+use crate::mesh::{Mesh, Vertex};
+use crate::world::Size;
+use anyhow::{Result, ensure};
+use glow::{HasContext, UniformLocation};
+use nalgebra::{Matrix4, Rotation3, Vector3};
+use std::mem::offset_of;
+
+/// In radii of the model: near enough for depth to show, far enough not to distort.
+const EYE_DISTANCE: f32 = 4.0;
+
+/// Where and how one copy of the model is drawn.
+pub struct Placement {
+    /// In pixels from the top left.
+    pub centre: [f32; 2],
+    /// The pixels from the centre that the model may reach, at any angle.
+    pub radius: f32,
+    pub orientation: Rotation3<f32>,
+}
+
+pub struct ModelPass {
+    gl: Gl,
+    program: Owned<glow::Program>,
+    uniforms: [Option<UniformLocation>; 4],
+    geometry: Geometry,
+    corners: i32,
+    indexed: bool,
+    solid: bool,
+}
+
+impl ModelPass {
+    pub fn new(gl: &Gl, mesh: &Mesh) -> Result<Self> {
+        let vertex = include_str!("../../../../shaders/model.vert");
+        let program = program(gl, "model", vertex, include_str!("../../../../shaders/model.frag"))?;
+        let geometry = Geometry::new::<Vertex>(
+            gl,
+            &[
+                Attribute { parts: 3, kind: glow::FLOAT, offset: offset_of!(Vertex, position) },
+                Attribute { parts: 4, kind: glow::BYTE, offset: offset_of!(Vertex, normal) },
+                Attribute {
+                    parts: 4,
+                    kind: glow::UNSIGNED_BYTE,
+                    offset: offset_of!(Vertex, colour),
+                },
+            ],
+        )?;
+        geometry.upload(glow::ARRAY_BUFFER, &mesh.vertices, glow::STATIC_DRAW);
+        if let Some(indices) = &mesh.indices {
+            geometry.upload(glow::ELEMENT_ARRAY_BUFFER, indices, glow::STATIC_DRAW);
+        }
+        // SAFETY: the context is current, and the program is linked.
+        let (error, uniforms) = unsafe {
+            let names = ["to_clip", "orientation", "two_sided", "eye"];
+            (gl.get_error(), names.map(|name| gl.get_uniform_location(program.id, name)))
+        };
+        ensure!(error != glow::OUT_OF_MEMORY, "the GPU has too little memory for this model");
+        Ok(Self {
+            gl: gl.clone(),
+            program,
+            uniforms,
+            geometry,
+            corners: mesh.triangles() as i32 * 3,
+            indexed: mesh.indices.is_some(),
+            solid: mesh.solid,
+        })
+    }
+
+    pub fn draw(&self, size: Size, placements: &[Placement]) {
+        let gl = &self.gl;
+        let [to_clip, orientation, two_sided, eye] = self.uniforms.each_ref().map(Option::as_ref);
+        self.geometry.bind();
+        // SAFETY: the context is current, and `corners` is the count that was uploaded.
+        unsafe {
+            gl.use_program(Some(self.program.id));
+            gl.enable(glow::DEPTH_TEST);
+            if self.solid {
+                gl.enable(glow::CULL_FACE);
+            }
+            gl.uniform_1_i32(two_sided, (!self.solid).into());
+            gl.uniform_3_f32(eye, 0.0, 0.0, EYE_DISTANCE);
+            for placement in placements {
+                let rotation = placement.orientation.matrix();
+                gl.uniform_matrix_4_f32_slice(to_clip, false, project(size, placement).as_slice());
+                gl.uniform_matrix_3_f32_slice(orientation, false, rotation.as_slice());
+                if self.indexed {
+                    gl.draw_elements(glow::TRIANGLES, self.corners, glow::UNSIGNED_SHORT, 0);
+                } else {
+                    gl.draw_arrays(glow::TRIANGLES, 0, self.corners);
+                }
+            }
+            gl.disable(glow::CULL_FACE);
+            gl.disable(glow::DEPTH_TEST);
+        }
+    }
+}
+
+/// From the model's space to clip space, with the unit sphere's outline on the placement's circle.
+fn project(size: Size, placement: &Placement) -> Matrix4<f32> {
+    let (width, height) = (size.width as f32, size.height as f32);
+    let [x, y] = placement.centre;
+    let diameter = 2.0 * placement.radius;
+    let field_of_view = 2.0 * EYE_DISTANCE.recip().asin();
+    Matrix4::new_translation(&Vector3::new(2.0 * x / width - 1.0, 1.0 - 2.0 * y / height, 0.0))
+        * Matrix4::new_nonuniform_scaling(&Vector3::new(diameter / width, diameter / height, 1.0))
+        * Matrix4::new_perspective(1.0, field_of_view, EYE_DISTANCE - 1.01, EYE_DISTANCE + 1.01)
+        * Matrix4::new_translation(&Vector3::new(0.0, 0.0, -EYE_DISTANCE))
+        * placement.orientation.to_homogeneous()
+}

@@ -1,0 +1,44 @@
+//! Standard output and error. `println!` would panic on a closed pipe.
+
+use anyhow::{Context, Result};
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+
+pub fn print(text: &str) -> Result<()> {
+    let mut output = io::stdout().lock();
+    match output.write_all(text.as_bytes()).and_then(|()| output.flush()) {
+        // The reader, such as `head`, has all that it wants.
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("cannot write to standard output"),
+    }
+}
+
+pub fn warn(message: impl Display) {
+    complain("warning", message);
+}
+
+/// Reports a failure, and gives the process's exit status.
+pub fn exit_status(outcome: Result<()>) -> u8 {
+    let Err(error) = outcome else { return 0 };
+    complain("error", format_args!("{error:#}"));
+    1
+}
+
+fn complain(kind: &str, message: impl Display) {
+    // There is nowhere left to report a failure to write here.
+    let _ = writeln!(io::stderr(), "{kind}: {}", printable(&message.to_string()));
+}
+
+/// Spells out control characters, so that a name from a file cannot steer a terminal or break XML.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        let reorders = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if character.is_control() || reorders || matches!(character, '\u{fffe}' | '\u{ffff}') {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}

@@ -1,0 +1,42 @@
+//! The summary of a run. The field names are the JSON keys.
+
+use crate::trace::summary::Summary;
+use serde::Serialize;
+use std::fmt::{self, Display, Formatter};
+
+#[derive(Clone, Serialize)]
+pub struct RunReport {
+    #[serde(flatten)]
+    pub summary: Summary,
+    pub spin_deg_s: f64,
+    pub turned_deg: f64,
+    pub cpu_percent: f64,
+    pub triangles: usize,
+    pub renderer: String,
+}
+
+impl Display for RunReport {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let Summary { frames, seconds, fps, frame_ms } = &self.summary;
+        writeln!(f, "{frames} frames timed in {seconds:.2} s on {}", self.renderer)?;
+        if *frames == 0 {
+            return Ok(());
+        }
+        writeln!(
+            f,
+            "  FPS         {:.1} average, {:.1} over the slowest 1% of frames",
+            fps.average, fps.low1_mean
+        )?;
+        writeln!(
+            f,
+            "  Frame time  {:.2} ms median, {:.2} ms p99, {:.2} ms worst",
+            frame_ms.p50, frame_ms.p99, frame_ms.max
+        )?;
+        writeln!(
+            f,
+            "  Spin        {:.1}°/s measured, {} triangles",
+            self.spin_deg_s, self.triangles
+        )?;
+        writeln!(f, "  CPU         {:.0}% of one core", self.cpu_percent)
+    }
+}

@@ -1,0 +1,35 @@
+//! The window's title.
+
+use super::World;
+use crate::trace::on_off;
+use std::fmt::Write;
+use std::time::Duration;
+
+/// A title written every frame can freeze a desktop, and cannot be read.
+const WRITE_EVERY: Duration = Duration::from_millis(125);
+
+pub struct Title {
+    text: String,
+    due: Duration,
+}
+
+impl Title {
+    pub fn new() -> Self {
+        Self { text: String::with_capacity(128), due: Duration::ZERO }
+    }
+
+    /// The title, if it is time to write one.
+    pub fn update(&mut self, now: Duration, world: &World) -> Option<&str> {
+        if now < self.due {
+            return None;
+        }
+        let fps = world.fps.over_frames()?;
+        self.due = now + WRITE_EVERY;
+        let vsync = on_off(world.settings.pacing.vsync);
+        // Adding zero turns -0 into 0.
+        let speed = world.spin.velocity().round() + 0.0;
+        self.text.clear();
+        write!(self.text, "judder | {fps:.1} FPS | vsync {vsync} | {speed}°/s").ok()?;
+        Some(&self.text)
+    }
+}

@@ -1,0 +1,70 @@
+use crate::support::*;
+
+#[test]
+fn values_out_of_range_are_wrong_usage() {
+    let desk = Desk::new();
+    for (option, values) in [
+        ("--cap", "0 -5 nan inf fast"),
+        ("--size", "0x0 99999x99999 800 800x-1"),
+        ("--seconds", "1e300 0 -1 nan"),
+        ("--frames", "0 -1 1.5"),
+        ("--speed", "721 -721 nan"),
+        ("--msaa", "3 999"),
+        ("--vsync", "maybe"),
+    ] {
+        for value in values.split(' ') {
+            desk.run(&format!("{option} {value}")).assert_fails(2, option);
+        }
+    }
+}
+
+#[test]
+fn no_display_points_to_headless_and_leaves_files_alone() {
+    let desk = Desk::new();
+    desk.write("old.csv", "precious");
+    desk.run("--log old.csv --screenshot new.png").assert_fails(1, "--headless");
+    assert_eq!(desk.read("old.csv"), "precious");
+    assert!(!desk.path("new.png").exists());
+}
+
+#[test]
+fn an_old_opengl_is_named() {
+    let (desk, x) = (Desk::new(), Xvfb::start());
+    for arguments in ["--frames 1", "--headless"] {
+        let mut command = desk.judder(arguments);
+        command.env("DISPLAY", &x.name).env("MESA_GL_VERSION_OVERRIDE", "2.1");
+        desk.start(&mut command).finish().assert_fails(1, "OpenGL 3.3");
+    }
+}
+
+#[test]
+fn outputs_that_cannot_be_written_are_named() {
+    let desk = Desk::new();
+    for (arguments, cause) in [
+        ("--seconds 999 --log missing/run.csv", "cannot write missing/run.csv"),
+        ("--seconds 999 --screenshot .", "cannot write ."),
+        ("--seconds 999 --log /dev/full", "No space left"),
+        ("--frames 1 --screenshot /dev/full", "No space left"),
+        ("--seconds 999 --log same --screenshot ./same", "would overwrite same"),
+    ] {
+        desk.run(&format!("--headless {arguments}")).assert_fails(1, cause);
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly_and_a_full_one_loudly() {
+    let desk = Desk::new();
+    let (_, closed) = std::io::pipe().unwrap();
+    let outcome = desk.start(desk.judder("--headless --frames 2").stdout(closed)).finish();
+    assert_eq!((outcome.status, outcome.stderr.as_str()), (Some(0), ""));
+
+    let full = std::fs::File::create("/dev/full").unwrap();
+    let outcome = desk.start(desk.judder("--headless --frames 2").stdout(full)).finish();
+    outcome.assert_fails(1, "standard output");
+}
+
+#[test]
+fn a_very_low_cap_does_not_delay_the_end() {
+    // Waiting for the next frame would have timed one.
+    assert_eq!(Desk::new().run("--headless --cap 0.1 --seconds 0.2 --json").json()["frames"], 0);
+}

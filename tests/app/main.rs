@@ -1,0 +1,7 @@
+//! The real program, run as a user would run it.
+
+mod failures;
+mod headless;
+mod support;
+mod wayland;
+mod x11;

@@ -1,0 +1,79 @@
+//! Displays that the tests start for themselves.
+
+use super::{Desk, Outcome, Running, wait_for};
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+
+const INSTALL: &str = "install xvfb, xdotool, sway and wtype, or run `make test`";
+
+/// An X server whose vsync has no effect.
+pub struct Xvfb {
+    server: Child,
+    pub name: String,
+}
+
+impl Xvfb {
+    pub fn start() -> Self {
+        let mut server = Command::new("Xvfb")
+            .args("-displayfd 1 -noreset -nolisten tcp -screen 0 1280x1024x24".split(' '))
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .expect(INSTALL);
+        let mut number = String::new();
+        BufReader::new(server.stdout.take().unwrap()).read_line(&mut number).unwrap();
+        Self { server, name: format!(":{}", number.trim()) }
+    }
+
+    pub fn run(&self, desk: &Desk, arguments: &str) -> Outcome {
+        desk.start(desk.judder(arguments).env("DISPLAY", &self.name)).finish()
+    }
+
+    /// Starts the demo, and waits until its window is drawing and has the keyboard.
+    pub fn open<'a>(&self, desk: &'a Desk, arguments: &str) -> Running<'a> {
+        let running = desk.start(desk.judder(arguments).env("DISPLAY", &self.name));
+        self.wait_for_title("FPS");
+        self.on_window("windowfocus --sync");
+        running
+    }
+
+    pub fn xdotool(&self, arguments: &str) -> String {
+        let mut command = Command::new("xdotool");
+        let output = command.args(arguments.split(' ')).env("DISPLAY", &self.name).output();
+        String::from_utf8_lossy(&output.expect(INSTALL).stdout).trim().to_owned()
+    }
+
+    /// Runs an xdotool command on the demo's window.
+    pub fn on_window(&self, arguments: &str) -> String {
+        self.xdotool(&format!("search --name ^judder {arguments}"))
+    }
+
+    #[track_caller]
+    pub fn wait_for_title(&self, part: &str) -> String {
+        wait_for(part, || {
+            Some(self.on_window("getwindowname")).filter(|title| title.contains(part))
+        })
+    }
+}
+
+impl Drop for Xvfb {
+    /// SIGTERM, so that it removes its socket.
+    fn drop(&mut self) {
+        let _ = Command::new("sh").args(["-c", &format!("kill {}", self.server.id())]).status();
+        let _ = self.server.wait();
+    }
+}
+
+/// Runs a shell script on a 60 Hz Wayland display whose vsync works. `$JUDDER` is the program, and
+/// `drawing` waits until its window shows a frame rate.
+pub fn on_vsync_display(desk: &Desk, script: &str) -> Outcome {
+    for tool in ["sway", "wtype"] {
+        Command::new(tool).arg("-v").output().expect(INSTALL);
+    }
+    let script = format!(
+        "drawing() {{ until swaymsg -t get_tree | grep -q 'judder.*FPS'; do sleep 0.05; done; }}\n{script}"
+    );
+    let mut command =
+        desk.command(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/with-vsync-display"));
+    desk.start(command.env("VSYNC_TIMEOUT", "50").args(["bash", "-c", &script])).finish()
+}

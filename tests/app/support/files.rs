@@ -1,0 +1,78 @@
+//! Readers for what the program writes, independent of its own.
+
+use super::Desk;
+
+pub struct Log {
+    columns: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+}
+
+impl Log {
+    pub fn read(desk: &Desk, name: &str) -> Self {
+        let text = desk.read(name);
+        assert!(text.ends_with('\n'), "the last row is cut short");
+        let mut lines = text.lines().map(|line| line.split(',').map(String::from).collect());
+        Self { columns: lines.next().unwrap(), rows: lines.collect() }
+    }
+
+    pub fn texts(&self, column: &str) -> Vec<&str> {
+        let index = self.columns.iter().position(|name| name == column).unwrap();
+        self.rows.iter().map(|row| row[index].as_str()).collect()
+    }
+
+    pub fn numbers(&self, column: &str) -> Vec<f64> {
+        self.texts(column).iter().map(|text| text.parse().unwrap()).collect()
+    }
+
+    /// The column's values, with each run of equal ones given once.
+    pub fn changes(&self, column: &str) -> Vec<&str> {
+        let mut values = self.texts(column);
+        values.dedup();
+        values
+    }
+
+    pub fn only(&self, column: &str, value: &str) -> Self {
+        let rows = self.rows.iter().zip(self.texts(column)).filter(|(_, text)| *text == value);
+        Self { columns: self.columns.clone(), rows: rows.map(|(row, _)| row.clone()).collect() }
+    }
+
+    pub fn fps(&self) -> f64 {
+        1e3 * self.rows.len() as f64 / self.numbers("frame_ms").iter().sum::<f64>()
+    }
+
+    pub fn spin(&self) -> f64 {
+        let span = |values: Vec<f64>| values[values.len() - 1] - values[0];
+        span(self.numbers("turned_deg")) / span(self.numbers("time_s"))
+    }
+}
+
+#[derive(PartialEq)]
+pub struct Picture {
+    pub width: usize,
+    pub height: usize,
+    pub pixels: Vec<[u8; 3]>,
+}
+
+impl Picture {
+    pub fn read(desk: &Desk, name: &str) -> Self {
+        let file = std::io::Cursor::new(std::fs::read(desk.path(name)).unwrap());
+        let mut reader = png::Decoder::new(file).read_info().unwrap();
+        let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+        let info = reader.next_frame(&mut bytes).unwrap();
+        let pixels = bytes.as_chunks().0.to_vec();
+        Self { width: info.width as usize, height: info.height as usize, pixels }
+    }
+
+    /// The share of rows in which something is drawn.
+    pub fn height_filled(&self) -> f64 {
+        let drawn = |row: &&[[u8; 3]]| row.iter().any(|&pixel| pixel != self.pixels[0]);
+        self.pixels.chunks(self.width).filter(drawn).count() as f64 / self.height as f64
+    }
+
+    /// The share of pixels that plainly differ.
+    pub fn difference(&self, other: &Self) -> f64 {
+        let differ = |(a, b): &(&[u8; 3], &[u8; 3])| (0..3).any(|i| a[i].abs_diff(b[i]) > 16);
+        self.pixels.iter().zip(&other.pixels).filter(differ).count() as f64
+            / self.pixels.len() as f64
+    }
+}

@@ -1,0 +1,147 @@
+//! Runs the program in a scratch folder, with a time limit, and reads what it leaves.
+
+mod displays;
+mod files;
+
+pub use displays::{Xvfb, on_vsync_display};
+pub use files::{Log, Picture};
+
+use serde_json::Value;
+use std::fs::File;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+pub const JUDDER: &str = env!("CARGO_BIN_EXE_judder");
+const TIME_LIMIT: Duration = Duration::from_secs(60);
+
+/// A scratch folder, and this test's turn on the machine: timing tests cannot share processors.
+pub struct Desk {
+    folder: tempfile::TempDir,
+    _turn: MutexGuard<'static, ()>,
+}
+
+impl Desk {
+    pub fn new() -> Self {
+        static TURN: Mutex<()> = Mutex::new(());
+        let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+        Self { folder: tempfile::tempdir().unwrap(), _turn: turn }
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), bytes).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// `program` in the scratch folder, with no display and its output kept.
+    pub fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.folder.path()).env("JUDDER", JUDDER).stdin(Stdio::null());
+        for variable in ["DISPLAY", "WAYLAND_DISPLAY", "vblank_mode", "__GL_SYNC_TO_VBLANK"] {
+            command.env_remove(variable);
+        }
+        command.stdout(File::create(self.path("stdout")).unwrap());
+        command.stderr(File::create(self.path("stderr")).unwrap());
+        command
+    }
+
+    pub fn judder(&self, arguments: &str) -> Command {
+        let mut command = self.command(JUDDER);
+        command.args(arguments.split_whitespace());
+        command
+    }
+
+    pub fn start(&self, command: &mut Command) -> Running<'_> {
+        Running { child: command.spawn().unwrap(), desk: self }
+    }
+
+    pub fn run(&self, arguments: &str) -> Outcome {
+        self.start(&mut self.judder(arguments)).finish()
+    }
+}
+
+pub struct Running<'a> {
+    child: Child,
+    desk: &'a Desk,
+}
+
+impl Running<'_> {
+    pub fn signal(&self, name: &str) {
+        let script = format!("kill -{name} {}", self.child.id());
+        assert!(Command::new("sh").args(["-c", &script]).status().unwrap().success());
+    }
+
+    pub fn finish(mut self) -> Outcome {
+        let status = wait_for("the program to end", || self.child.try_wait().unwrap()).code();
+        let (stdout, stderr) = (self.desk.read("stdout"), self.desk.read("stderr"));
+        assert!(!stderr.contains("panicked"), "{stderr}");
+        Outcome { status, stdout, stderr }
+    }
+}
+
+impl Drop for Running<'_> {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+#[derive(Debug)]
+pub struct Outcome {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Outcome {
+    #[track_caller]
+    pub fn text(&self) -> &str {
+        assert_eq!(self.status, Some(0), "{self:?}");
+        &self.stdout
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(self.text()).unwrap()
+    }
+
+    #[track_caller]
+    pub fn assert_fails(&self, status: i32, cause: &str) {
+        assert_eq!(self.status, Some(status), "{self:?}");
+        assert!(self.stderr.contains(cause), "no {cause:?} in {self:?}");
+    }
+}
+
+#[track_caller]
+pub fn wait_for<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(found) = attempt() {
+            return found;
+        }
+        assert!(start.elapsed() < TIME_LIMIT, "timed out waiting for {what}");
+        pause(0.01);
+    }
+}
+
+pub fn pause(seconds: f64) {
+    std::thread::sleep(Duration::from_secs_f64(seconds));
+}
+
+#[track_caller]
+pub fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap_or_else(|| panic!("{value} is not a number"))
+}
+
+#[track_caller]
+pub fn assert_near(value: f64, expected: f64, margin: f64) {
+    assert!((value - expected).abs() <= margin, "{value} is not within {margin} of {expected}");
+}

@@ -1,0 +1,93 @@
+use crate::support::*;
+
+#[test]
+fn the_spin_is_the_same_uncapped_and_at_any_cap() {
+    let (desk, x) = (Desk::new(), Xvfb::start());
+    for cap in [None, Some(15.0), Some(240.0)] {
+        let option = cap.map_or(String::new(), |cap| format!("--cap {cap}"));
+        let run =
+            x.run(&desk, &format!("--vsync off {option} --size 200x150 --seconds 5 --json")).json();
+        assert_near(number(&run["spin_deg_s"]), 90.0, 0.9);
+        if let Some(cap) = cap {
+            assert_near(1e3 / number(&run["frame_ms"]["p50"]), cap, cap * 0.03);
+        }
+    }
+}
+
+#[test]
+fn keys_change_what_the_title_shows() {
+    let (desk, x) = (Desk::new(), Xvfb::start());
+    let running = x.open(&desk, "--cap 20 --size 320x240 --log run.csv");
+    x.wait_for_title("judder | 20.0 FPS | vsync on | 90°/s");
+    for (keys, title) in [
+        ("plus equal KP_Add", "| 135°/s"),
+        ("minus KP_Subtract", "| 105°/s"),
+        ("space", "| 0°/s"),
+        ("space v", "vsync off | 105°/s"),
+        ("ctrl+v r c", "30.0 FPS | vsync off | 90°/s"),
+    ] {
+        x.xdotool(&format!("key {keys}"));
+        x.wait_for_title(title);
+    }
+    x.xdotool("key Escape");
+    assert!(running.finish().text().contains("FPS"));
+    assert_eq!(Log::read(&desk, "run.csv").changes("cap_fps"), ["20", "30"]);
+}
+
+#[test]
+fn a_held_toggle_acts_once_and_the_window_stays() {
+    let (desk, x) = (Desk::new(), Xvfb::start());
+    let running = x.open(&desk, "--cap 60 --size 320x240 --log run.csv");
+    let window = x.xdotool("search --name ^judder");
+    x.xdotool("keydown v sleep 2 keyup v");
+    assert_eq!(x.xdotool("search --name ^judder"), window);
+    x.xdotool("key q");
+    running.finish().text();
+    assert_eq!(Log::read(&desk, "run.csv").changes("vsync"), ["on", "off"]);
+}
+
+#[test]
+fn a_held_arrow_throttles_until_focus_is_lost() {
+    let (desk, x) = (Desk::new(), Xvfb::start());
+    let running = x.open(&desk, "--cap 60 --size 320x240 --log run.csv");
+    let root = x.xdotool("search --maxdepth 0 --name .*");
+    x.xdotool(&format!("keydown Up sleep 1 windowfocus {root} sleep 1.5"));
+    running.signal("INT");
+    running.finish().text();
+    assert_near(*Log::read(&desk, "run.csv").numbers("speed_deg_s").last().unwrap(), 165.0, 25.0);
+}
+
+#[test]
+fn the_mouse_orbits_and_zooms_and_the_picture_follows_a_resize() {
+    let (desk, x) = (Desk::new(), Xvfb::start());
+    let [still, dragged, zoomed] =
+        ["", "mousedown 1 mousemove 250 120 mouseup 1 ", "click 5 click 5 "].map(|mouse| {
+            let running = x.open(&desk, "--cap 60 --speed 0 --screenshot shot.png");
+            x.on_window("windowsize 400 300");
+            x.xdotool(&format!("mousemove 100 100 sleep 0.2 {mouse}sleep 0.2 key q"));
+            running.finish().text();
+            Picture::read(&desk, "shot.png")
+        });
+    assert_eq!((still.width, still.height), (400, 300));
+    assert!(dragged.difference(&still) > 0.03);
+    assert!(zoomed.height_filled() < 0.9 * still.height_filled());
+}
+
+#[test]
+fn a_window_destroyed_from_outside_ends_the_run_cleanly() {
+    let (desk, x) = (Desk::new(), Xvfb::start());
+    let running = x.open(&desk, "--size 320x240 --log run.csv --json");
+    x.on_window("windowclose");
+    let frames = number(&running.finish().json()["frames"]);
+    assert_eq!(Log::read(&desk, "run.csv").rows.len() as f64, frames);
+}
+
+#[test]
+fn a_display_that_dies_leaves_the_log() {
+    let (desk, x) = (Desk::new(), Xvfb::start());
+    let running = x.open(&desk, "--cap 60 --size 320x240 --log run.csv");
+    pause(1.5);
+    drop(x);
+    running.finish().assert_fails(1, "connection");
+    assert!(*Log::read(&desk, "run.csv").numbers("time_s").last().unwrap() > 0.5);
+}
