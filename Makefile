@@ -1,7 +1,7 @@
 JUDDER := cargo run --release --locked --
 SCREENSHOT := target/judder.png
 
-.PHONY: run test lint
+.PHONY: run test bench lint
 
 run: ## Build and run the demo; pass options as ARGS="--cap 30"
 	@scripts/system-packages run
@@ -17,6 +17,11 @@ run: ## Build and run the demo; pass options as ARGS="--cap 30"
 test: ## Run every test, some of them on virtual displays
 	@scripts/system-packages test
 	cargo test --locked
+
+bench: ## Measure speed beside glxgears and MangoHud (about eight minutes)
+	@scripts/system-packages bench
+	cargo test --locked --bin judder allocates_nothing
+	cargo bench --locked --bench '*'
 
 lint: ## Check format, lints and docs, with and without the app
 	@scripts/system-packages run

@@ -9,6 +9,7 @@ fn values_out_of_range_are_wrong_usage() {
         ("--seconds", "1e300 0 -1 nan"),
         ("--frames", "0 -1 1.5"),
         ("--speed", "721 -721 nan"),
+        ("--load", "-1 nan 1e9"),
         ("--msaa", "3 999"),
         ("--vsync", "maybe"),
     ] {

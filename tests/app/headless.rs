@@ -11,13 +11,15 @@ fn the_spin_is_90_degrees_a_second() {
 #[test]
 fn the_model_is_there_and_a_later_frame_differs() {
     let desk = Desk::new();
-    desk.run("--headless --frames 1 --screenshot first.png").text();
+    desk.run("--headless --frames 1 --no-hud --screenshot first.png").text();
     let first = Picture::read(&desk, "first.png");
     assert_eq!((first.width, first.height), (800, 600));
     assert!(first.pixels.iter().collect::<HashSet<_>>().len() > 1000, "it is lit and coloured");
     for seconds in [0.3, 0.6, 1.0] {
-        desk.run(&format!("--headless --speed 180 --seconds {seconds} --screenshot later.png"))
-            .text();
+        desk.run(&format!(
+            "--headless --speed 180 --seconds {seconds} --no-hud --screenshot later.png"
+        ))
+        .text();
         let later = Picture::read(&desk, "later.png");
         assert!((0.5..0.8).contains(&later.height_filled()), "{}", later.height_filled());
         assert!(later.difference(&first) > 0.03);
@@ -27,8 +29,9 @@ fn the_model_is_there_and_a_later_frame_differs() {
 #[test]
 fn multisampling_changes_only_the_edges() {
     let desk = Desk::new();
-    desk.run("--headless --frames 1 --size 333x251 --screenshot plain.png").text();
-    desk.run("--headless --frames 1 --size 333x251 --msaa 4 --screenshot smooth.png").text();
+    desk.run("--headless --frames 1 --size 333x251 --no-hud --screenshot plain.png").text();
+    desk.run("--headless --frames 1 --size 333x251 --msaa 4 --no-hud --screenshot smooth.png")
+        .text();
     let difference =
         Picture::read(&desk, "plain.png").difference(&Picture::read(&desk, "smooth.png"));
     assert!((0.001..0.03).contains(&difference), "{difference}");
@@ -93,4 +96,12 @@ fn a_suspension_is_logged_in_full_but_clamped_and_no_burst_follows() {
     let stall = frames.iter().position(|&ms| ms > 900.0).unwrap();
     assert!(log.numbers("step_ms")[stall] <= 250.0);
     assert!(frames[stall + 1..][..5].iter().sum::<f64>() > 99.0, "{frames:?}");
+}
+
+#[test]
+fn load_and_hitches_take_their_time() {
+    let run =
+        Desk::new().run("--headless --size 64x64 --seconds 2.5 --load 8 --hitch 120 --json").json();
+    assert_near(number(&run["frame_ms"]["p50"]), 11.0, 3.0);
+    assert!(number(&run["frame_ms"]["max"]) >= 128.0);
 }

@@ -19,7 +19,7 @@ fn a_hidden_window_obeys_its_time_limit_and_signals() {
     let desk = Desk::new();
     for (options, signal) in [("--seconds 2", ""), ("", "sleep 0.5; kill -INT $!")] {
         let script = format!(
-            "$JUDDER {options} --log run.csv --screenshot shot.png --json & drawing
+            "$JUDDER {options} --log run.csv --no-hud --screenshot shot.png --json & drawing
              swaymsg workspace 2 >/dev/null; {signal}
              wait $!"
         );
@@ -33,7 +33,7 @@ fn a_hidden_window_obeys_its_time_limit_and_signals() {
 #[test]
 fn f11_fills_the_screen() {
     let desk = Desk::new();
-    let script = "$JUDDER --screenshot shot.png & drawing; wtype -k F11 -s 700 q; wait $!";
+    let script = "$JUDDER --no-hud --screenshot shot.png & drawing; wtype -k F11 -s 700 q; wait $!";
     on_vsync_display(&desk, script).text();
     let shot = Picture::read(&desk, "shot.png");
     assert_eq!((shot.width, shot.height), (1280, 720));

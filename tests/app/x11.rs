@@ -62,7 +62,7 @@ fn the_mouse_orbits_and_zooms_and_the_picture_follows_a_resize() {
     let (desk, x) = (Desk::new(), Xvfb::start());
     let [still, dragged, zoomed] =
         ["", "mousedown 1 mousemove 250 120 mouseup 1 ", "click 5 click 5 "].map(|mouse| {
-            let running = x.open(&desk, "--cap 60 --speed 0 --screenshot shot.png");
+            let running = x.open(&desk, "--cap 60 --speed 0 --no-hud --screenshot shot.png");
             x.on_window("windowsize 400 300");
             x.xdotool(&format!("mousemove 100 100 sleep 0.2 {mouse}sleep 0.2 key q"));
             running.finish().text();
@@ -90,4 +90,20 @@ fn a_display_that_dies_leaves_the_log() {
     drop(x);
     running.finish().assert_fails(1, "connection");
     assert!(*Log::read(&desk, "run.csv").numbers("time_s").last().unwrap() > 0.5);
+}
+
+#[test]
+fn j_makes_one_hitch_and_h_hides_the_hud() {
+    let (desk, x) = (Desk::new(), Xvfb::start());
+    let [shown, hidden] = ["j", "h"].map(|key| {
+        let running = x.open(&desk, &format!("--cap 60 --log {key}.csv --screenshot shot.png"));
+        x.xdotool(&format!("key {key} sleep 0.6 key q"));
+        running.finish().text();
+        Picture::read(&desk, "shot.png")
+    });
+    assert!(shown.height_filled() > hidden.height_filled() + 0.1);
+    assert_eq!(
+        Log::read(&desk, "j.csv").numbers("frame_ms").iter().filter(|&&ms| ms >= 200.0).count(),
+        1
+    );
 }

@@ -2,6 +2,7 @@
 
 mod cli;
 mod commands;
+mod hud;
 mod mesh;
 mod platform;
 mod render;
@@ -10,11 +11,14 @@ mod trace;
 mod world;
 
 use clap::Parser;
-use cli::Cli;
+use cli::{Cli, Command};
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    let outcome = commands::run::run(&cli.run);
+    let outcome = match &cli.command {
+        None => commands::run::run(&cli.run),
+        Some(Command::Compare(options)) => commands::compare::run(options),
+    };
     report::console::exit_status(outcome).into()
 }

@@ -76,3 +76,12 @@ impl Picture {
             / self.pixels.len() as f64
     }
 }
+
+/// The texts of a plot, which must be well-formed and refer to nothing outside itself.
+pub fn svg_texts(desk: &Desk, name: &str) -> Vec<String> {
+    let svg = desk.read(name);
+    assert!(svg.len() < 1_000_000 && !["href", "NaN", "<script"].iter().any(|it| svg.contains(it)));
+    let document = roxmltree::Document::parse(&svg).unwrap();
+    let texts = document.descendants().filter(|node| node.has_tag_name("text"));
+    texts.filter_map(|node| Some(node.text()?.trim().to_owned())).collect()
+}

@@ -4,7 +4,7 @@ mod displays;
 mod files;
 
 pub use displays::{Xvfb, on_vsync_display};
-pub use files::{Log, Picture};
+pub use files::{Log, Picture, svg_texts};
 
 use serde_json::Value;
 use std::fs::File;

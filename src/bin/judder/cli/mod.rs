@@ -3,7 +3,7 @@
 mod values;
 
 use crate::world::Size;
-use clap::{ArgAction, Args, Parser};
+use clap::{ArgAction, Args, Parser, Subcommand};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -13,10 +13,12 @@ Keys:
   Up, Down     throttle, while held         V, C      vsync on or off; next cap
   Left, Right  roll, while held             R, F11    reset; full screen
   drag, wheel  orbit, zoom                  Esc, Q    quit
+  J            one hitch of 200 ms          H         HUD on or off
 
 Examples:
   judder                              spin the model
   judder --vsync off --cap 59.94      pace it in software instead
+  judder compare --plot vsync.svg     find out whether vsync works
   judder --seconds 5 --log run.csv    record every frame
   judder --headless --screenshot a.png";
 
@@ -27,6 +29,37 @@ Examples:
 pub struct Cli {
     #[command(flatten)]
     pub run: RunOptions,
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Measure vsync on, uncapped and capped, and say whether vsync works
+    Compare(CompareOptions),
+}
+
+#[derive(Args)]
+#[command(allow_negative_numbers = true)]
+pub struct CompareOptions {
+    /// Measured time of each mode
+    #[arg(long, value_name = "S", default_value = "2", value_parser = values::mode_time)]
+    pub seconds: Duration,
+    /// A cap to measure; repeat it for several
+    #[arg(long, value_name = "FPS", default_value = "60", value_parser = values::cap)]
+    pub cap: Vec<f64>,
+    /// Extra work in every frame
+    #[arg(long, value_name = "MS", default_value = "0", value_parser = values::milliseconds)]
+    pub load: Duration,
+    /// Size of the window in pixels [default: 800x600, times the desktop's scale]
+    #[arg(long, value_name = "WxH", value_parser = values::size)]
+    pub size: Option<Size>,
+    /// Plot each mode's frame times
+    #[arg(long, value_name = "FILE.svg")]
+    pub plot: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(Args)]
@@ -52,9 +85,25 @@ pub struct RunOptions {
     /// Smooth edges with 2, 4, 8 or 16 samples a pixel
     #[arg(long, value_name = "N", value_parser = values::samples, help_heading = "Picture")]
     pub msaa: Option<u8>,
+    /// Start with the HUD hidden
+    #[arg(long, help_heading = "Picture")]
+    pub no_hud: bool,
     /// Render with no display, through EGL; stops after 3 seconds by default
     #[arg(long, help_heading = "Picture")]
     pub headless: bool,
+
+    /// Extra work in every frame
+    #[arg(long, value_name = "MS", value_parser = values::milliseconds, help_heading = "Trouble")]
+    pub load: Option<Duration>,
+    /// Random extra work in every frame, from 0 to this
+    #[arg(long, value_name = "MS", value_parser = values::milliseconds, help_heading = "Trouble")]
+    pub jitter: Option<Duration>,
+    /// One stall of this length every two seconds
+    #[arg(long, value_name = "MS", value_parser = values::milliseconds, help_heading = "Trouble")]
+    pub hitch: Option<Duration>,
+    /// Seed of --jitter
+    #[arg(long, value_name = "N", default_value = "1", help_heading = "Trouble")]
+    pub seed: u64,
 
     /// Stop after this long
     #[arg(long, value_name = "S", value_parser = values::run_time, help_heading = "Results")]

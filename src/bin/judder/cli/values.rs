@@ -34,6 +34,15 @@ pub fn run_time(text: &str) -> Parsed<Duration> {
     number(text, 0.001..=1e8, "seconds").map(Duration::from_secs_f64)
 }
 
+/// `compare` keeps every frame for its plot, so its modes are bounded.
+pub fn mode_time(text: &str) -> Parsed<Duration> {
+    number(text, 0.001..=3600.0, "seconds").map(Duration::from_secs_f64)
+}
+
+pub fn milliseconds(text: &str) -> Parsed<Duration> {
+    number(text, 0.0..=10_000.0, "milliseconds").map(|ms| Duration::from_secs_f64(ms.abs() / 1e3))
+}
+
 pub fn frames(text: &str) -> Parsed<u64> {
     text.parse().ok().filter(|&count| count > 0).ok_or("give a whole number above 0".into())
 }

@@ -1,18 +1,20 @@
 //! A run's state, apart from its window and GL objects.
 
 use super::recorder::Recorder;
+use crate::hud::Picture;
 use crate::mesh::Mesh;
 use crate::render::{Gl, Renderer, Target};
 use crate::report::{image, run::RunReport};
-use crate::world::{Settings, Size, World};
+use crate::world::{Settings, World};
 use anyhow::Result;
+use std::mem::ManuallyDrop;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub struct Demo {
     pub world: World,
     pub mesh: Mesh,
+    pub picture: Picture,
     pub recorder: Recorder,
-    pub size: Size,
     pub renderer_name: String,
 }
 
@@ -23,12 +25,17 @@ impl SharedDemo {
     pub fn new(settings: Settings, mesh: Mesh) -> Result<Self> {
         let world = World::new(settings);
         let recorder = Recorder::start(&world, None)?;
-        let (size, renderer_name) = (Size::DEFAULT, String::new());
-        Ok(Self(Mutex::new(Demo { world, mesh, recorder, size, renderer_name })))
+        let (picture, renderer_name) = (Picture::new(), String::new());
+        Ok(Self(Mutex::new(Demo { world, mesh, picture, recorder, renderer_name })))
     }
 
     pub fn lock(&self) -> MutexGuard<'_, Demo> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// For the watchdog: should the frame loop wake, it must not add to what has been reported.
+    pub fn lock_for_good(&self) -> ManuallyDrop<MutexGuard<'_, Demo>> {
+        ManuallyDrop::new(self.lock())
     }
 }
 
@@ -40,8 +47,9 @@ impl Demo {
     /// The last frame as a PNG. It is drawn again off screen: a window's own pixels are undefined
     /// after a swap, and wherever it is covered.
     pub fn screenshot(&self, gl: &Gl, renderer: &mut Renderer, samples: u8) -> Result<Vec<u8>> {
-        let target = Target::new(gl, self.size, samples)?;
-        renderer.draw(self.size, &self.world);
-        image::png(self.size.width, self.size.height, &target.into_pixels()?)
+        let size = self.picture.size;
+        let target = Target::new(gl, size, samples)?;
+        renderer.draw(&self.picture);
+        image::png(size.width, size.height, &target.into_pixels()?)
     }
 }

@@ -1,10 +1,12 @@
 //! The frame function. Every run, in a window or headless, goes through it.
 
 use super::demo::{Demo, SharedDemo};
-use crate::platform::{self, Screen, ScreenOptions, clock, sleeper::Sleeper, stop};
+use crate::platform::sleeper::{self, Sleeper};
+use crate::platform::{self, Screen, ScreenOptions, clock, stop};
 use crate::render::{self, Renderer};
 use crate::report::console;
-use crate::world::{Input, Pacing, Title};
+use crate::trace::vsync::Observer;
+use crate::world::{FrameTime, Input, Pacing, Title};
 use anyhow::Result;
 use judder::{FrameTimer, Limiter};
 use std::time::Duration;
@@ -16,6 +18,9 @@ pub struct FrameLoop<'a> {
     // Fields drop in this order: the renderer needs the screen's context.
     pub renderer: Renderer,
     pub screen: Box<dyn Screen>,
+    pub vsync_accepted: bool,
+    /// While `compare` probes vsync, the work to add to the next frame.
+    pub probe_load: Option<Duration>,
     demo: &'a SharedDemo,
     /// The pacing that the screen and the limiter are set to.
     pacing: Option<Pacing>,
@@ -24,6 +29,7 @@ pub struct FrameLoop<'a> {
     timer: FrameTimer,
     title: Title,
     inputs: Vec<Input>,
+    extra_work: Duration,
 }
 
 impl<'a> FrameLoop<'a> {
@@ -36,9 +42,14 @@ impl<'a> FrameLoop<'a> {
         let mut state = demo.lock();
         let renderer = Renderer::new(screen.gl(), &state.mesh)?;
         state.renderer_name = renderer.name();
+        if options.headless {
+            state.world.meters.vsync = Observer::without_display();
+        }
         let mut frames = Self {
             renderer,
             screen,
+            vsync_accepted: false,
+            probe_load: None,
             demo,
             pacing: None,
             limiter: None,
@@ -46,6 +57,7 @@ impl<'a> FrameLoop<'a> {
             timer: FrameTimer::new(),
             title: Title::new(),
             inputs: Vec::new(),
+            extra_work: Duration::ZERO,
         };
         // Drivers compile shaders at their first use. That must not be the timer's first sample.
         frames.take_input(&mut state)?;
@@ -65,39 +77,48 @@ impl<'a> FrameLoop<'a> {
         Ok(())
     }
 
-    /// Runs one frame. False if the user has asked to stop instead.
-    pub fn frame(&mut self) -> Result<bool> {
+    /// Runs one frame. Returns the time since the last, or `None` if the user has asked to stop.
+    pub fn frame(&mut self) -> Result<Option<Duration>> {
         let mut demo = loop {
             let nearly_due = self.sleeper.nap(self.deadline());
             let mut demo = self.demo.lock();
             self.take_input(&mut demo)?;
             if demo.world.quit || stop::signalled() {
-                return Ok(false);
+                return Ok(None);
             }
             if nearly_due {
                 break demo;
             }
         };
-        self.sleeper.spin_until(self.deadline());
+        let capped = self.sleeper.spin_until(self.deadline());
 
         // The frame's one reading: everything below agrees on what time it is.
         let now = clock::now();
         if let Some(limiter) = &mut self.limiter {
             limiter.start_frame(now);
         }
-        if let Some(measured) = self.timer.tick(now) {
+        let measured = self.timer.tick(now);
+        if let Some(raw) = measured {
             let Demo { world, recorder, .. } = &mut *demo;
-            let step = world.advance(measured);
-            recorder.record(measured, step, world)?;
+            let step = world.advance(FrameTime { raw, capped, extra_work: self.extra_work });
+            recorder.record(raw, step, world)?;
         }
         if let Some(title) = self.title.update(now, &demo.world) {
             self.screen.set_title(title);
         }
 
         self.draw(&mut demo);
+        let raw = measured.unwrap_or_default();
+        self.extra_work = demo.world.trouble.extra_work(raw);
         drop(demo);
+        if let Some(load) = self.probe_load {
+            // Work done while the GPU is still busy would be absorbed, just as vsync absorbs it.
+            render::finish(self.screen.gl());
+            sleeper::work_for(load);
+        }
+        sleeper::work_for(self.extra_work);
         self.screen.present()?;
-        Ok(true)
+        Ok(Some(raw))
     }
 
     fn deadline(&self) -> Duration {
@@ -109,16 +130,17 @@ impl<'a> FrameLoop<'a> {
         for input in self.inputs.drain(..) {
             demo.world.apply(input);
         }
+        demo.world.meters.vsync.set_refresh_hz(self.screen.refresh_hz());
         let pacing = demo.world.settings.pacing;
         if self.pacing.replace(pacing) != Some(pacing) {
-            self.screen.set_vsync(pacing.vsync);
+            self.vsync_accepted = self.screen.set_vsync(pacing.vsync);
             self.limiter = pacing.cap.and_then(Limiter::new);
         }
         Ok(())
     }
 
     fn draw(&mut self, demo: &mut Demo) {
-        demo.size = self.screen.size();
-        self.renderer.draw(demo.size, &demo.world);
+        demo.picture.compose(&demo.world, self.screen.size(), self.screen.scale());
+        self.renderer.draw(&demo.picture);
     }
 }

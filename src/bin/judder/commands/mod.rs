@@ -1,7 +1,10 @@
 //! What each command does, put together from the other modules.
 
+pub mod compare;
 mod demo;
 mod frame_loop;
 mod outputs;
 mod recorder;
 pub mod run;
+#[cfg(test)]
+mod tests;

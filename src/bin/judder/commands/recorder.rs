@@ -4,7 +4,7 @@ use super::outputs::cannot_write;
 use crate::platform::clock;
 use crate::report::run::RunReport;
 use crate::trace::log::{LogWriter, Row};
-use crate::trace::{per_second, summary::Summary, tally::Tally};
+use crate::trace::{on_off, per_second, summary::Summary, tally::Tally};
 use crate::world::World;
 use anyhow::{Context, Result};
 use std::fs::File;
@@ -70,6 +70,8 @@ impl Recorder {
             cpu_percent: 100.0 * per_second(cpu, lasted),
             triangles,
             renderer: renderer.to_owned(),
+            vsync: on_off(world.settings.pacing.vsync),
+            vsync_observed: world.meters.vsync.latest(),
             summary,
         }
     }

@@ -7,7 +7,7 @@ use crate::mesh;
 use crate::platform::{self, ScreenOptions, stop};
 use crate::render::Renderer;
 use crate::report::{self, console};
-use crate::world::{Pacing, Settings};
+use crate::world::{Pacing, Settings, TroubleSettings};
 use anyhow::Result;
 use std::time::Duration;
 
@@ -32,19 +32,15 @@ pub fn run(options: &RunOptions) -> Result<()> {
     let time_limit = options.seconds.or(endless.then_some(HEADLESS_TIME));
     let samples = frames.screen.samples();
     let last_words = || {
-        let mut demo = demo.lock();
-        let status =
-            console::exit_status(finish(&mut demo, options, |it| screenshot_anew(it, samples)));
-        // Keeping the lock stops the frame loop from adding to what has been reported.
-        std::mem::forget(demo);
-        status
+        let screenshot = |demo: &Demo| screenshot_anew(demo, samples);
+        console::exit_status(finish(&mut demo.lock_for_good(), options, screenshot))
     };
     let played = stop::with_watchdog(time_limit, last_words, || -> Result<()> {
         frames.fill_queue()?;
         for _ in 0..options.frames.unwrap_or(u64::MAX) {
             let time_is_up =
                 time_limit.is_some_and(|limit| demo.lock().recorder.frames.total() >= limit);
-            if time_is_up || !frames.frame()? {
+            if time_is_up || frames.frame()?.is_none() {
                 break;
             }
         }
@@ -57,7 +53,18 @@ pub fn run(options: &RunOptions) -> Result<()> {
 }
 
 fn settings(options: &RunOptions) -> Settings {
-    Settings { pacing: Pacing { vsync: options.vsync, cap: options.cap }, speed: options.speed }
+    Settings {
+        pacing: Pacing { vsync: options.vsync, cap: options.cap },
+        speed: options.speed,
+        hud: !options.no_hud,
+        trouble: TroubleSettings {
+            load: options.load.unwrap_or_default(),
+            jitter: options.jitter.unwrap_or_default(),
+            hitch: options.hitch.unwrap_or_default(),
+            seed: options.seed,
+        },
+        scripted: false,
+    }
 }
 
 /// Saves and prints all that it can, even if a part fails.

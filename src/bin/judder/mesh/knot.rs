@@ -1,6 +1,6 @@
 //! The built-in model: a trefoil knot in coloured bands, so that no two angles look alike.
 
-use super::{Mesh, Vertex};
+use super::{Mesh, Piece, Vertex};
 use nalgebra::Vector3;
 use std::f64::consts::TAU;
 
@@ -24,26 +24,29 @@ const SIDES: usize = 10;
 const TUBE_RADIUS: f64 = 0.115;
 
 pub fn knot() -> Mesh {
-    let (mut vertices, mut indices) = (Vec::new(), Vec::new());
+    let (mut vertices, mut pieces) = (Vec::new(), Vec::new());
+    let segment_length = TAU / (BANDS.len() * SEGMENTS_PER_BAND) as f64;
     for (band, colour) in BANDS.into_iter().enumerate() {
         // Each band has its own end rings, which keeps the edge between two colours sharp.
         for segment in 0..=SEGMENTS_PER_BAND {
+            let t = (band * SEGMENTS_PER_BAND + segment) as f64 * segment_length;
             if segment > 0 {
-                indices.extend(join_to_previous_ring(vertices.len()));
+                let centre = path(t - segment_length / 2.0).cast();
+                pieces.push(Piece {
+                    centre,
+                    indices: join_to_previous_ring(vertices.len()).collect(),
+                });
             }
-            let along = band as f64 + segment as f64 / SEGMENTS_PER_BAND as f64;
-            vertices.extend(ring(along / BANDS.len() as f64 * TAU, colour));
+            vertices.extend(ring(t, colour));
         }
     }
-    Mesh { vertices, indices: Some(indices), solid: true }
+    Mesh { vertices, pieces }
 }
 
-/// The tube's centre line: twice round a torus and three times through its hole.
+/// The tube's centre line.
 fn path(t: f64) -> Vector3<f64> {
-    let reach = 2.0 + (3.0 * t).cos();
-    let point =
-        Vector3::new(reach * (2.0 * t).sin(), reach * (2.0 * t).cos(), 1.2 * (3.0 * t).sin());
-    point * (1.0 - TUBE_RADIUS) / 3.0
+    let (x, y) = (t.sin() + 2.0 * (2.0 * t).sin(), 2.0 * (2.0 * t).cos() - t.cos());
+    Vector3::new(x, -y, 1.15 * (3.0 * t).sin()) * (1.0 - TUBE_RADIUS) / 3.0
 }
 
 fn ring(t: f64, colour: [u8; 3]) -> impl Iterator<Item = Vertex> {
@@ -76,7 +79,7 @@ mod tests {
         let position = |index: u16| Vector3::from(mesh.vertices[usize::from(index)].position);
         let reach = (0..mesh.vertices.len() as u16).map(|i| position(i).norm()).fold(0.0, f32::max);
         assert!((0.98..=1.0001).contains(&reach), "{reach}");
-        for corners in mesh.indices.as_ref().unwrap().chunks(3) {
+        for corners in mesh.pieces.iter().flat_map(|piece| piece.indices.chunks(3)) {
             let [a, b, c] = [0, 1, 2].map(|corner| position(corners[corner]));
             let [x, y, z, _] = mesh.vertices[usize::from(corners[0])].normal.map(f32::from);
             assert!((b - a).cross(&(c - a)).dot(&Vector3::new(x, y, z)) > 0.0);

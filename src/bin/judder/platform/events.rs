@@ -17,6 +17,8 @@ pub struct Events {
     pub size: Size,
     pub scale: f64,
     pub toggle_fullscreen: bool,
+    /// The window may be on another display now.
+    pub moved: bool,
     keyboard: Keyboard,
     modifiers: ModifiersState,
     cursor: Option<PhysicalPosition<f64>>,
@@ -30,6 +32,7 @@ impl Events {
             size: Size { width: size.width.max(1), height: size.height.max(1) },
             scale,
             toggle_fullscreen: false,
+            moved: true,
             keyboard: Keyboard::default(),
             modifiers: ModifiersState::empty(),
             cursor: None,
@@ -78,6 +81,7 @@ impl Events {
             WindowEvent::MouseInput { button: MouseButton::Left, state, .. } => {
                 self.dragging = state.is_pressed();
             }
+            WindowEvent::Moved(_) => self.moved = true,
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             // A minimised window has no size on Windows.
             WindowEvent::Resized(PhysicalSize { width: width @ 1.., height: height @ 1.. }) => {

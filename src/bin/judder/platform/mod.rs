@@ -16,6 +16,7 @@ use crate::render::Gl;
 use crate::world::{Input, Size};
 use anyhow::Result;
 
+#[derive(Default)]
 pub struct ScreenOptions {
     pub headless: bool,
     pub size: Option<Size>,
@@ -35,6 +36,16 @@ pub trait Screen {
     fn samples(&self) -> u8;
     /// Shows what has been drawn. With vsync this is where the loop usually waits.
     fn present(&mut self) -> Result<()>;
+
+    /// The desktop's pixels to a point.
+    fn scale(&self) -> f32 {
+        1.0
+    }
+
+    /// The rate that the window's display reports, if it does.
+    fn refresh_hz(&self) -> Option<f64> {
+        None
+    }
 
     /// Appends what the user has done since the last call, without waiting.
     fn poll(&mut self, _inputs: &mut Vec<Input>) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Waits for a deadline precisely without burning a core: sleeps most of the way, spins the rest.
 
-use super::clock;
+use super::{clock, stop};
 use std::time::Duration;
 
 /// Long waits are cut into naps, so that input and signals are still answered.
@@ -30,14 +30,17 @@ impl Sleeper {
         left <= LONGEST_NAP
     }
 
-    /// Spins out the rest. Work done since the nap, such as taking input, widens later margins.
-    pub fn spin_until(&mut self, deadline: Duration) {
-        if let Some(alarm) = self.alarm.take() {
-            self.learn(clock::now().saturating_sub(alarm));
+    /// Spins out the rest, and says whether there was any wait at all. Work done since the nap,
+    /// such as taking input, widens later margins.
+    pub fn spin_until(&mut self, deadline: Duration) -> bool {
+        let (alarm, ready) = (self.alarm.take(), clock::now());
+        if let Some(alarm) = alarm {
+            self.learn(ready.saturating_sub(alarm));
         }
         while clock::now() < deadline {
             std::hint::spin_loop();
         }
+        alarm.is_some() || ready < deadline
     }
 
     fn learn(&mut self, delay: Duration) {
@@ -50,6 +53,14 @@ impl Sleeper {
         let mut delays = self.delays;
         let (_, long, _) = delays.select_nth_unstable(REMEMBERED - 2);
         (*long * 3 / 2 + LEAST_MARGIN).min(GREATEST_MARGIN)
+    }
+}
+
+/// Keeps a core busy, as a game's own work would.
+pub fn work_for(time: Duration) {
+    let end = clock::now() + time;
+    while clock::now() < end && !stop::signalled() {
+        std::hint::spin_loop();
     }
 }
 

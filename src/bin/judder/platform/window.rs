@@ -6,7 +6,7 @@ use super::{Screen, ScreenOptions, panics};
 use crate::render::Gl;
 use crate::world::{Input, Size};
 use anyhow::{Context, Result, anyhow, bail};
-use glutin::config::{Config, ConfigTemplateBuilder};
+use glutin::config::{ColorBufferType, Config, ConfigTemplateBuilder};
 use glutin::context::PossiblyCurrentContext;
 use glutin::display::GetGlDisplay;
 use glutin::prelude::*;
@@ -19,7 +19,7 @@ use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::platform::pump_events::{EventLoopExtPumpEvents, PumpStatus};
-use winit::raw_window_handle::HasWindowHandle;
+use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::{Fullscreen, Window, WindowId};
 
 const NO_DISPLAY: &str = "no display to open a window on; check DISPLAY or WAYLAND_DISPLAY, or \
@@ -35,6 +35,7 @@ struct Windowed {
     event_loop: EventLoop<()>,
     events: Events,
     samples: u8,
+    refresh_hz: Option<f64>,
 }
 
 pub fn open(options: &ScreenOptions) -> Result<Box<dyn Screen>> {
@@ -64,7 +65,16 @@ impl Windowed {
         // SAFETY: the context was just made current, and no other ever is on this thread.
         let gl = unsafe { context::load(&config) };
         let events = Events::new(window.inner_size(), window.scale_factor());
-        Ok(Self { gl, context, surface, window, event_loop, events, samples: config.num_samples() })
+        Ok(Self {
+            gl,
+            context,
+            surface,
+            window,
+            event_loop,
+            events,
+            samples: config.num_samples(),
+            refresh_hz: None,
+        })
     }
 
     fn pump(&mut self) -> PumpStatus {
@@ -78,7 +88,26 @@ impl Windowed {
         if std::mem::take(&mut self.events.toggle_fullscreen) {
             self.window.set_fullscreen(fullscreen(self.window.fullscreen().is_none()));
         }
+        self.update_refresh_rate();
         status
+    }
+
+    /// On X11 asking is a round trip to the server, so it waits for a move. Wayland tells of no
+    /// moves, and of the display only once the window is shown, but there asking is cheap.
+    fn update_refresh_rate(&mut self) {
+        let wayland = self
+            .window
+            .window_handle()
+            .is_ok_and(|it| matches!(it.as_raw(), RawWindowHandle::Wayland(_)));
+        if std::mem::take(&mut self.events.moved) || wayland {
+            let millihertz =
+                self.window.current_monitor().and_then(|it| it.refresh_rate_millihertz());
+            // A hidden window is on no display, and keeps the rate of its last.
+            self.refresh_hz = millihertz
+                .filter(|&rate| rate > 0)
+                .map(|rate| f64::from(rate) / 1e3)
+                .or(self.refresh_hz);
+        }
     }
 }
 
@@ -93,6 +122,14 @@ impl Screen for Windowed {
 
     fn samples(&self) -> u8 {
         self.samples
+    }
+
+    fn scale(&self) -> f32 {
+        self.events.scale as f32
+    }
+
+    fn refresh_hz(&self) -> Option<f64> {
+        self.refresh_hz
     }
 
     fn present(&mut self) -> Result<()> {
@@ -160,22 +197,33 @@ fn create_window(
         .with_window_attributes(Some(attributes))
         .build(event_loop, template.with_stencil_size(0), |configs| {
             // glutin-winit leaves no way to fail here but a panic, which `open` catches.
-            configs.min_by_key(|config| drawbacks(config, options.samples)).expect(NO_USABLE_GL)
+            best_config(configs, options.samples).expect(NO_USABLE_GL)
         })
         .map_err(|cause| anyhow!("{cause}").context(NO_USABLE_GL))?;
     Ok((window.context("cannot open a window")?, config))
 }
 
-/// Orders configs, best first. Drivers list slower ones, such as 10-bit colour, at the top.
-fn drawbacks(config: &Config, samples: u8) -> impl Ord + use<> {
-    let rgb8 = glutin::config::ColorBufferType::Rgb { r_size: 8, g_size: 8, b_size: 8 };
-    (
-        !config.hardware_accelerated(),
-        config.color_buffer_type() != Some(rgb8),
-        (config.num_samples() > 0) != (samples > 0),
-        config.num_samples().abs_diff(samples),
-        config.alpha_size(),
-        config.depth_size().abs_diff(24),
-        config.stencil_size(),
-    )
+/// Drivers list slower configs, such as those with 10-bit colour, first.
+fn best_config(configs: impl Iterator<Item = Config>, samples: u8) -> Option<Config> {
+    let rgb8 = ColorBufferType::Rgb { r_size: 8, g_size: 8, b_size: 8 };
+    let mut best = None;
+    for config in configs {
+        // Worst first.
+        let drawbacks = [
+            u8::from(!config.hardware_accelerated()),
+            u8::from(config.color_buffer_type() != Some(rgb8)),
+            u8::from((config.num_samples() > 0) != (samples > 0)),
+            config.num_samples().abs_diff(samples),
+            config.depth_size().abs_diff(24),
+            config.alpha_size(),
+        ];
+        // GLX has hundreds and is slow to describe each, so the search ends as soon as it can.
+        if drawbacks == [0; 6] {
+            return Some(config);
+        }
+        if best.as_ref().is_none_or(|(least, _)| drawbacks < *least) {
+            best = Some((drawbacks, config));
+        }
+    }
+    best.map(|(_, config)| config)
 }

@@ -2,6 +2,7 @@
 
 mod model;
 mod objects;
+mod overlay;
 mod target;
 
 pub use objects::Gl;
@@ -9,22 +10,26 @@ pub use objects::Gl;
 pub use objects::program;
 pub use target::Target;
 
+use crate::hud::{BACKGROUND, Picture};
 use crate::mesh::Mesh;
-use crate::world::{Size, World};
 use anyhow::Result;
 use glow::HasContext;
-use model::{ModelPass, Placement};
-
-const BACKGROUND: [f32; 3] = [0.063, 0.075, 0.106];
+use model::ModelPass;
+use overlay::OverlayPass;
 
 pub struct Renderer {
     gl: Gl,
     model: ModelPass,
+    overlay: OverlayPass,
 }
 
 impl Renderer {
     pub fn new(gl: &Gl, mesh: &Mesh) -> Result<Self> {
-        Ok(Self { gl: gl.clone(), model: ModelPass::new(gl, mesh)? })
+        Ok(Self {
+            gl: gl.clone(),
+            model: ModelPass::new(gl, mesh)?,
+            overlay: OverlayPass::new(gl)?,
+        })
     }
 
     /// The driver's name for the GPU.
@@ -33,20 +38,17 @@ impl Renderer {
         unsafe { self.gl.get_parameter_string(glow::RENDERER) }
     }
 
-    pub fn draw(&mut self, size: Size, world: &World) {
-        let [red, green, blue] = BACKGROUND;
+    pub fn draw(&mut self, picture: &Picture) {
+        let size = picture.size;
+        let [red, green, blue, _] = BACKGROUND.map(|part| f32::from(part) / 255.0);
         // SAFETY: the context is current, and these calls take plain values.
         unsafe {
             self.gl.viewport(0, 0, size.width as i32, size.height as i32);
             self.gl.clear_color(red, green, blue, 1.0);
-            self.gl.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT);
+            self.gl.clear(self.model.buffers());
         }
-        let placement = Placement {
-            centre: [size.width as f32 / 2.0, size.height as f32 / 2.0],
-            radius: size.width.min(size.height) as f32 * 0.35 * world.camera.zoom,
-            orientation: world.camera.orientation(world.spin.angle, world.spin.roll),
-        };
-        self.model.draw(size, &[placement]);
+        self.model.draw(size, &picture.models);
+        self.overlay.draw(picture);
     }
 }
 

@@ -13,20 +13,20 @@ pub fn print(text: &str) -> Result<()> {
     }
 }
 
+pub fn progress(message: impl Display) {
+    // There is nowhere left to report a failure to write here.
+    let _ = writeln!(io::stderr(), "{}", printable(&message.to_string()));
+}
+
 pub fn warn(message: impl Display) {
-    complain("warning", message);
+    progress(format_args!("warning: {message}"));
 }
 
 /// Reports a failure, and gives the process's exit status.
 pub fn exit_status(outcome: Result<()>) -> u8 {
     let Err(error) = outcome else { return 0 };
-    complain("error", format_args!("{error:#}"));
+    progress(format_args!("error: {error:#}"));
     1
-}
-
-fn complain(kind: &str, message: impl Display) {
-    // There is nowhere left to report a failure to write here.
-    let _ = writeln!(io::stderr(), "{kind}: {}", printable(&message.to_string()));
 }
 
 /// Spells out control characters, so that a name from a file cannot steer a terminal or break XML.

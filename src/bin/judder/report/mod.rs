@@ -1,8 +1,11 @@
 //! Results for people and programs: text, JSON and pictures.
 
+pub mod compare;
 pub mod console;
 pub mod image;
+mod plot;
 pub mod run;
+mod table;
 
 use anyhow::Result;
 use serde::Serialize;

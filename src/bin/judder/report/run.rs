@@ -1,6 +1,6 @@
 //! The summary of a run. The field names are the JSON keys.
 
-use crate::trace::summary::Summary;
+use crate::trace::{summary::Summary, vsync::Observed};
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
 
@@ -13,6 +13,8 @@ pub struct RunReport {
     pub cpu_percent: f64,
     pub triangles: usize,
     pub renderer: String,
+    pub vsync: &'static str,
+    pub vsync_observed: Observed,
 }
 
 impl Display for RunReport {
@@ -37,6 +39,17 @@ impl Display for RunReport {
             "  Spin        {:.1}°/s measured, {} triangles",
             self.spin_deg_s, self.triangles
         )?;
-        writeln!(f, "  CPU         {:.0}% of one core", self.cpu_percent)
+        writeln!(f, "  CPU         {:.0}% of one core", self.cpu_percent)?;
+        let observed = match self.vsync_observed {
+            Observed::Pending | Observed::NoDisplay => return Ok(()),
+            Observed::Free if self.vsync == "on" => {
+                "but it has no effect here. Use --cap 60 to pace frames instead."
+            }
+            Observed::Free => "and frames ran free of the display",
+            Observed::AtRefresh => "and frames came at the display's rate",
+            Observed::Capped => "and the cap set the pace",
+            Observed::Unclear => "at a rate that says nothing of it; try `judder compare`",
+        };
+        writeln!(f, "  Vsync       {}, {observed}", self.vsync)
     }
 }

@@ -3,6 +3,7 @@
 pub mod log;
 pub mod summary;
 pub mod tally;
+pub mod vsync;
 
 use std::time::Duration;
 

@@ -1,19 +1,27 @@
 //! One frame's logic. It knows no GL, window or clock: time and input are passed in.
 
 mod camera;
+mod history;
 mod input;
+mod meters;
 mod spin;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod title;
+mod trouble;
 
 pub use camera::Camera;
+pub use history::History;
 pub use input::{Held, Input};
 pub use spin::{MAX_SPEED, Spin};
 pub use title::Title;
+pub use trouble::TroubleSettings;
 
-use judder::{FpsCounter, MovingAverage};
+use judder::MovingAverage;
+use meters::Meters;
+use std::fmt::{self, Display};
 use std::time::Duration;
+use trouble::Trouble;
 
 /// The caps that C steps through, after which comes none.
 const CAPS: [f64; 4] = [30.0, 60.0, 144.0, 240.0];
@@ -41,13 +49,43 @@ pub struct Pacing {
 pub struct Settings {
     pub pacing: Pacing,
     pub speed: f64,
+    pub hud: bool,
+    pub trouble: TroubleSettings,
+    /// A measurement is under way, so input that would spoil it is ignored.
+    pub scripted: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            pacing: Pacing { vsync: true, cap: None },
+            speed: 90.0,
+            hud: true,
+            trouble: TroubleSettings::default(),
+            scripted: false,
+        }
+    }
+}
+
+/// What is known of the time since the last frame.
+#[derive(Clone, Copy, Default)]
+pub struct FrameTime {
+    /// By SDL's counter.
+    pub raw: Duration,
+    /// Whether the limiter held this frame back.
+    pub capped: bool,
+    /// The part of `raw` that was trouble of our own making.
+    pub extra_work: Duration,
 }
 
 pub struct World {
     pub settings: Settings,
     pub spin: Spin,
     pub camera: Camera,
-    pub fps: FpsCounter,
+    pub meters: Meters,
+    pub trouble: Trouble,
+    /// A message for the HUD.
+    pub notice: Option<String>,
     pub quit: bool,
     held: Held,
     average: MovingAverage,
@@ -58,7 +96,9 @@ impl World {
         Self {
             spin: Spin::new(settings.speed),
             camera: Camera::default(),
-            fps: FpsCounter::new(),
+            meters: Meters::new(),
+            trouble: Trouble::new(settings.trouble),
+            notice: None,
             quit: false,
             held: Held::default(),
             average: MovingAverage::new(),
@@ -67,29 +107,54 @@ impl World {
     }
 
     pub fn apply(&mut self, input: Input) {
-        let pacing = &mut self.settings.pacing;
+        let pacing = self.settings.pacing;
         match input {
+            Input::Quit => self.quit = true,
+            _ if self.settings.scripted => {}
             Input::Faster => self.spin.nudge(1.0),
             Input::Slower => self.spin.nudge(-1.0),
             Input::TogglePause => self.spin.paused ^= true,
             Input::Hold(held) => self.held = held,
             Input::Orbit { right, down } => self.camera.orbit(right, down),
             Input::Zoom(notches) => self.camera.zoom_by(notches),
-            Input::ToggleVsync => pacing.vsync ^= true,
-            Input::NextCap => pacing.cap = CAPS.into_iter().find(|&cap| Some(cap) > pacing.cap),
+            Input::ToggleVsync => self.set_pacing(Pacing { vsync: !pacing.vsync, ..pacing }),
+            Input::NextCap => {
+                let cap = CAPS.into_iter().find(|&cap| Some(cap) > pacing.cap);
+                self.set_pacing(Pacing { cap, ..pacing });
+            }
+            Input::Hitch => self.trouble.hitch_once(),
+            Input::ToggleHud => self.settings.hud ^= true,
             Input::Reset => {
                 self.spin.reset(self.settings.speed);
                 self.camera = Camera::default();
             }
-            Input::Quit => self.quit = true,
         }
     }
 
+    pub fn set_pacing(&mut self, pacing: Pacing) {
+        self.settings.pacing = pacing;
+        self.meters.vsync.restart();
+    }
+
     /// Moves everything on by one frame, and returns the step that it moved by.
-    pub fn advance(&mut self, measured: Duration) -> Duration {
-        self.fps.record(measured);
-        let step = self.average.step(measured);
+    pub fn advance(&mut self, time: FrameTime) -> Duration {
+        self.meters.record(time);
+        let step = self.average.step(time.raw);
         self.spin.advance(step, self.held);
         step
+    }
+
+    /// The speed that the keys change, with its unit.
+    pub fn speed_label(&self) -> impl Display {
+        // Adding zero turns -0 into 0.
+        Speed(self.spin.velocity().round() + 0.0, "°/s")
+    }
+}
+
+struct Speed(f64, &'static str);
+
+impl Display for Speed {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{}", self.0, self.1)
     }
 }

@@ -1,19 +1,19 @@
 use super::*;
 
-pub fn settings() -> Settings {
-    Settings { pacing: Pacing { vsync: true, cap: None }, speed: 90.0 }
+pub fn frame(raw: Duration) -> FrameTime {
+    FrameTime { raw, ..FrameTime::default() }
 }
 
 pub fn play(world: &mut World, fps: u32, seconds: u32) {
     for _ in 0..fps * seconds {
-        world.advance(Duration::from_secs(1) / fps);
+        world.advance(frame(Duration::from_secs(1) / fps));
     }
 }
 
 #[test]
 fn the_spin_is_the_same_at_any_frame_rate() {
     for fps in [5, 15, 60, 240, 5000] {
-        let mut world = World::new(settings());
+        let mut world = World::new(Settings::default());
         play(&mut world, fps, 5);
         assert!((world.spin.turned - 450.0).abs() < 0.01, "{fps}: {}", world.spin.turned);
         assert!((world.spin.angle - 90.0).abs() < 0.01);
@@ -23,7 +23,7 @@ fn the_spin_is_the_same_at_any_frame_rate() {
 #[test]
 fn held_keys_act_by_time_at_any_frame_rate() {
     for fps in [20, 1000] {
-        let mut world = World::new(settings());
+        let mut world = World::new(Settings::default());
         world.apply(Input::Hold(Held { throttle: 1.0, roll: -1.0 }));
         play(&mut world, fps, 1);
         assert!((world.spin.velocity() - 165.0).abs() < 0.01);
@@ -35,7 +35,7 @@ fn held_keys_act_by_time_at_any_frame_rate() {
 
 #[test]
 fn presses_change_the_speed_and_reset_restores_it() {
-    let mut world = World::new(settings());
+    let mut world = World::new(Settings::default());
     [Input::Faster, Input::Faster, Input::Slower].into_iter().for_each(|key| world.apply(key));
     play(&mut world, 50, 1);
     world.apply(Input::TogglePause);
@@ -50,7 +50,7 @@ fn presses_change_the_speed_and_reset_restores_it() {
 #[test]
 fn the_mouse_is_not_scaled_by_time() {
     let [slow, fast] = [10, 1000].map(|fps| {
-        let mut world = World::new(settings());
+        let mut world = World::new(Settings::default());
         play(&mut world, fps, 1);
         world.apply(Input::Orbit { right: 50.0, down: 10.0 });
         play(&mut world, fps, 1);
@@ -62,7 +62,7 @@ fn the_mouse_is_not_scaled_by_time() {
 
 #[test]
 fn the_cap_cycles_from_wherever_it_is() {
-    let mut world = World::new(settings());
+    let mut world = World::new(Settings::default());
     world.settings.pacing.cap = Some(59.94);
     let caps = [(); 5].map(|()| {
         world.apply(Input::NextCap);
@@ -73,19 +73,19 @@ fn the_cap_cycles_from_wherever_it_is() {
 
 #[test]
 fn a_suspension_moves_the_model_by_the_clamp_but_counts_in_full() {
-    let mut world = World::new(settings());
-    world.advance(Duration::from_secs(10));
+    let mut world = World::new(Settings::default());
+    world.advance(frame(Duration::from_secs(10)));
     assert_eq!(world.spin.turned, 22.5);
-    assert_eq!(world.fps.instant(), Some(0.1));
+    assert_eq!(world.meters.fps.instant(), Some(0.1));
 }
 
 #[test]
 fn the_title_is_written_at_most_ten_times_a_second() {
-    let (mut world, mut title) = (World::new(settings()), Title::new());
+    let (mut world, mut title) = (World::new(Settings::default()), Title::new());
     let mut written = Vec::new();
-    for frame in 0..5000 {
-        world.advance(Duration::from_micros(200));
-        written.extend(title.update(Duration::from_micros(200) * frame, &world).map(String::from));
+    for count in 0..5000 {
+        world.advance(frame(Duration::from_micros(200)));
+        written.extend(title.update(Duration::from_micros(200) * count, &world).map(String::from));
     }
     assert!((4..=10).contains(&written.len()));
     assert_eq!(written[3], "judder | 5000.0 FPS | vsync on | 90°/s");
@@ -93,8 +93,8 @@ fn the_title_is_written_at_most_ten_times_a_second() {
 
 #[test]
 fn equal_clock_readings_put_no_infinity_in_the_title() {
-    let mut world = World::new(settings());
-    world.advance(Duration::ZERO);
+    let mut world = World::new(Settings::default());
+    world.advance(frame(Duration::ZERO));
     assert_eq!(Title::new().update(Duration::ZERO, &world), None);
     assert_eq!(world.spin.turned, 0.0);
 }

@@ -23,13 +23,12 @@ impl Title {
         if now < self.due {
             return None;
         }
-        let fps = world.fps.over_frames()?;
+        let fps = world.meters.fps.over_frames()?;
         self.due = now + WRITE_EVERY;
         let vsync = on_off(world.settings.pacing.vsync);
-        // Adding zero turns -0 into 0.
-        let speed = world.spin.velocity().round() + 0.0;
+        let speed = world.speed_label();
         self.text.clear();
-        write!(self.text, "judder | {fps:.1} FPS | vsync {vsync} | {speed}°/s").ok()?;
+        write!(self.text, "judder | {fps:.1} FPS | vsync {vsync} | {speed}").ok()?;
         Some(&self.text)
     }
 }

@@ -1,0 +1,103 @@
+//! judder beside glxgears and MangoHud, in turns, on one virtual display. `docs/speed.md` has the
+//! method. Arguments pick the measures: fps, hud, limiter, rate, cpu, start.
+
+mod clear_loop;
+#[path = "../figures/mod.rs"]
+mod figures;
+mod programs;
+
+use figures::{ROUNDS, percentile, report};
+use programs::Bench;
+
+fn main() {
+    let arguments: Vec<String> =
+        std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
+    if arguments == ["clear-loop"] {
+        return clear_loop::run();
+    }
+    let bench = Bench::start();
+    let wanted = |name: &str| arguments.is_empty() || arguments.iter().any(|it| it == name);
+    let measures = [
+        ("fps", uncapped as fn(&Bench)),
+        ("hud", hud),
+        ("limiter", limiter),
+        ("rate", rate),
+        ("cpu", cpu),
+        ("start", start),
+    ];
+    measures.iter().filter(|(name, _)| wanted(name)).for_each(|(_, measure)| measure(&bench));
+}
+
+fn rounds<T>(round: impl Fn() -> T) -> Vec<T> {
+    (0..ROUNDS).map(|_| round()).collect()
+}
+
+fn uncapped(bench: &Bench) {
+    let fps = rounds(|| {
+        let judder = bench.judder("--vsync off --no-hud --seconds 5", "/fps/average");
+        [judder, bench.glxgears_fps(), bench.clear_loop_fps()]
+    });
+    for (index, name) in ["judder", "glxgears", "clear and swap"].iter().enumerate() {
+        report(&format!("Uncapped FPS, {name}"), fps.iter().map(|it| it[index]), ..);
+    }
+    report("  judder / glxgears", fps.iter().map(|it| it[0] / it[1]), 1.25..);
+    report("  judder / clear and swap", fps.iter().map(|it| it[0] / it[2]), ..);
+}
+
+fn hud(bench: &Bench) {
+    let frame_ms = |hud| bench.judder(&format!("--seconds 1 {hud}"), "/frame_ms/p50");
+    // Without, with, with, without: a steady drift in the machine's speed cancels.
+    let cost = rounds(|| ["--no-hud", "", "", "--no-hud"].map(frame_ms));
+    report("HUD, ms a frame", cost.iter().map(|ms| (ms[1] + ms[2] - ms[0] - ms[3]) / 2.0), ..=0.5);
+}
+
+fn limiter(bench: &Bench) {
+    for cap in [60.0, 144.0] {
+        let errors_us = |frames: Vec<f64>| {
+            let errors: Vec<f64> = frames.iter().map(|ms| (ms - 1e3 / cap).abs() * 1e3).collect();
+            [percentile(&errors, 0.5), percentile(&errors, 0.95)]
+        };
+        let errors =
+            rounds(|| [bench.judder_frames(cap), bench.mangohud_frames(cap)].map(errors_us));
+        for (index, name, target) in [(0, "median", 0.2), (1, "p95", 1.0)] {
+            let pairs = || errors.iter().map(|[ours, theirs]| (ours[index], theirs[index]));
+            report(&format!("Limiter at {cap} Hz, {name} error µs"), pairs().map(|it| it.0), ..);
+            report("  MangoHud", pairs().map(|it| it.1), ..);
+            report("  judder / MangoHud", pairs().map(|it| it.0 / it.1), ..=target);
+        }
+    }
+}
+
+fn rate(bench: &Bench) {
+    for cap in [30.0, 59.94, 144.0, 250.0] {
+        let errors = rounds(|| {
+            // A frame of two periods is a stall, after which the limiter starts afresh by design.
+            let frames = bench.judder_frames(cap);
+            let stretches = frames.split(|&ms| ms >= 2e3 / cap);
+            let longest = stretches.max_by_key(|stretch| stretch.len()).unwrap();
+            (longest.iter().sum::<f64>() / longest.len() as f64 * cap / 1e3 - 1.0).abs() * 100.0
+        });
+        report(&format!("Limiter's rate error at {cap}, %"), errors, ..=0.05);
+    }
+}
+
+fn cpu(bench: &Bench) {
+    let percent =
+        rounds(|| bench.judder("--cap 30 --size 64x64 --no-hud --seconds 3", "/cpu_percent"));
+    report("CPU at --cap 30, % of a core", percent, ..5.0);
+}
+
+fn start(bench: &Bench) {
+    let starts = rounds(|| {
+        [bench.start_up(programs::JUDDER, ""), bench.start_up("glxgears", "-geometry 800x600")]
+    });
+    for (index, name, target) in [(0, "First frame, ms", 1.5), (1, "Peak memory, MB", 1.2)] {
+        report(name, starts.iter().map(|it| it[0][index]), ..);
+        report("  glxgears", starts.iter().map(|it| it[1][index]), ..);
+        report(
+            "  judder / glxgears",
+            starts.iter().map(|it| it[0][index] / it[1][index]),
+            ..=target,
+        );
+    }
+}

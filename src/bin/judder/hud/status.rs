@@ -1,0 +1,129 @@
+//! The HUD's text: figures at the top, keys at the bottom, and one notice.
+
+use super::canvas::{BACKGROUND, BLUE, Canvas, DIM, ORANGE, Rect, TEXT};
+use crate::trace::{on_off, vsync::Observed};
+use crate::world::World;
+use std::fmt::{self, Display};
+
+/// Most useful first: a small window shows only those that fit.
+const KEYS: [(&str, &str); 12] = [
+    ("+/-", "speed"),
+    ("Space", "pause"),
+    ("V", "vsync"),
+    ("C", "cap"),
+    ("J", "hitch"),
+    ("H", "HUD"),
+    ("R", "reset"),
+    ("Esc", "quit"),
+    ("arrows", "throttle, roll"),
+    ("drag", "orbit"),
+    ("wheel", "zoom"),
+    ("F11", "full screen"),
+];
+const KEYS_WHILE_SCRIPTED: [(&str, &str); 1] = [("Esc", "stop")];
+const NO_EFFECT: &str = "Vsync has no effect here: press C or use --cap";
+const MOST_NOTICE_LINES: usize = 5;
+/// With fewer columns than this, the header uses its short words.
+const ROOMY_COLUMNS: usize = 80;
+
+pub fn header(canvas: &mut Canvas, area: Rect, world: &World) {
+    let (line, right) = (canvas.line(), area.right());
+    let roomy = canvas.columns(area.width) >= ROOMY_COLUMNS;
+    let shown = &world.meters.shown;
+    canvas.large_text([area.x, area.y], TEXT, format_args!("{} FPS", Rate(shown.over_frames)));
+
+    let mut at = [area.x, area.y + 2.0 * line];
+    if roomy {
+        at = canvas.text(at, DIM, "over 10 frames · ");
+    }
+    for (long, short, rate) in [
+        ("last frame ", "frame ", shown.instant),
+        (" · half second ", " · 0.5 s ", shown.over_interval),
+        (" · whole run ", " · run ", shown.over_run),
+    ] {
+        at = canvas.text(at, DIM, if roomy { long } else { short });
+        at = canvas.text(at, TEXT, Rate(rate));
+    }
+
+    let pacing = world.settings.pacing;
+    let (colour, long, short) = match world.meters.vsync.latest() {
+        Observed::Pending => (DIM, "measuring", "measuring"),
+        Observed::NoDisplay => (DIM, "no display", "no display"),
+        Observed::Free if pacing.vsync => (ORANGE, "no effect", "no effect"),
+        Observed::Free => (BLUE, "running free", "free"),
+        Observed::AtRefresh => (BLUE, "at the display's rate", "at refresh"),
+        Observed::Capped => (DIM, "the cap sets the pace", "capped"),
+        Observed::Unclear => (DIM, "too slow to tell", "unclear"),
+    };
+    let at = canvas.text_before([right, area.y], colour, if roomy { long } else { short });
+    canvas.text_before(at, TEXT, format_args!("vsync {}: ", on_off(pacing.vsync)));
+
+    let at = [right, area.y + line];
+    let at = match pacing.cap {
+        Some(cap) => {
+            canvas.text_before(at, TEXT, format_args!("cap {}", (cap * 100.0).round() / 100.0))
+        }
+        None => canvas.text_before(at, TEXT, "no cap"),
+    };
+    canvas.text_before(at, TEXT, format_args!("{} · ", world.speed_label()));
+}
+
+pub fn keys(canvas: &mut Canvas, area: Rect, world: &World) {
+    let mut at = [area.x, area.y];
+    for (key, action) in if world.settings.scripted { &KEYS_WHILE_SCRIPTED[..] } else { &KEYS } {
+        if at[0] + canvas.width_of(format_args!("{key} {action}")) > area.right() {
+            at = [area.x, at[1] + canvas.line()];
+        }
+        if at[1] >= area.bottom() {
+            return;
+        }
+        at = canvas.text(at, TEXT, key);
+        at = canvas.text(at, DIM, format_args!(" {action}  "));
+    }
+}
+
+/// Centred at the bottom of `area`, on a backing that keeps it readable over the model.
+pub fn notice(canvas: &mut Canvas, mut area: Rect, world: &World) {
+    let dead_vsync = world.settings.pacing.vsync && world.meters.vsync.latest() == Observed::Free;
+    let (colour, text) = match &world.notice {
+        Some(text) if world.settings.scripted => (TEXT, text.as_str()),
+        Some(text) => (ORANGE, text.as_str()),
+        None if dead_vsync => (ORANGE, NO_EFFECT),
+        None => return,
+    };
+    let lines = wrap(text, canvas.columns(area.width)).take(MOST_NOTICE_LINES);
+    let mut block = area.cut_bottom(lines.clone().count() as f32 * canvas.line());
+    for text in lines {
+        let (row, width) = (block.cut_top(canvas.line()), canvas.width_of(text));
+        let x = (row.centre()[0] - width / 2.0).round();
+        canvas.fill(Rect { x, width, ..row }, BACKGROUND);
+        canvas.text([x, row.y], colour, text);
+    }
+}
+
+/// Breaks at spaces where it can. Wrapping crates allocate, and this runs every frame.
+fn wrap(mut text: &str, columns: usize) -> impl Iterator<Item = &str> + Clone {
+    std::iter::from_fn(move || {
+        let end = match text.char_indices().nth(columns.max(1)) {
+            Some((limit, _)) => {
+                text[..limit].rfind(' ').filter(|&space| space > 0).unwrap_or(limit)
+            }
+            None => text.len(),
+        };
+        let (line, rest) = text.split_at(end);
+        text = rest.trim_start();
+        (!line.is_empty()).then_some(line)
+    })
+}
+
+struct Rate(Option<f64>);
+
+impl Display for Rate {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.0 {
+            Some(fps) if fps < 999.95 => write!(f, "{fps:.1}"),
+            Some(fps) => write!(f, "{fps:.0}"),
+            None => f.write_str("-"),
+        }
+    }
+}

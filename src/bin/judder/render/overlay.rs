@@ -1,0 +1,85 @@
+//! Draws the HUD, all in one call.
+
+use super::objects::{Attribute, Geometry, Gl, Owned, program};
+use crate::hud::{Atlas, CanvasVertex, Picture};
+use anyhow::Result;
+use glow::{Context, HasContext};
+use std::mem::offset_of;
+
+pub struct OverlayPass {
+    gl: Gl,
+    program: Owned<glow::Program>,
+    picture_size: Option<glow::UniformLocation>,
+    geometry: Geometry,
+    texture: Owned<glow::Texture>,
+    atlas_version: Option<u64>,
+}
+
+impl OverlayPass {
+    pub fn new(gl: &Gl) -> Result<Self> {
+        let vertex = include_str!("../../../../shaders/overlay.vert");
+        let fragment = include_str!("../../../../shaders/overlay.frag");
+        let program = program(gl, "overlay", vertex, fragment)?;
+        let attributes = [
+            Attribute { parts: 2, kind: glow::FLOAT, offset: offset_of!(CanvasVertex, position) },
+            Attribute { parts: 2, kind: glow::FLOAT, offset: offset_of!(CanvasVertex, texel) },
+            Attribute {
+                parts: 4,
+                kind: glow::UNSIGNED_BYTE,
+                offset: offset_of!(CanvasVertex, colour),
+            },
+        ];
+        Ok(Self {
+            gl: gl.clone(),
+            // SAFETY: the context is current, and the program is linked.
+            picture_size: unsafe { gl.get_uniform_location(program.id, "picture_size") },
+            program,
+            geometry: Geometry::new::<CanvasVertex>(gl, &attributes)?,
+            texture: Owned::new(gl, Context::create_texture, Context::delete_texture)?,
+            atlas_version: None,
+        })
+    }
+
+    pub fn draw(&mut self, picture: &Picture) {
+        let (vertices, atlas) = picture.overlay();
+        if vertices.is_empty() {
+            return;
+        }
+        if self.atlas_version.replace(atlas.version) != Some(atlas.version) {
+            self.upload(atlas);
+        }
+        self.geometry.upload(glow::ARRAY_BUFFER, vertices, glow::STREAM_DRAW);
+        let (gl, size) = (&self.gl, picture.size);
+        // SAFETY: the context is current, and the count is that of the vertices just uploaded.
+        unsafe {
+            gl.use_program(Some(self.program.id));
+            gl.uniform_2_f32(self.picture_size.as_ref(), size.width as f32, size.height as f32);
+            gl.enable(glow::BLEND);
+            // The picture's own alpha stays at one, or a compositor would see through the text.
+            gl.blend_func_separate(
+                glow::SRC_ALPHA,
+                glow::ONE_MINUS_SRC_ALPHA,
+                glow::ZERO,
+                glow::ONE,
+            );
+            gl.draw_arrays(glow::TRIANGLES, 0, vertices.len() as i32);
+            gl.disable(glow::BLEND);
+        }
+    }
+
+    /// The atlas is the only texture, so it stays bound.
+    fn upload(&self, atlas: &Atlas) {
+        let (width, height) = (atlas.width as i32, (atlas.pixels.len() / atlas.width) as i32);
+        let (gl, kind) = (&self.gl, glow::TEXTURE_2D);
+        // SAFETY: the context is current, and with no row padding the slice is exactly the size read.
+        unsafe {
+            gl.bind_texture(kind, Some(self.texture.id));
+            gl.tex_parameter_i32(kind, glow::TEXTURE_MIN_FILTER, glow::NEAREST as i32);
+            gl.tex_parameter_i32(kind, glow::TEXTURE_MAG_FILTER, glow::NEAREST as i32);
+            gl.pixel_store_i32(glow::UNPACK_ALIGNMENT, 1);
+            let pixels = glow::PixelUnpackData::Slice(Some(&atlas.pixels));
+            let (stored, given) = (glow::R8 as i32, glow::RED);
+            gl.tex_image_2d(kind, 0, stored, width, height, 0, given, glow::UNSIGNED_BYTE, pixels);
+        }
+    }
+}

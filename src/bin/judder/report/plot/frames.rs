@@ -1,0 +1,150 @@
+//! One series of frame times: in order on the left, and their distribution on the right.
+
+use super::{Area, BLUE, GREY, GRID, MARGIN, Series, WIDTH, bold, fit, plain};
+use crate::trace::millis;
+use anyhow::Result;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+use std::time::Duration;
+
+const TIMELINE_WIDTH: u32 = 800;
+const DISTRIBUTION_BINS: usize = 56;
+/// Shorter frames are drawn as this long: a log scale has no zero.
+const SHORTEST_MS: f64 = 0.01;
+
+/// A log scale of milliseconds, which shows a hitch without flattening the frames around it.
+pub struct Scale {
+    low: f64,
+    high: f64,
+}
+
+impl Scale {
+    pub fn covering(all: &[Series]) -> Self {
+        let frames = || all.iter().flat_map(|series| series.frames);
+        let height_of = |frame: Option<&Duration>| frame.map_or(1.0, |&frame| height(frame));
+        // The margin is wide enough to take in two labelled lines.
+        Self { low: height_of(frames().min()) - 0.25, high: height_of(frames().max()) + 0.25 }
+    }
+
+    /// Round times in milliseconds: as many of 1, 2 and 5 in each power of ten as there is room for.
+    fn lines(&self) -> impl Iterator<Item = f64> {
+        let range = self.low..self.high;
+        let (steps, stride): (&[f64], _) = match self.high - self.low {
+            ..3.0 => (&[1.0, 2.0, 5.0], 1),
+            ..8.0 => (&[1.0], 1),
+            _ => (&[1.0], 2),
+        };
+        let powers = (-2..12).step_by(stride);
+        let round =
+            powers.flat_map(move |power| steps.iter().map(move |step| step * 10f64.powi(power)));
+        round.filter(move |ms| range.contains(&ms.log10()))
+    }
+}
+
+fn height(frame: Duration) -> f64 {
+    millis(frame).max(SHORTEST_MS).log10()
+}
+
+pub fn panel(area: &Area, series: &Series, scale: &Scale) -> Result<()> {
+    let (fps, times) = (&series.summary.fps, &series.summary.frame_ms);
+    let figures = format!(
+        "{:.1} FPS · median {:.2} ms · p99 {:.2} ms · worst {:.2} ms",
+        fps.average, times.p50, times.p99, times.max
+    );
+    area.draw_text(&fit(series.name, 56), &bold(17), (MARGIN, 8))?;
+    area.draw_text(
+        &figures,
+        &plain().pos(Pos::new(HPos::Right, VPos::Top)),
+        (WIDTH as i32 - MARGIN, 9),
+    )?;
+    let (left, right) = area.margin(28, 4, 0, MARGIN).split_horizontally(TIMELINE_WIDTH);
+
+    let seconds = series.summary.seconds.max(1e-3);
+    let mut timeline = chart(&left, 84, seconds, "seconds", scale)?;
+    for ms in scale.lines() {
+        let (x, y) = timeline.backend_coord(&(0.0, ms.log10()));
+        let (origin_x, origin_y) = left.get_base_pixel();
+        let style = plain().pos(Pos::new(HPos::Right, VPos::Center));
+        left.draw_text(&format!("{ms} ms"), &style, (x - origin_x - 6, y - origin_y))?;
+    }
+    let points = extremes(series.frames, seconds);
+    let dot_size = if series.frames.len() <= 100 { 2 } else { 0 };
+    timeline.draw_series(LineSeries::new(points, BLUE.filled()).point_size(dot_size))?;
+
+    let step = (scale.high - scale.low) / DISTRIBUTION_BINS as f64;
+    let mut percents = [0.0; DISTRIBUTION_BINS];
+    for &frame in series.frames {
+        percents[((height(frame) - scale.low) / step) as usize] +=
+            100.0 / series.frames.len() as f64;
+    }
+    let most = percents.into_iter().fold(1.0, f64::max) * 1.05;
+    let bars = (0..).zip(percents).filter(|(_, percent)| *percent > 0.0).map(|(bin, percent)| {
+        let from = scale.low + f64::from(bin) * step;
+        // Even a lone frame gets a bar wide enough to see.
+        Rectangle::new([(0.0, from), (percent.max(most / 60.0), from + step)], BLUE.filled())
+    });
+    chart(&right.margin(0, 0, 24, 0), 0, most, "% of frames", scale)?.draw_series(bars)?;
+    Ok(())
+}
+
+type Axis = plotters::coord::types::RangedCoordf64;
+
+fn chart<'a, 'svg>(
+    area: &'a Area<'svg>,
+    label_width: u32,
+    x_max: f64,
+    x_name: &str,
+    scale: &Scale,
+) -> Result<ChartContext<'a, SVGBackend<'svg>, Cartesian2d<Axis, Axis>>> {
+    let mut chart = ChartBuilder::on(area)
+        .margin_left(label_width)
+        .x_label_area_size(38)
+        .build_cartesian_2d(0.0..x_max, scale.low..scale.high)?;
+    chart
+        .configure_mesh()
+        .disable_mesh()
+        .x_labels(if label_width > 0 { 10 } else { 4 })
+        .x_label_formatter(&|x| format!("{}", *x as f32))
+        .x_desc(x_name)
+        .axis_style(GREY)
+        .label_style(plain())
+        .draw()?;
+    let line = |ms: f64| PathElement::new([(0.0, ms.log10()), (x_max, ms.log10())], GRID);
+    chart.draw_series(scale.lines().map(line))?;
+    Ok(chart)
+}
+
+/// The shortest and longest frame in each column of pixels, in order: every spike, in bounded size.
+fn extremes(frames: &[Duration], seconds: f64) -> Vec<(f64, f64)> {
+    let mut columns = vec![None; TIMELINE_WIDTH as usize + 1];
+    let mut time = Duration::ZERO;
+    for &frame in frames {
+        time += frame;
+        let point = (time, frame);
+        let column = time.as_secs_f64() / seconds * f64::from(TIMELINE_WIDTH);
+        let [shortest, longest] = columns[column as usize].get_or_insert([point; 2]);
+        if frame < shortest.1 {
+            *shortest = point;
+        } else if frame > longest.1 {
+            *longest = point;
+        }
+    }
+    let mut points: Vec<_> = columns.into_iter().flatten().flatten().collect();
+    points.sort_unstable();
+    points.dedup();
+    points.into_iter().map(|(time, frame)| (time.as_secs_f64(), height(frame))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_spike_among_a_million_frames_is_kept() {
+        let mut frames = vec![Duration::from_millis(1); 1_000_000];
+        frames[123_456] = Duration::from_millis(100);
+        let points = extremes(&frames, 1000.099);
+        assert!(points.len() <= 2 * (TIMELINE_WIDTH as usize + 1));
+        assert!(points.contains(&(123.556, 2.0)));
+    }
+}
