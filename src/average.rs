@@ -9,7 +9,7 @@ const ALPHA: f64 = 0.08;
 /// Clamps each frame time to [`MAX_STEP`], then takes an exponential moving average (α = 0.08).
 ///
 /// It is smooth but does not conserve time: when the frame time changes, it loses or invents 11.5
-/// times the change, for good.
+/// times the change, for good. [`Steady`](crate::Steady) does not.
 ///
 /// ```
 /// use std::time::Duration;

@@ -7,21 +7,22 @@
 //! |---|---|
 //! | turn a performance counter into time | [`ticks_to_duration`] |
 //! | measure each frame | [`FrameTimer`] |
+//! | get a step that is smooth and true | [`Steady`] |
 //! | smooth the step the classic way | [`MovingAverage`] |
 //! | run physics at a constant rate | [`FixedStep`] |
 //! | show a frame rate | [`FpsCounter`] |
 //! | cap the frame rate | [`Limiter`] |
 //!
 //! ```
-//! use judder::{FpsCounter, FrameTimer, MovingAverage};
+//! use judder::{FpsCounter, FrameTimer, Steady};
 //! use std::time::Instant;
 //!
-//! let (mut timer, mut smooth, mut fps) = (FrameTimer::new(), MovingAverage::new(), FpsCounter::new());
+//! let (mut timer, mut steady, mut fps) = (FrameTimer::new(), Steady::new(), FpsCounter::new());
 //! let (start, mut angle) = (Instant::now(), 0.0);
 //! for _frame in 0..3 {
 //!     if let Some(measured) = timer.tick(start.elapsed()) {
 //!         fps.record(measured);
-//!         angle += 90.0 * smooth.step(measured).as_secs_f64();
+//!         angle += 90.0 * steady.step(measured).as_secs_f64();
 //!     }
 //!     // Draw and swap here.
 //! }
@@ -35,6 +36,7 @@ mod average;
 mod fixed_step;
 mod fps;
 mod limiter;
+mod steady;
 mod timer;
 
 use std::time::Duration;
@@ -43,6 +45,7 @@ pub use average::MovingAverage;
 pub use fixed_step::FixedStep;
 pub use fps::FpsCounter;
 pub use limiter::Limiter;
+pub use steady::Steady;
 pub use timer::{FrameTimer, ticks_to_duration};
 
 /// The longest step a game should take: clamp with `measured.min(MAX_STEP)`.

@@ -10,6 +10,10 @@ fn values_out_of_range_are_wrong_usage() {
         ("--frames", "0 -1 1.5"),
         ("--speed", "721 -721 nan"),
         ("--load", "-1 nan 1e9"),
+        ("--strategy", "best"),
+        ("--lanes", "ema,best"),
+        ("--clock", "sun"),
+        ("--clock-tick", "-1 nan"),
         ("--msaa", "3 999"),
         ("--vsync", "maybe"),
     ] {

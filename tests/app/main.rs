@@ -3,6 +3,7 @@
 mod compare;
 mod failures;
 mod headless;
+mod strategies;
 mod support;
 mod wayland;
 mod x11;

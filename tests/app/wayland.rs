@@ -11,7 +11,7 @@ fn vsync_holds_60_fps_until_v_and_the_spin_is_the_same() {
     assert_near(synced.fps(), 60.0, 6.0);
     assert!(free.fps() > 180.0, "{}", free.fps());
     assert_near(synced.spin(), 90.0, 0.9);
-    assert_near(free.spin(), 90.0, 4.0);
+    assert_near(free.spin(), 90.0, 0.9);
 }
 
 #[test]

@@ -19,6 +19,7 @@ fn main() -> ExitCode {
     let outcome = match &cli.command {
         None => commands::run::run(&cli.run),
         Some(Command::Compare(options)) => commands::compare::run(options),
+        Some(Command::Simulate(options)) => commands::simulate::run(options),
     };
     report::console::exit_status(outcome).into()
 }

@@ -2,6 +2,8 @@
 
 mod values;
 
+use crate::platform::clock::Clock;
+use crate::trace::{simulated::Scenario, strategy::Strategy};
 use crate::world::Size;
 use clap::{ArgAction, Args, Parser, Subcommand};
 use std::path::PathBuf;
@@ -14,11 +16,13 @@ Keys:
   Left, Right  roll, while held             R, F11    reset; full screen
   drag, wheel  orbit, zoom                  Esc, Q    quit
   J            one hitch of 200 ms          H         HUD on or off
+  Tab          next strategy                L         lanes on or off
 
 Examples:
   judder                              spin the model
   judder --vsync off --cap 59.94      pace it in software instead
   judder compare --plot vsync.svg     find out whether vsync works
+  judder --lanes --cap 50             see every strategy on the same frames
   judder --seconds 5 --log run.csv    record every frame
   judder --headless --screenshot a.png";
 
@@ -37,6 +41,24 @@ pub struct Cli {
 pub enum Command {
     /// Measure vsync on, uncapped and capped, and say whether vsync works
     Compare(CompareOptions),
+    /// Score every strategy on simulated displays
+    Simulate(SimulateOptions),
+}
+
+#[derive(Args)]
+pub struct SimulateOptions {
+    /// Displays to simulate [default: all]
+    #[arg(value_name = "SCENARIO", value_parser = values::scenario(), ignore_case = true)]
+    pub scenarios: Vec<Scenario>,
+    /// The same seed gives the same figures
+    #[arg(long, value_name = "N", default_value = "1")]
+    pub seed: u64,
+    /// Plot the scores
+    #[arg(long, value_name = "FILE.svg")]
+    pub plot: Option<PathBuf>,
+    /// Print the scores as JSON
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(Args)]
@@ -75,6 +97,27 @@ pub struct RunOptions {
     /// Speed of the spin, from -720 to 720
     #[arg(long, value_name = "DEG_PER_S", default_value = "90", value_parser = values::speed)]
     pub speed: f64,
+
+    /// How measured time becomes the step
+    #[arg(long, value_name = "NAME", default_value = "steady", help_heading = "Timing")]
+    #[arg(value_parser = values::strategy(), ignore_case = true)]
+    pub strategy: Strategy,
+    /// Show strategies side by side; all of them if none is named
+    #[arg(long, value_name = "NAME,...", num_args = 0.., value_delimiter = ',', help_heading = "Timing")]
+    #[arg(value_parser = values::strategy(), ignore_case = true, hide_possible_values = true)]
+    pub lanes: Option<Vec<Strategy>>,
+    /// The clock that drives the motion: SDL's counter, gettimeofday() or clock()
+    #[arg(
+        long,
+        value_name = "NAME",
+        default_value = "sdl",
+        ignore_case = true,
+        help_heading = "Timing"
+    )]
+    pub clock: Clock,
+    /// Round that clock down to this resolution
+    #[arg(long, value_name = "MS", value_parser = values::milliseconds, help_heading = "Timing")]
+    pub clock_tick: Option<Duration>,
 
     /// Size of the picture in pixels [default: 800x600, times the desktop's scale]
     #[arg(long, value_name = "WxH", value_parser = values::size, help_heading = "Picture")]

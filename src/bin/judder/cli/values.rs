@@ -1,6 +1,9 @@
 //! Parsers for the options' values, each with its range.
 
+use crate::trace::simulated::{SCENARIOS, Scenario};
+use crate::trace::strategy::Strategy;
 use crate::world::{MAX_SPEED, Size};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
@@ -60,4 +63,21 @@ pub fn size(text: &str) -> Parsed<Size> {
     text.split_once(['x', 'X', '×'])
         .and_then(|(width, height)| Some(Size { width: side(width)?, height: side(height)? }))
         .ok_or_else(|| format!("give a size such as 800x600, each side from 1 to {MAX_SIDE}"))
+}
+
+pub fn strategy() -> impl TypedValueParser<Value = Strategy> {
+    one_of(&Strategy::ALL, |strategy| PossibleValue::new(strategy.name()))
+}
+
+pub fn scenario() -> impl TypedValueParser<Value = Scenario> {
+    one_of(&SCENARIOS, |scenario| PossibleValue::new(scenario.name).help(scenario.description))
+}
+
+fn one_of<T: Copy + Send + Sync>(
+    all: &'static [T],
+    describe: fn(&T) -> PossibleValue,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(all.iter().map(describe)).try_map(move |name| {
+        all.iter().copied().find(|it| describe(it).matches(&name, true)).ok_or("unknown")
+    })
 }

@@ -1,8 +1,9 @@
 //! The frame function. Every run, in a window or headless, goes through it.
 
 use super::demo::{Demo, SharedDemo};
+use crate::platform::clock::{self, ChosenClock};
 use crate::platform::sleeper::{self, Sleeper};
-use crate::platform::{self, Screen, ScreenOptions, clock, stop};
+use crate::platform::{self, Screen, ScreenOptions, stop};
 use crate::render::{self, Renderer};
 use crate::report::console;
 use crate::trace::vsync::Observer;
@@ -18,6 +19,7 @@ pub struct FrameLoop<'a> {
     // Fields drop in this order: the renderer needs the screen's context.
     pub renderer: Renderer,
     pub screen: Box<dyn Screen>,
+    pub chosen_clock: ChosenClock,
     pub vsync_accepted: bool,
     /// While `compare` probes vsync, the work to add to the next frame.
     pub probe_load: Option<Duration>,
@@ -27,6 +29,7 @@ pub struct FrameLoop<'a> {
     limiter: Option<Limiter>,
     sleeper: Sleeper,
     timer: FrameTimer,
+    chosen_timer: FrameTimer,
     title: Title,
     inputs: Vec<Input>,
     extra_work: Duration,
@@ -48,6 +51,7 @@ impl<'a> FrameLoop<'a> {
         let mut frames = Self {
             renderer,
             screen,
+            chosen_clock: ChosenClock::default(),
             vsync_accepted: false,
             probe_load: None,
             demo,
@@ -55,6 +59,7 @@ impl<'a> FrameLoop<'a> {
             limiter: None,
             sleeper: Sleeper::new(),
             timer: FrameTimer::new(),
+            chosen_timer: FrameTimer::new(),
             title: Title::new(),
             inputs: Vec::new(),
             extra_work: Duration::ZERO,
@@ -98,9 +103,15 @@ impl<'a> FrameLoop<'a> {
             limiter.start_frame(now);
         }
         let measured = self.timer.tick(now);
-        if let Some(raw) = measured {
+        let chosen = self.chosen_timer.tick(self.chosen_clock.read(now));
+        if let Some((raw, by_chosen_clock)) = measured.zip(chosen) {
             let Demo { world, recorder, .. } = &mut *demo;
-            let step = world.advance(FrameTime { raw, capped, extra_work: self.extra_work });
+            let step = world.advance(FrameTime {
+                raw,
+                by_chosen_clock,
+                capped,
+                extra_work: self.extra_work,
+            });
             recorder.record(raw, step, world)?;
         }
         if let Some(title) = self.title.update(now, &demo.world) {

@@ -6,5 +6,6 @@ mod frame_loop;
 mod outputs;
 mod recorder;
 pub mod run;
+pub mod simulate;
 #[cfg(test)]
 mod tests;

@@ -20,6 +20,7 @@ pub struct Recorder {
     began: Duration,
     cpu_before: Duration,
     turned_before: f64,
+    lanes_seen: bool,
 }
 
 impl Recorder {
@@ -34,11 +35,13 @@ impl Recorder {
             began: clock::now(),
             cpu_before: clock::cpu_time(),
             turned_before: world.spin.turned,
+            lanes_seen: false,
         })
     }
 
     pub fn record(&mut self, measured: Duration, step: Duration, world: &World) -> Result<()> {
         self.frames.add(measured);
+        self.lanes_seen |= world.settings.show_lanes;
         let Some((path, log)) = &mut self.log else { return Ok(()) };
         let row = Row {
             frame: self.frames.count(),
@@ -49,7 +52,7 @@ impl Recorder {
             speed_deg_s: world.spin.velocity(),
             vsync: world.settings.pacing.vsync,
             cap_fps: world.settings.pacing.cap,
-            strategy: "ema",
+            strategy: world.settings.strategy.name(),
         };
         log.write(&row).with_context(|| cannot_write(path))
     }
@@ -63,6 +66,8 @@ impl Recorder {
         let cpu = clock::cpu_time().saturating_sub(self.cpu_before).as_secs_f64();
         let lasted = clock::now().saturating_sub(self.began).as_secs_f64();
         let summary = Summary::of(&self.frames);
+        let settings = &world.settings;
+        let lanes = if self.lanes_seen || settings.show_lanes { &settings.lanes[..] } else { &[] };
         let turned_deg = world.spin.turned - self.turned_before;
         RunReport {
             spin_deg_s: per_second(turned_deg, summary.seconds),
@@ -72,6 +77,8 @@ impl Recorder {
             renderer: renderer.to_owned(),
             vsync: on_off(world.settings.pacing.vsync),
             vsync_observed: world.meters.vsync.latest(),
+            strategy: settings.strategy,
+            strategies: lanes.iter().map(|&lane| world.lanes.contest.score(lane)).collect(),
             summary,
         }
     }

@@ -4,9 +4,10 @@ use super::demo::{Demo, SharedDemo};
 use super::{frame_loop::FrameLoop, outputs, recorder::Recorder};
 use crate::cli::RunOptions;
 use crate::mesh;
-use crate::platform::{self, ScreenOptions, stop};
+use crate::platform::{self, ScreenOptions, clock::ChosenClock, stop};
 use crate::render::Renderer;
 use crate::report::{self, console};
+use crate::trace::strategy::Strategy;
 use crate::world::{Pacing, Settings, TroubleSettings};
 use anyhow::Result;
 use std::time::Duration;
@@ -25,6 +26,8 @@ pub fn run(options: &RunOptions) -> Result<()> {
         samples: options.msaa.unwrap_or(0),
     };
     let mut frames = FrameLoop::open(&screen, &demo)?;
+    frames.chosen_clock =
+        ChosenClock { clock: options.clock, tick: options.clock_tick.unwrap_or_default() };
     let recorder = Recorder::start(&demo.lock().world, options.log.as_deref())?;
     demo.lock().recorder = recorder;
 
@@ -53,9 +56,20 @@ pub fn run(options: &RunOptions) -> Result<()> {
 }
 
 fn settings(options: &RunOptions) -> Settings {
+    let mut lanes = Vec::new();
+    for &strategy in
+        options.lanes.as_deref().filter(|named| !named.is_empty()).unwrap_or(&Strategy::ALL)
+    {
+        if !lanes.contains(&strategy) {
+            lanes.push(strategy);
+        }
+    }
     Settings {
         pacing: Pacing { vsync: options.vsync, cap: options.cap },
         speed: options.speed,
+        strategy: options.strategy,
+        lanes,
+        show_lanes: options.lanes.is_some(),
         hud: !options.no_hud,
         trouble: TroubleSettings {
             load: options.load.unwrap_or_default(),

@@ -23,4 +23,5 @@ fn assert_no_allocation(settings: Settings) {
 #[test]
 fn a_steady_frame_allocates_nothing() {
     assert_no_allocation(Settings::default());
+    assert_no_allocation(Settings { show_lanes: true, ..Settings::default() });
 }

@@ -93,7 +93,16 @@ impl Canvas {
     }
 
     pub fn fill(&mut self, rect: Rect, colour: Colour) {
-        self.push_quad(corners(rect), [[0.5; 2]; 4], colour);
+        self.quad(corners(rect), colour);
+    }
+
+    /// The corners go round the shape.
+    pub fn quad(&mut self, corners: [Point; 4], colour: Colour) {
+        self.push_quad(corners, [[0.5; 2]; 4], colour);
+    }
+
+    pub fn centred(&mut self, row: Rect, colour: Colour, text: impl Display) {
+        self.text([row.centre()[0] - self.width_of(&text) / 2.0, row.y], colour, text);
     }
 
     /// Writes from `at`, the top left, and returns where more text would go.

@@ -3,6 +3,7 @@
 mod canvas;
 mod font;
 mod graph;
+mod lanes;
 mod status;
 #[cfg(test)]
 mod tests;
@@ -10,6 +11,7 @@ mod tests;
 pub use canvas::{BACKGROUND, CanvasVertex};
 pub use font::Atlas;
 
+use crate::trace::strategy::Strategy;
 use crate::world::{Size, World};
 use canvas::{Canvas, Rect};
 use nalgebra::Rotation3;
@@ -35,7 +37,11 @@ pub struct Picture {
 
 impl Picture {
     pub fn new() -> Self {
-        Self { size: Size::DEFAULT, models: Vec::new(), canvas: Canvas::new() }
+        Self {
+            size: Size::DEFAULT,
+            models: Vec::with_capacity(Strategy::ALL.len()),
+            canvas: Canvas::new(),
+        }
     }
 
     pub fn overlay(&self) -> (&[CanvasVertex], &Atlas) {
@@ -63,12 +69,16 @@ impl Picture {
             stage.cut_bottom((line / 3.0).round());
             graph::frame_times(canvas, stage.cut_bottom(graph_lines * line), world);
         }
-        let radius = (stage.width.min(stage.height) / 2.0).min(0.335 * whole.height);
-        self.models.push(Placement {
-            centre: stage.centre(),
-            radius: radius.max(1.0) * world.camera.zoom,
-            orientation: world.camera.orientation(world.spin.angle, world.spin.roll),
-        });
+        if world.settings.show_lanes {
+            lanes::grid(canvas, &mut self.models, stage, world);
+        } else {
+            let radius = (stage.width.min(stage.height) / 2.0).min(0.335 * whole.height);
+            self.models.push(Placement {
+                centre: stage.centre(),
+                radius: radius.max(1.0) * world.camera.zoom,
+                orientation: world.camera.orientation(world.spin.angle, world.spin.roll),
+            });
+        }
         if hud {
             status::notice(canvas, stage, world);
         }

@@ -6,12 +6,14 @@ use crate::world::World;
 use std::fmt::{self, Display};
 
 /// Most useful first: a small window shows only those that fit.
-const KEYS: [(&str, &str); 12] = [
+const KEYS: [(&str, &str); 14] = [
     ("+/-", "speed"),
     ("Space", "pause"),
     ("V", "vsync"),
     ("C", "cap"),
     ("J", "hitch"),
+    ("Tab", "strategy"),
+    ("L", "lanes"),
     ("H", "HUD"),
     ("R", "reset"),
     ("Esc", "quit"),
@@ -65,7 +67,11 @@ pub fn header(canvas: &mut Canvas, area: Rect, world: &World) {
         }
         None => canvas.text_before(at, TEXT, "no cap"),
     };
-    canvas.text_before(at, TEXT, format_args!("{} · ", world.speed_label()));
+    canvas.text_before(
+        at,
+        TEXT,
+        format_args!("{} · {} · ", world.speed_label(), world.settings.strategy.name()),
+    );
 }
 
 pub fn keys(canvas: &mut Canvas, area: Rect, world: &World) {

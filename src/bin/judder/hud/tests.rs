@@ -49,6 +49,8 @@ fn text_is_neither_clipped_nor_overlapping_from_320x240_to_4k() {
         world.spin.nudge(-100.0);
         play(&mut world, fps, 2);
         assert_tidy(&world);
+        world.settings.show_lanes = true;
+        assert_tidy(&world);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use sdl2::sys::{SDL_GetPerformanceCounter, SDL_GetPerformanceFrequency};
 use std::num::NonZeroU64;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 /// SDL's performance counter: the judge of all timing here.
 ///
@@ -18,4 +18,33 @@ pub fn now() -> Duration {
 /// The processor time that all threads of this process have used: C's `clock()`.
 pub fn cpu_time() -> Duration {
     cpu_time::ProcessTime::try_now().map_or(Duration::ZERO, |time| time.as_duration())
+}
+
+/// The clocks that can drive the motion.
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub enum Clock {
+    #[default]
+    Sdl,
+    Wall,
+    Cpu,
+}
+
+/// A clock and its resolution; zero is its own.
+#[derive(Clone, Copy, Default)]
+pub struct ChosenClock {
+    pub clock: Clock,
+    pub tick: Duration,
+}
+
+impl ChosenClock {
+    /// `counter` is this frame's reading of SDL's counter, which is not read twice.
+    pub fn read(self, counter: Duration) -> Duration {
+        let reading = match self.clock {
+            Clock::Sdl => counter,
+            Clock::Wall => SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default(),
+            Clock::Cpu => cpu_time(),
+        };
+        let past_tick = reading.as_nanos().checked_rem(self.tick.as_nanos()).unwrap_or(0);
+        reading - Duration::from_nanos(past_tick as u64)
+    }
 }

@@ -27,6 +27,8 @@ impl Keyboard {
             Key::Named(NamedKey::Escape) | Key::Character("q" | "Q") => Input::Quit,
             Key::Character("v" | "V") => Input::ToggleVsync,
             Key::Character("c" | "C") => Input::NextCap,
+            Key::Named(NamedKey::Tab) => Input::NextStrategy,
+            Key::Character("l" | "L") => Input::ToggleLanes,
             Key::Character("j" | "J") => Input::Hitch,
             Key::Character("h" | "H") => Input::ToggleHud,
             Key::Character("r" | "R") => Input::Reset,

@@ -5,6 +5,8 @@ pub mod console;
 pub mod image;
 mod plot;
 pub mod run;
+mod scores;
+pub mod simulate;
 mod table;
 
 use anyhow::Result;

@@ -1,6 +1,7 @@
 //! The summary of a run. The field names are the JSON keys.
 
-use crate::trace::{summary::Summary, vsync::Observed};
+use super::scores::{CPU_REFERENCE, score_table};
+use crate::trace::{score::Score, strategy::Strategy, summary::Summary, vsync::Observed};
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
 
@@ -15,6 +16,9 @@ pub struct RunReport {
     pub renderer: String,
     pub vsync: &'static str,
     pub vsync_observed: Observed,
+    pub strategy: Strategy,
+    /// Of each lane, if lanes were shown.
+    pub strategies: Vec<Score>,
 }
 
 impl Display for RunReport {
@@ -36,12 +40,26 @@ impl Display for RunReport {
         )?;
         writeln!(
             f,
-            "  Spin        {:.1}°/s measured, {} triangles",
-            self.spin_deg_s, self.triangles
+            "  Spin        {:.1}°/s measured, by {}, {} triangles",
+            self.spin_deg_s,
+            self.strategy.name(),
+            self.triangles
         )?;
         writeln!(f, "  CPU         {:.0}% of one core", self.cpu_percent)?;
-        let observed = match self.vsync_observed {
-            Observed::Pending | Observed::NoDisplay => return Ok(()),
+        if let Some(observed) = self.vsync_in_words() {
+            writeln!(f, "  Vsync       {}, {observed}", self.vsync)?;
+        }
+        if !self.strategies.is_empty() {
+            writeln!(f, "\n{}\n{CPU_REFERENCE}", score_table(&self.strategies))?;
+        }
+        Ok(())
+    }
+}
+
+impl RunReport {
+    fn vsync_in_words(&self) -> Option<&'static str> {
+        Some(match self.vsync_observed {
+            Observed::Pending | Observed::NoDisplay => return None,
             Observed::Free if self.vsync == "on" => {
                 "but it has no effect here. Use --cap 60 to pace frames instead."
             }
@@ -49,7 +67,6 @@ impl Display for RunReport {
             Observed::AtRefresh => "and frames came at the display's rate",
             Observed::Capped => "and the cap set the pace",
             Observed::Unclear => "at a rate that says nothing of it; try `judder compare`",
-        };
-        writeln!(f, "  Vsync       {}, {observed}", self.vsync)
+        })
     }
 }

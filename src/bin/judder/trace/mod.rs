@@ -1,6 +1,9 @@
 //! Sequences of frame times: writing them down, and what can be said of them.
 
 pub mod log;
+pub mod score;
+pub mod simulated;
+pub mod strategy;
 pub mod summary;
 pub mod tally;
 pub mod vsync;

@@ -16,6 +16,8 @@ pub enum Input {
     Zoom(f32),
     ToggleVsync,
     NextCap,
+    NextStrategy,
+    ToggleLanes,
     Hitch,
     ToggleHud,
     Reset,

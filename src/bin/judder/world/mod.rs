@@ -3,6 +3,7 @@
 mod camera;
 mod history;
 mod input;
+mod lanes;
 mod meters;
 mod spin;
 #[cfg(test)]
@@ -17,7 +18,8 @@ pub use spin::{MAX_SPEED, Spin};
 pub use title::Title;
 pub use trouble::TroubleSettings;
 
-use judder::MovingAverage;
+use crate::trace::strategy::Strategy;
+use lanes::Lanes;
 use meters::Meters;
 use std::fmt::{self, Display};
 use std::time::Duration;
@@ -49,6 +51,10 @@ pub struct Pacing {
 pub struct Settings {
     pub pacing: Pacing,
     pub speed: f64,
+    pub strategy: Strategy,
+    /// The strategies that have a lane, when lanes are shown.
+    pub lanes: Vec<Strategy>,
+    pub show_lanes: bool,
     pub hud: bool,
     pub trouble: TroubleSettings,
     /// A measurement is under way, so input that would spoil it is ignored.
@@ -60,6 +66,9 @@ impl Default for Settings {
         Self {
             pacing: Pacing { vsync: true, cap: None },
             speed: 90.0,
+            strategy: Strategy::Steady,
+            lanes: Strategy::ALL.into(),
+            show_lanes: false,
             hud: true,
             trouble: TroubleSettings::default(),
             scripted: false,
@@ -72,6 +81,8 @@ impl Default for Settings {
 pub struct FrameTime {
     /// By SDL's counter.
     pub raw: Duration,
+    /// What the strategies are given.
+    pub by_chosen_clock: Duration,
     /// Whether the limiter held this frame back.
     pub capped: bool,
     /// The part of `raw` that was trouble of our own making.
@@ -81,6 +92,7 @@ pub struct FrameTime {
 pub struct World {
     pub settings: Settings,
     pub spin: Spin,
+    pub lanes: Lanes,
     pub camera: Camera,
     pub meters: Meters,
     pub trouble: Trouble,
@@ -88,20 +100,20 @@ pub struct World {
     pub notice: Option<String>,
     pub quit: bool,
     held: Held,
-    average: MovingAverage,
 }
 
 impl World {
     pub fn new(settings: Settings) -> Self {
         Self {
             spin: Spin::new(settings.speed),
+            lanes: Lanes::new(),
             camera: Camera::default(),
             meters: Meters::new(),
             trouble: Trouble::new(settings.trouble),
             notice: None,
             quit: false,
             held: Held::default(),
-            average: MovingAverage::new(),
+
             settings,
         }
     }
@@ -122,10 +134,16 @@ impl World {
                 let cap = CAPS.into_iter().find(|&cap| Some(cap) > pacing.cap);
                 self.set_pacing(Pacing { cap, ..pacing });
             }
+            Input::NextStrategy => self.settings.strategy = self.settings.strategy.next(),
+            Input::ToggleLanes => {
+                self.settings.show_lanes ^= true;
+                self.lanes.line_up(self.spin.angle);
+            }
             Input::Hitch => self.trouble.hitch_once(),
             Input::ToggleHud => self.settings.hud ^= true,
             Input::Reset => {
                 self.spin.reset(self.settings.speed);
+                self.lanes.line_up(self.spin.angle);
                 self.camera = Camera::default();
             }
         }
@@ -138,8 +156,10 @@ impl World {
 
     /// Moves everything on by one frame, and returns the step that it moved by.
     pub fn advance(&mut self, time: FrameTime) -> Duration {
-        self.meters.record(time);
-        let step = self.average.step(time.raw);
+        let step = self.lanes.advance(time, self.spin.velocity())[self.settings.strategy as usize];
+        if self.meters.record(time) {
+            self.lanes.refresh_figures();
+        }
         self.spin.advance(step, self.held);
         step
     }

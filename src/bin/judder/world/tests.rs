@@ -1,7 +1,7 @@
 use super::*;
 
 pub fn frame(raw: Duration) -> FrameTime {
-    FrameTime { raw, ..FrameTime::default() }
+    FrameTime { raw, by_chosen_clock: raw, ..FrameTime::default() }
 }
 
 pub fn play(world: &mut World, fps: u32, seconds: u32) {
@@ -97,4 +97,47 @@ fn equal_clock_readings_put_no_infinity_in_the_title() {
     world.advance(frame(Duration::ZERO));
     assert_eq!(Title::new().update(Duration::ZERO, &world), None);
     assert_eq!(world.spin.turned, 0.0);
+}
+
+#[test]
+fn at_30_fps_the_per_frame_lane_runs_at_half_speed() {
+    let mut world = World::new(Settings::default());
+    play(&mut world, 30, 2);
+    let lane = world.lanes.lane(Strategy::PerFrame);
+    assert!((lane.lead + 90.0).abs() < 0.01 && (lane.shown.speed_percent - 50.0).abs() < 0.01);
+    assert!(world.lanes.lane(Strategy::Steady).lead.abs() < 0.01);
+    world.apply(Input::ToggleLanes);
+    assert_eq!(world.lanes.lane(Strategy::PerFrame).lead, 0.0);
+}
+
+#[test]
+fn a_fall_from_1000_to_30_fps_costs_ema_33_degrees_and_steady_none() {
+    let mut world = World::new(Settings::default());
+    play(&mut world, 1000, 1);
+    play(&mut world, 30, 5);
+    assert!((world.lanes.lane(Strategy::Ema).lead + 33.5).abs() < 0.1);
+    assert!(world.lanes.lane(Strategy::Steady).lead.abs() < 0.01);
+}
+
+#[test]
+fn changing_strategy_does_not_make_the_angle_jump() {
+    let mut world = World::new(Settings::default());
+    for _ in Strategy::ALL {
+        play(&mut world, 50, 3);
+        let before = world.spin.turned;
+        world.apply(Input::NextStrategy);
+        world.advance(frame(Duration::from_millis(20)));
+        assert!((1.49..3.01).contains(&(world.spin.turned - before)));
+    }
+    assert_eq!(world.settings.strategy, Strategy::Steady);
+}
+
+#[test]
+fn the_chosen_clock_moves_the_model_and_the_counter_judges_it() {
+    let mut world = World::new(Settings::default());
+    let [raw, by_chosen_clock] = [20, 5].map(Duration::from_millis);
+    (0..50).for_each(|_| _ = world.advance(FrameTime { by_chosen_clock, ..frame(raw) }));
+    assert!((world.spin.turned - 22.5).abs() < 1e-6);
+    assert_eq!(world.lanes.contest.score(Strategy::Raw).max_drift_ms, 750.0);
+    assert_eq!(world.meters.fps.over_run(), Some(50.0));
 }

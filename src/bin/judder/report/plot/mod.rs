@@ -1,9 +1,10 @@
 //! Self-contained SVG plots.
 
 mod frames;
+mod scores;
 
 use super::console::printable;
-use crate::trace::summary::Summary;
+use crate::trace::{score::Score, summary::Summary};
 use anyhow::Result;
 use plotters::coord::Shift;
 use plotters::prelude::*;
@@ -17,6 +18,7 @@ const INK: RGBColor = RGBColor(32, 36, 46);
 const GREY: RGBColor = RGBColor(96, 104, 120);
 const GRID: RGBColor = RGBColor(226, 229, 235);
 const BLUE: RGBColor = RGBColor(0, 114, 178);
+const ORANGE: RGBColor = RGBColor(230, 159, 0);
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
@@ -36,6 +38,16 @@ pub fn frame_times(title: &str, note: &str, all: &[Series]) -> Result<String> {
             rest = below;
         }
         Ok(())
+    })
+}
+
+/// Named and described sets of scores, two abreast.
+pub fn scores(title: &str, note: &str, groups: &[(&str, &str, &[Score])]) -> Result<String> {
+    let rows = groups.len().div_ceil(2);
+    document(title, note, scores::HEIGHT * rows as u32, |body| {
+        let panels = body.split_evenly((rows, groups.len().min(2)));
+        let mut pairs = panels.iter().zip(groups);
+        pairs.try_for_each(|(area, (name, about, scores))| scores::panel(area, name, about, scores))
     })
 }
 

@@ -1,0 +1,63 @@
+//! The result of `judder simulate`. The field names are the JSON keys.
+
+use super::plot;
+use super::table::{row, table};
+use crate::trace::simulated::{Outcome, TRACES, WARM_UP_SECONDS};
+use crate::trace::strategy::Strategy;
+use anyhow::Result;
+use serde::Serialize;
+use std::fmt::{self, Display, Formatter};
+
+#[derive(Serialize)]
+pub struct SimulateReport {
+    pub simulated: bool,
+    pub seed: u64,
+    pub scenarios: Vec<Outcome>,
+}
+
+impl SimulateReport {
+    pub fn plot(&self) -> Result<String> {
+        let groups: Vec<_> =
+            self.scenarios.iter().map(|it| (it.name, it.description, &it.strategies[..])).collect();
+        plot::scores("Delta-time strategies on simulated displays", &self.method(), &groups)
+    }
+
+    fn method(&self) -> String {
+        let seed = self.seed;
+        format!(
+            "Simulated, not measured: {TRACES} traces a scenario, seed {seed}. Error leaves out the first {WARM_UP_SECONDS} s and stalls."
+        )
+    }
+}
+
+impl Display for SimulateReport {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let names = || Strategy::ALL.map(Strategy::name).into_iter();
+        let micros = |ms: f64| format!("{:.1}", ms * 1e3);
+        let errors = self.scenarios.iter().map(|it| {
+            row(
+                it.name,
+                it.strategies
+                    .iter()
+                    .map(|score| score.error_rms_ms)
+                    .chain([it.floor_rms_ms])
+                    .map(micros),
+            )
+        });
+        let drifts = self.scenarios.iter().map(|it| {
+            row(it.name, it.strategies.iter().map(|score| format!("{:.1}", score.max_drift_ms)))
+        });
+        writeln!(f, "{}\n", self.method())?;
+        writeln!(
+            f,
+            "Motion error, RMS in µs. The floor knows the display's model, but not the future."
+        )?;
+        writeln!(
+            f,
+            "{}\n",
+            table([row("scenario", names().chain(["floor"]))].into_iter().chain(errors))
+        )?;
+        writeln!(f, "Largest drift from clamped time, in ms.")?;
+        writeln!(f, "{}", table([row("scenario", names())].into_iter().chain(drifts)))
+    }
+}
