@@ -1,5 +1,6 @@
 //! The real program, run as a user would run it.
 
+mod analyze;
 mod compare;
 mod failures;
 mod headless;

@@ -5,9 +5,12 @@ mod values;
 use crate::platform::clock::Clock;
 use crate::trace::{simulated::Scenario, strategy::Strategy};
 use crate::world::Size;
-use clap::{ArgAction, Args, Parser, Subcommand};
+use clap::{ArgAction, Args, CommandFactory, Parser, Subcommand, error::ErrorKind};
 use std::path::PathBuf;
 use std::time::Duration;
+
+/// Keeps a plot under 1 MB.
+const MOST_PLOTTED: usize = 16;
 
 const KEYS_AND_EXAMPLES: &str = "\
 Keys:
@@ -24,6 +27,8 @@ Examples:
   judder compare --plot vsync.svg     find out whether vsync works
   judder --lanes --cap 50             see every strategy on the same frames
   judder --seconds 5 --log run.csv    record every frame
+  judder analyze run.csv              report on it, or on a capture of your game
+  judder --replay run.csv --lanes     watch each strategy on those frames
   judder --headless --screenshot a.png";
 
 /// A spinning model that shows, measures and fixes frame timing.
@@ -37,12 +42,65 @@ pub struct Cli {
     pub command: Option<Command>,
 }
 
+impl Cli {
+    /// Parses the arguments, or exits with status 2.
+    pub fn read() -> Self {
+        let cli = Self::parse();
+        if let Some(conflict) = cli.conflict() {
+            Self::command().error(ErrorKind::ArgumentConflict, conflict).exit();
+        }
+        cli
+    }
+
+    /// What clap's attributes cannot express.
+    fn conflict(&self) -> Option<String> {
+        let too_many = |what| format!("--plot takes at most {MOST_PLOTTED} {what}");
+        match &self.command {
+            Some(Command::Analyze(it)) if it.steps.is_some() && it.files.len() > 1 => {
+                Some("--steps takes one log at a time".into())
+            }
+            Some(Command::Analyze(it)) if it.plot.is_some() && it.files.len() > MOST_PLOTTED => {
+                Some(too_many("logs"))
+            }
+            Some(Command::Compare(it)) if it.plot.is_some() && it.cap.len() > MOST_PLOTTED => {
+                Some(too_many("caps"))
+            }
+            _ => None,
+        }
+    }
+}
+
 #[derive(Subcommand)]
 pub enum Command {
     /// Measure vsync on, uncapped and capped, and say whether vsync works
     Compare(CompareOptions),
+    /// Report on frame logs from judder, PresentMon or MangoHud, and score each strategy on them
+    Analyze(AnalyzeOptions),
     /// Score every strategy on simulated displays
     Simulate(SimulateOptions),
+}
+
+#[derive(Args)]
+#[command(allow_negative_numbers = true)]
+pub struct AnalyzeOptions {
+    /// Logs of judder, PresentMon, OCAT, CapFrameX or MangoHud, or any CSV with a frame_ms column
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+    /// The program to take from a PresentMon log [default: the one with most frames, but dwm.exe]
+    #[arg(long, value_name = "NAME|PID")]
+    pub process: Option<String>,
+    /// Leave the first seconds out of the figures
+    #[arg(long, value_name = "S", default_value = "0", value_parser = values::time_or_none)]
+    pub skip: Duration,
+    /// Write each strategy's step for each frame of one log
+    #[arg(long, value_name = "FILE.csv")]
+    pub steps: Option<PathBuf>,
+    /// Plot the frame times and scores
+    #[arg(long, value_name = "FILE.svg")]
+    pub plot: Option<PathBuf>,
+    /// Print the report as JSON
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(Args)]
@@ -118,6 +176,13 @@ pub struct RunOptions {
     /// Round that clock down to this resolution
     #[arg(long, value_name = "MS", value_parser = values::milliseconds, help_heading = "Timing")]
     pub clock_tick: Option<Duration>,
+    /// Take frame times from a log, of any kind that `analyze` reads
+    #[arg(long, value_name = "FILE", help_heading = "Timing")]
+    #[arg(conflicts_with_all = ["cap", "clock", "load", "jitter", "hitch"])]
+    pub replay: Option<PathBuf>,
+    /// The program to replay from a PresentMon log
+    #[arg(long, value_name = "NAME|PID", requires = "replay", help_heading = "Timing")]
+    pub process: Option<String>,
 
     /// Size of the picture in pixels [default: 800x600, times the desktop's scale]
     #[arg(long, value_name = "WxH", value_parser = values::size, help_heading = "Picture")]

@@ -42,6 +42,10 @@ pub fn mode_time(text: &str) -> Parsed<Duration> {
     number(text, 0.001..=3600.0, "seconds").map(Duration::from_secs_f64)
 }
 
+pub fn time_or_none(text: &str) -> Parsed<Duration> {
+    number(text, 0.0..=1e8, "seconds").map(|seconds| Duration::from_secs_f64(seconds.abs()))
+}
+
 pub fn milliseconds(text: &str) -> Parsed<Duration> {
     number(text, 0.0..=10_000.0, "milliseconds").map(|ms| Duration::from_secs_f64(ms.abs() / 1e3))
 }

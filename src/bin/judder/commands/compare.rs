@@ -1,7 +1,11 @@
 //! `judder compare`: each way of pacing frames in turn, in one window, and a verdict on vsync.
 
 use super::demo::{Demo, SharedDemo};
-use super::{frame_loop::FrameLoop, outputs, recorder::Recorder};
+use super::{
+    frame_loop::{FrameLoop, TimeSource},
+    outputs,
+    recorder::Recorder,
+};
 use crate::cli::CompareOptions;
 use crate::mesh;
 use crate::platform::{ScreenOptions, stop};
@@ -38,8 +42,11 @@ pub fn run(options: &CompareOptions) -> Result<()> {
     let settings = Settings { pacing: modes[0], trouble, scripted: true, ..Settings::default() };
     let demo = SharedDemo::new(settings, mesh::knot())?;
     stop::catch_signals()?;
-    let mut frames =
-        FrameLoop::open(&ScreenOptions { size: options.size, ..Default::default() }, &demo)?;
+    let mut frames = FrameLoop::open(
+        &ScreenOptions { size: options.size, ..Default::default() },
+        TimeSource::default(),
+        &demo,
+    )?;
 
     let results = Mutex::default();
     let planned = |mode: &Pacing| {

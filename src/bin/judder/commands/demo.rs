@@ -5,7 +5,7 @@ use crate::hud::Picture;
 use crate::mesh::Mesh;
 use crate::render::{Gl, Renderer, Target};
 use crate::report::{image, run::RunReport};
-use crate::world::{Settings, World};
+use crate::world::{FrameTime, Settings, World};
 use anyhow::Result;
 use std::mem::ManuallyDrop;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -40,6 +40,11 @@ impl SharedDemo {
 }
 
 impl Demo {
+    pub fn advance(&mut self, time: FrameTime) -> Result<()> {
+        let step = self.world.advance(time);
+        self.recorder.record(time.raw, step, &self.world)
+    }
+
     pub fn report(&self) -> RunReport {
         self.recorder.report(&self.world, self.mesh.triangles(), &self.renderer_name)
     }

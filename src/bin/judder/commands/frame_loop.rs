@@ -1,4 +1,4 @@
-//! The frame function. Every run, in a window or headless, goes through it.
+//! The frame function. Every run goes through it: in a window, headless or replayed.
 
 use super::demo::{Demo, SharedDemo};
 use crate::platform::clock::{self, ChosenClock};
@@ -6,7 +6,8 @@ use crate::platform::sleeper::{self, Sleeper};
 use crate::platform::{self, Screen, ScreenOptions, stop};
 use crate::render::{self, Renderer};
 use crate::report::console;
-use crate::trace::vsync::Observer;
+use crate::trace::replay::Replay;
+use crate::trace::vsync::{Observed, Observer};
 use crate::world::{FrameTime, Input, Pacing, Title};
 use anyhow::Result;
 use judder::{FrameTimer, Limiter};
@@ -15,11 +16,17 @@ use std::time::Duration;
 /// The most frames that drivers queue by default.
 const QUEUED_FRAMES: u32 = 3;
 
+/// Where a run's time comes from, if not from SDL's counter alone.
+#[derive(Default)]
+pub struct TimeSource {
+    pub clock: ChosenClock,
+    pub replay: Option<Replay>,
+}
+
 pub struct FrameLoop<'a> {
     // Fields drop in this order: the renderer needs the screen's context.
     pub renderer: Renderer,
     pub screen: Box<dyn Screen>,
-    pub chosen_clock: ChosenClock,
     pub vsync_accepted: bool,
     /// While `compare` probes vsync, the work to add to the next frame.
     pub probe_load: Option<Duration>,
@@ -28,15 +35,15 @@ pub struct FrameLoop<'a> {
     pacing: Option<Pacing>,
     limiter: Option<Limiter>,
     sleeper: Sleeper,
-    timer: FrameTimer,
-    chosen_timer: FrameTimer,
+    replay: Option<Replay>,
+    timers: Timers,
     title: Title,
     inputs: Vec<Input>,
     extra_work: Duration,
 }
 
 impl<'a> FrameLoop<'a> {
-    pub fn open(options: &ScreenOptions, demo: &'a SharedDemo) -> Result<Self> {
+    pub fn open(options: &ScreenOptions, time: TimeSource, demo: &'a SharedDemo) -> Result<Self> {
         let screen = platform::open(options)?;
         if screen.samples() != options.samples {
             let (asked, granted) = (options.samples, screen.samples());
@@ -45,21 +52,22 @@ impl<'a> FrameLoop<'a> {
         let mut state = demo.lock();
         let renderer = Renderer::new(screen.gl(), &state.mesh)?;
         state.renderer_name = renderer.name();
-        if options.headless {
-            state.world.meters.vsync = Observer::without_display();
+        if time.replay.is_some() {
+            state.world.meters.vsync = Observer::stuck_at(Observed::Replay);
+        } else if options.headless {
+            state.world.meters.vsync = Observer::stuck_at(Observed::NoDisplay);
         }
         let mut frames = Self {
             renderer,
             screen,
-            chosen_clock: ChosenClock::default(),
             vsync_accepted: false,
             probe_load: None,
             demo,
             pacing: None,
             limiter: None,
             sleeper: Sleeper::new(),
-            timer: FrameTimer::new(),
-            chosen_timer: FrameTimer::new(),
+            replay: time.replay,
+            timers: Timers { clock: time.clock, ..Timers::default() },
             title: Title::new(),
             inputs: Vec::new(),
             extra_work: Duration::ZERO,
@@ -82,13 +90,17 @@ impl<'a> FrameLoop<'a> {
         Ok(())
     }
 
-    /// Runs one frame. Returns the time since the last, or `None` if the user has asked to stop.
+    /// Runs one frame. Returns the time since the last, or `None` if it is time to stop instead.
     pub fn frame(&mut self) -> Result<Option<Duration>> {
+        // Sleep first and take input after, so that the input is as fresh as it can be.
         let mut demo = loop {
             let nearly_due = self.sleeper.nap(self.deadline());
             let mut demo = self.demo.lock();
             self.take_input(&mut demo)?;
-            if demo.world.quit || stop::signalled() {
+            if demo.world.quit
+                || stop::signalled()
+                || self.replay.as_ref().is_some_and(Replay::is_over)
+            {
                 return Ok(None);
             }
             if nearly_due {
@@ -102,25 +114,22 @@ impl<'a> FrameLoop<'a> {
         if let Some(limiter) = &mut self.limiter {
             limiter.start_frame(now);
         }
-        let measured = self.timer.tick(now);
-        let chosen = self.chosen_timer.tick(self.chosen_clock.read(now));
-        if let Some((raw, by_chosen_clock)) = measured.zip(chosen) {
-            let Demo { world, recorder, .. } = &mut *demo;
-            let step = world.advance(FrameTime {
-                raw,
-                by_chosen_clock,
-                capped,
-                extra_work: self.extra_work,
-            });
-            recorder.record(raw, step, world)?;
+        let mut elapsed = Duration::ZERO;
+        let mut advance = |reading| {
+            let Some((raw, by_chosen_clock)) = self.timers.tick(reading) else { return Ok(()) };
+            elapsed += raw;
+            demo.advance(FrameTime { raw, by_chosen_clock, capped, extra_work: self.extra_work })
+        };
+        match &mut self.replay {
+            Some(replay) => replay.readings(now).try_for_each(advance)?,
+            None => advance(now)?,
         }
         if let Some(title) = self.title.update(now, &demo.world) {
             self.screen.set_title(title);
         }
 
         self.draw(&mut demo);
-        let raw = measured.unwrap_or_default();
-        self.extra_work = demo.world.trouble.extra_work(raw);
+        self.extra_work = demo.world.trouble.extra_work(elapsed);
         drop(demo);
         if let Some(load) = self.probe_load {
             // Work done while the GPU is still busy would be absorbed, just as vsync absorbs it.
@@ -129,11 +138,15 @@ impl<'a> FrameLoop<'a> {
         }
         sleeper::work_for(self.extra_work);
         self.screen.present()?;
-        Ok(Some(raw))
+        Ok(Some(elapsed))
     }
 
     fn deadline(&self) -> Duration {
-        self.limiter.as_ref().map_or(Duration::ZERO, Limiter::deadline)
+        let deadlines = [
+            self.limiter.as_ref().map(Limiter::deadline),
+            self.replay.as_ref().map(Replay::deadline),
+        ];
+        deadlines.into_iter().flatten().max().unwrap_or_default()
     }
 
     fn take_input(&mut self, demo: &mut Demo) -> Result<()> {
@@ -153,5 +166,19 @@ impl<'a> FrameLoop<'a> {
     fn draw(&mut self, demo: &mut Demo) {
         demo.picture.compose(&demo.world, self.screen.size(), self.screen.scale());
         self.renderer.draw(&demo.picture);
+    }
+}
+
+/// Times each frame twice: by SDL's counter, which judges, and by the clock that drives the motion.
+#[derive(Default)]
+struct Timers {
+    counter: FrameTimer,
+    chosen: FrameTimer,
+    clock: ChosenClock,
+}
+
+impl Timers {
+    fn tick(&mut self, reading: Duration) -> Option<(Duration, Duration)> {
+        self.counter.tick(reading).zip(self.chosen.tick(self.clock.read(reading)))
     }
 }

@@ -1,8 +1,10 @@
 //! What each command does, put together from the other modules.
 
+pub mod analyze;
 pub mod compare;
 mod demo;
 mod frame_loop;
+mod inputs;
 mod outputs;
 mod recorder;
 pub mod run;

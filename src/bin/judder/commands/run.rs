@@ -1,22 +1,30 @@
 //! `judder`: spin the model until told to stop, then report.
 
 use super::demo::{Demo, SharedDemo};
-use super::{frame_loop::FrameLoop, outputs, recorder::Recorder};
+use super::{
+    frame_loop::{FrameLoop, TimeSource},
+    inputs, outputs,
+    recorder::Recorder,
+};
 use crate::cli::RunOptions;
 use crate::mesh;
 use crate::platform::{self, ScreenOptions, clock::ChosenClock, stop};
 use crate::render::Renderer;
 use crate::report::{self, console};
 use crate::trace::strategy::Strategy;
+use crate::trace::{read::SAMPLED_ADVICE, replay::Replay};
 use crate::world::{Pacing, Settings, TroubleSettings};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use std::time::Duration;
 
 /// A headless run has no window to close, so it needs an end of its own.
 const HEADLESS_TIME: Duration = Duration::from_secs(3);
 
+const PROGRESS_FRAMES: u64 = 10_000;
+
 pub fn run(options: &RunOptions) -> Result<()> {
-    outputs::check(&[&options.log, &options.screenshot], [])?;
+    outputs::check(&[&options.log, &options.screenshot], &options.replay)?;
+    let time = time_source(options)?;
     let demo = SharedDemo::new(settings(options), mesh::knot())?;
     stop::catch_signals()?;
     let screen = ScreenOptions {
@@ -25,22 +33,25 @@ pub fn run(options: &RunOptions) -> Result<()> {
         fullscreen: options.fullscreen,
         samples: options.msaa.unwrap_or(0),
     };
-    let mut frames = FrameLoop::open(&screen, &demo)?;
-    frames.chosen_clock =
-        ChosenClock { clock: options.clock, tick: options.clock_tick.unwrap_or_default() };
+    let mut frames = FrameLoop::open(&screen, time, &demo)?;
     let recorder = Recorder::start(&demo.lock().world, options.log.as_deref())?;
     demo.lock().recorder = recorder;
 
-    let endless = options.headless && options.frames.is_none();
+    let endless = options.headless && options.frames.is_none() && options.replay.is_none();
     let time_limit = options.seconds.or(endless.then_some(HEADLESS_TIME));
+    // A headless replay is not in real time.
+    let real_time_limit = time_limit.filter(|_| !(options.headless && options.replay.is_some()));
     let samples = frames.screen.samples();
     let last_words = || {
         let screenshot = |demo: &Demo| screenshot_anew(demo, samples);
         console::exit_status(finish(&mut demo.lock_for_good(), options, screenshot))
     };
-    let played = stop::with_watchdog(time_limit, last_words, || -> Result<()> {
+    let played = stop::with_watchdog(real_time_limit, last_words, || -> Result<()> {
         frames.fill_queue()?;
-        for _ in 0..options.frames.unwrap_or(u64::MAX) {
+        for frame in 1..=options.frames.unwrap_or(u64::MAX) {
+            if options.headless && options.replay.is_some() && frame % PROGRESS_FRAMES == 0 {
+                console::progress(format_args!("Replayed {frame} frames"));
+            }
             let time_is_up =
                 time_limit.is_some_and(|limit| demo.lock().recorder.frames.total() >= limit);
             if time_is_up || frames.frame()?.is_none() {
@@ -53,6 +64,17 @@ pub fn run(options: &RunOptions) -> Result<()> {
         demo.screenshot(frames.screen.gl(), &mut frames.renderer, samples)
     });
     played.and(finished)
+}
+
+fn time_source(options: &RunOptions) -> Result<TimeSource> {
+    let clock = ChosenClock { clock: options.clock, tick: options.clock_tick.unwrap_or_default() };
+    let Some(path) = &options.replay else { return Ok(TimeSource { clock, replay: None }) };
+    let mut trace = inputs::trace(path, options.process.as_deref())?;
+    ensure!(!trace.sampled, "{} cannot be replayed: {SAMPLED_ADVICE}", path.display());
+    // One drawn frame can play several of the trace's, so counting drawn frames would overshoot.
+    let timed_frames = options.frames.and_then(|frames| usize::try_from(frames - 1).ok());
+    trace.frames.truncate(timed_frames.unwrap_or(usize::MAX));
+    Ok(TimeSource { clock, replay: Some(Replay::new(trace.frames, !options.headless)) })
 }
 
 fn settings(options: &RunOptions) -> Settings {

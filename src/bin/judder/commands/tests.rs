@@ -6,7 +6,7 @@ use crate::world::{Pacing, Settings};
 fn assert_no_allocation(settings: Settings) {
     let pacing = Pacing { vsync: false, cap: Some(500.0) };
     let demo = SharedDemo::new(Settings { pacing, ..settings }, crate::mesh::knot()).unwrap();
-    let mut frames = FrameLoop::open(&ScreenOptions::HEADLESS, &demo).unwrap();
+    let mut frames = FrameLoop::open(&ScreenOptions::HEADLESS, Default::default(), &demo).unwrap();
     let log = tempfile::NamedTempFile::new().unwrap();
     let recorder = Recorder::start(&demo.lock().world, Some(log.path())).unwrap();
     demo.lock().recorder = recorder;

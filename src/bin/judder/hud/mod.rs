@@ -69,8 +69,10 @@ impl Picture {
             stage.cut_bottom((line / 3.0).round());
             graph::frame_times(canvas, stage.cut_bottom(graph_lines * line), world);
         }
+        // A notice may cover a little of the lone model, which then need not move, but never text.
+        let above_notice = if hud { status::notice(canvas, stage, world) } else { stage };
         if world.settings.show_lanes {
-            lanes::grid(canvas, &mut self.models, stage, world);
+            lanes::grid(canvas, &mut self.models, above_notice, world);
         } else {
             let radius = (stage.width.min(stage.height) / 2.0).min(0.335 * whole.height);
             self.models.push(Placement {
@@ -78,9 +80,6 @@ impl Picture {
                 radius: radius.max(1.0) * world.camera.zoom,
                 orientation: world.camera.orientation(world.spin.angle, world.spin.roll),
             });
-        }
-        if hud {
-            status::notice(canvas, stage, world);
         }
     }
 }

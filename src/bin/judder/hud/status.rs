@@ -51,6 +51,7 @@ pub fn header(canvas: &mut Canvas, area: Rect, world: &World) {
     let (colour, long, short) = match world.meters.vsync.latest() {
         Observed::Pending => (DIM, "measuring", "measuring"),
         Observed::NoDisplay => (DIM, "no display", "no display"),
+        Observed::Replay => (BLUE, "replaying a log", "replay"),
         Observed::Free if pacing.vsync => (ORANGE, "no effect", "no effect"),
         Observed::Free => (BLUE, "running free", "free"),
         Observed::AtRefresh => (BLUE, "at the display's rate", "at refresh"),
@@ -89,13 +90,14 @@ pub fn keys(canvas: &mut Canvas, area: Rect, world: &World) {
 }
 
 /// Centred at the bottom of `area`, on a backing that keeps it readable over the model.
-pub fn notice(canvas: &mut Canvas, mut area: Rect, world: &World) {
+/// Returns the area above it.
+pub fn notice(canvas: &mut Canvas, mut area: Rect, world: &World) -> Rect {
     let dead_vsync = world.settings.pacing.vsync && world.meters.vsync.latest() == Observed::Free;
     let (colour, text) = match &world.notice {
         Some(text) if world.settings.scripted => (TEXT, text.as_str()),
         Some(text) => (ORANGE, text.as_str()),
         None if dead_vsync => (ORANGE, NO_EFFECT),
-        None => return,
+        None => return area,
     };
     let lines = wrap(text, canvas.columns(area.width)).take(MOST_NOTICE_LINES);
     let mut block = area.cut_bottom(lines.clone().count() as f32 * canvas.line());
@@ -105,6 +107,7 @@ pub fn notice(canvas: &mut Canvas, mut area: Rect, world: &World) {
         canvas.fill(Rect { x, width, ..row }, BACKGROUND);
         canvas.text([x, row.y], colour, text);
     }
+    area
 }
 
 /// Breaks at spaces where it can. Wrapping crates allocate, and this runs every frame.

@@ -59,6 +59,8 @@ impl CompareReport {
             name: &mode.label,
             frames: &mode.frames,
             summary: &mode.run.summary,
+            scores: &[],
+            advice: "",
         });
         let title = format!("Vsync on {}: {}", self.renderer, self.verdict_word());
         plot::frame_times(&title, &self.reason, &series.collect::<Vec<_>>())

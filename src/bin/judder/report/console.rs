@@ -42,3 +42,12 @@ pub fn printable(text: &str) -> String {
     }
     shown
 }
+
+/// Printable, and with its middle cut out if it has more than `most` characters.
+pub fn fit(text: &str, most: usize) -> String {
+    let mut characters: Vec<char> = printable(text).chars().collect();
+    if characters.len() > most {
+        characters.splice(most / 2..=characters.len() - most / 2, ['…']);
+    }
+    characters.into_iter().collect()
+}

@@ -1,5 +1,6 @@
 //! Results for people and programs: text, JSON and pictures.
 
+pub mod analyze;
 pub mod compare;
 pub mod console;
 pub mod image;

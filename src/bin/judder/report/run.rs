@@ -59,7 +59,7 @@ impl Display for RunReport {
 impl RunReport {
     fn vsync_in_words(&self) -> Option<&'static str> {
         Some(match self.vsync_observed {
-            Observed::Pending | Observed::NoDisplay => return None,
+            Observed::Pending | Observed::NoDisplay | Observed::Replay => return None,
             Observed::Free if self.vsync == "on" => {
                 "but it has no effect here. Use --cap 60 to pace frames instead."
             }

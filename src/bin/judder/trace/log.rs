@@ -1,6 +1,8 @@
-//! Writes judder's own log, format 1. Later formats may only append columns.
+//! Writes CSV: judder's own log, format 1, to which later formats may only append columns, and the
+//! steps of `analyze --steps`.
 
-use super::{millis, on_off};
+use super::on_off;
+use super::strategy::{Strategies, Strategy};
 use std::io::{self, Write};
 use std::time::Duration;
 
@@ -36,9 +38,9 @@ impl<W: Write> LogWriter<W> {
 
     pub fn write(&mut self, row: &Row) -> io::Result<()> {
         let Row { frame, time, turned_deg, speed_deg_s, strategy, .. } = row;
-        let (measured, step) = (millis(row.measured), millis(row.step));
+        let (measured, step) = (Millis(row.measured), Millis(row.step));
         write!(self.pending, "{frame},{}.{:09},", time.as_secs(), time.subsec_nanos())?;
-        write!(self.pending, "{measured:.6},{step:.6},{turned_deg:.6},{speed_deg_s:.3},")?;
+        write!(self.pending, "{measured},{step},{turned_deg:.6},{speed_deg_s:.3},")?;
         write!(self.pending, "{},", on_off(row.vsync))?;
         if let Some(cap) = row.cap_fps {
             write!(self.pending, "{cap}")?;
@@ -55,6 +57,31 @@ impl<W: Write> LogWriter<W> {
         let written = self.sink.write_all(&self.pending);
         self.pending.clear();
         written
+    }
+}
+
+/// Each frame's time, and the step that each strategy makes of it.
+pub fn write_steps(sink: impl Write, frames: &[Duration]) -> io::Result<()> {
+    let mut sink = io::BufWriter::new(sink);
+    writeln!(sink, "frame_ms{}", Strategy::ALL.map(|it| format!(",{}_ms", it.name())).concat())?;
+    let mut strategies = Strategies::new();
+    for &frame in frames {
+        write!(sink, "{}", Millis(frame))?;
+        strategies
+            .step(frame)
+            .into_iter()
+            .try_for_each(|step| write!(sink, ",{}", Millis(step)))?;
+        writeln!(sink)?;
+    }
+    sink.flush()
+}
+
+/// Milliseconds, exact to the nanosecond.
+struct Millis(Duration);
+
+impl std::fmt::Display for Millis {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{}.{:06}", self.0.as_millis(), self.0.subsec_nanos() % 1_000_000)
     }
 }
 

@@ -1,6 +1,9 @@
 //! Sequences of frame times: writing them down, and what can be said of them.
 
+pub mod analysis;
 pub mod log;
+pub mod read;
+pub mod replay;
 pub mod score;
 pub mod simulated;
 pub mod strategy;

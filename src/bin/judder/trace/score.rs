@@ -106,7 +106,7 @@ impl Contest {
         Score {
             name,
             error_rms_ms: (card.squared_errors / card.errors.count().max(1) as f64).sqrt(),
-            error_p99_ms: percentile(&card.errors.bins(), 99),
+            error_p99_ms: percentile(&card.errors.bins(), 990),
             max_drift_ms: card.max_drift_ms,
         }
     }

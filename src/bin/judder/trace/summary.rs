@@ -27,7 +27,9 @@ pub struct Rates {
 #[derive(Clone, Serialize)]
 pub struct FrameTimes {
     pub p50: f64,
+    pub p95: f64,
     pub p99: f64,
+    pub p99_9: f64,
     pub max: f64,
 }
 
@@ -35,7 +37,7 @@ impl Summary {
     pub fn of(tally: &Tally) -> Self {
         let bins = tally.bins();
         let (frames, seconds) = (tally.count(), tally.total().as_secs_f64());
-        let p99 = percentile(&bins, 99);
+        let p99 = percentile(&bins, 990);
         let slowest = frames.div_ceil(100);
         Self {
             frames,
@@ -46,7 +48,13 @@ impl Summary {
                 low1_mean: per_second(slowest as f64 * 1e3, sum_of_slowest(&bins, slowest)),
                 low1_time: per_second(1e3, slowest_reaching(&bins, millis(tally.total()) / 100.0)),
             },
-            frame_ms: FrameTimes { p50: percentile(&bins, 50), p99, max: millis(tally.max()) },
+            frame_ms: FrameTimes {
+                p50: percentile(&bins, 500),
+                p95: percentile(&bins, 950),
+                p99,
+                p99_9: percentile(&bins, 999),
+                max: millis(tally.max()),
+            },
         }
     }
 }

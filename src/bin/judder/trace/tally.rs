@@ -37,8 +37,20 @@ impl Tally {
         }
     }
 
+    /// Of times that are all known. Nothing more can be added.
+    pub fn exact(times: &[Duration]) -> Self {
+        Self {
+            exact: times.iter().copied().map(nanos).collect(),
+            exact_limit: times.len(),
+            buckets: Vec::new(),
+            count: times.len() as u64,
+            total: times.iter().sum(),
+            max: times.iter().copied().max().unwrap_or_default(),
+        }
+    }
+
     pub fn add(&mut self, time: Duration) {
-        let nanos = u64::try_from(time.as_nanos()).unwrap_or(u64::MAX);
+        let nanos = nanos(time);
         if self.exact.len() < self.exact_limit {
             self.exact.push(nanos);
         }
@@ -77,9 +89,13 @@ impl Tally {
     }
 }
 
-/// The nearest-rank percentile in milliseconds, or 0 of nothing.
-pub fn percentile(bins: &[Bin], percent: u64) -> f64 {
-    let rank = (bins.iter().map(|bin| bin.count).sum::<u64>() * percent).div_ceil(100);
+fn nanos(time: Duration) -> u64 {
+    u64::try_from(time.as_nanos()).unwrap_or(u64::MAX)
+}
+
+/// The nearest-rank percentile in milliseconds, or 0 of nothing. The median is 500 per mille.
+pub fn percentile(bins: &[Bin], per_mille: u64) -> f64 {
+    let rank = (bins.iter().map(|bin| bin.count).sum::<u64>() * per_mille).div_ceil(1000);
     let mut seen = 0;
     let reached = bins.iter().find(|bin| {
         seen += bin.count;
@@ -97,8 +113,8 @@ mod tests {
         let mut tally = Tally::new(100);
         (1..=200_000).for_each(|micros| tally.add(Duration::from_micros(micros)));
         assert_eq!((tally.exact.capacity(), tally.buckets.len()), (100, BUCKETS));
-        assert!((percentile(&tally.bins(), 50) / 100.0 - 1.0).abs() < 1e-3);
-        assert!((percentile(&tally.bins(), 99) / 198.0 - 1.0).abs() < 1e-3);
+        assert!((percentile(&tally.bins(), 500) / 100.0 - 1.0).abs() < 1e-3);
+        assert!((percentile(&tally.bins(), 990) / 198.0 - 1.0).abs() < 1e-3);
     }
 
     #[test]
@@ -107,6 +123,6 @@ mod tests {
         tally.add(Duration::ZERO);
         tally.add(Duration::from_secs(1 << 40));
         assert_eq!(tally.bins().len(), 2);
-        assert_eq!(percentile(&tally.bins(), 50), 0.0);
+        assert_eq!(percentile(&tally.bins(), 500), 0.0);
     }
 }

@@ -3,7 +3,7 @@
 mod frames;
 mod scores;
 
-use super::console::printable;
+use super::console::fit;
 use crate::trace::{score::Score, summary::Summary};
 use anyhow::Result;
 use plotters::coord::Shift;
@@ -18,7 +18,6 @@ const INK: RGBColor = RGBColor(32, 36, 46);
 const GREY: RGBColor = RGBColor(96, 104, 120);
 const GRID: RGBColor = RGBColor(226, 229, 235);
 const BLUE: RGBColor = RGBColor(0, 114, 178);
-const ORANGE: RGBColor = RGBColor(230, 159, 0);
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
@@ -26,15 +25,24 @@ pub struct Series<'a> {
     pub name: &'a str,
     pub frames: &'a [Duration],
     pub summary: &'a Summary,
+    /// May be empty.
+    pub scores: &'a [Score],
+    pub advice: &'a str,
 }
 
 /// For each series, its frame times in order and their distribution, all on one scale.
 pub fn frame_times(title: &str, note: &str, all: &[Series]) -> Result<String> {
     let scale = frames::Scale::covering(all);
-    document(title, note, FRAMES_PANEL * all.len() as u32, |mut rest| {
+    let scores_height = |series: &Series| if series.scores.is_empty() { 0 } else { scores::HEIGHT };
+    let height = all.iter().map(|series| FRAMES_PANEL + scores_height(series)).sum();
+    document(title, note, height, |mut rest| {
         for series in all {
-            let (panel, below) = rest.split_vertically(FRAMES_PANEL);
-            frames::panel(&panel, series, &scale)?;
+            let (frames, below) = rest.split_vertically(FRAMES_PANEL);
+            let (scores, below) = below.split_vertically(scores_height(series));
+            frames::panel(&frames, series, &scale)?;
+            if !series.scores.is_empty() {
+                scores::panel(&scores, "Strategies on these frames", series.advice, series.scores)?;
+            }
             rest = below;
         }
         Ok(())
@@ -76,13 +84,4 @@ fn bold(size: u32) -> TextStyle<'static> {
 
 fn plain() -> TextStyle<'static> {
     ("sans-serif", 15).into_font().color(&GREY)
-}
-
-/// Printable, and with its middle cut out if it has more than `most` characters.
-fn fit(text: &str, most: usize) -> String {
-    let mut characters: Vec<char> = printable(text).chars().collect();
-    if characters.len() > most {
-        characters.splice(most / 2..=characters.len() - most / 2, ['…']);
-    }
-    characters.into_iter().collect()
 }

@@ -1,6 +1,6 @@
 //! One set of scores: a bar of motion error for each strategy, with its drift beside it.
 
-use super::{Area, BLUE, GRID, ORANGE, bold, fit, plain};
+use super::{Area, BLUE, GRID, bold, fit, plain};
 use crate::trace::score::Score;
 use anyhow::Result;
 use plotters::prelude::*;
@@ -18,7 +18,7 @@ pub fn panel(area: &Area, name: &str, description: &str, scores: &[Score]) -> Re
     let right_aligned = plain().pos(Pos::new(HPos::Right, VPos::Center));
     let left_aligned = plain().pos(Pos::new(HPos::Left, VPos::Center));
     area.draw_text(&fit(name, 40), &bold(17), (super::MARGIN, 8))?;
-    area.draw_text(&fit(description, 60), &plain(), (super::MARGIN, 26))?;
+    area.draw_text(&fit(description, width as usize / 8), &plain(), (super::MARGIN, 26))?;
     let drift_right = width - 2 * super::MARGIN;
     area.draw_text("motion error, RMS", &left_aligned, (BARS_LEFT, FIRST_ROW - 10))?;
     area.draw_text("max drift", &right_aligned, (drift_right, FIRST_ROW - 10))?;
@@ -27,19 +27,16 @@ pub fn panel(area: &Area, name: &str, description: &str, scores: &[Score]) -> Re
         GRID,
     ))?;
 
-    let errors = || scores.iter().map(|score| score.error_rms_ms);
-    let (least, most) = (errors().fold(f64::MAX, f64::min), errors().fold(1e-9, f64::max));
+    let most = scores.iter().map(|score| score.error_rms_ms).fold(1e-9, f64::max);
     for (row, score) in (0..).zip(scores) {
         let (top, error) = (FIRST_ROW + row * ROW, score.error_rms_ms);
         let middle = top + ROW / 2;
         let end =
             BARS_LEFT + 1 + (error / most * f64::from(width - BARS_LEFT - FIGURES_WIDTH)) as i32;
-        let colour = if error == least { ORANGE } else { BLUE };
+
         area.draw_text(score.name.name(), &right_aligned, (BARS_LEFT - 6, middle))?;
-        area.draw(&Rectangle::new([(BARS_LEFT, top + 3), (end, top + ROW - 3)], colour.filled()))?;
-        let style =
-            if error == least { bold(15).pos(left_aligned.pos) } else { left_aligned.clone() };
-        area.draw_text(&time(error), &style, (end + 6, middle))?;
+        area.draw(&Rectangle::new([(BARS_LEFT, top + 3), (end, top + ROW - 3)], BLUE.filled()))?;
+        area.draw_text(&time(error), &left_aligned, (end + 6, middle))?;
         area.draw_text(&time(score.max_drift_ms), &right_aligned, (drift_right, middle))?;
     }
     Ok(())

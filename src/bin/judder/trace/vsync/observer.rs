@@ -15,6 +15,8 @@ pub enum Observed {
     #[default]
     Pending,
     NoDisplay,
+    /// The frame times are from a log, and say nothing of this display.
+    Replay,
     /// Faster than the display, so nothing waits for it.
     Free,
     AtRefresh,
@@ -28,6 +30,7 @@ pub struct Observer {
     refresh_hz: Option<f64>,
     latest: Observed,
     window: Window,
+    stuck: bool,
 }
 
 #[derive(Default)]
@@ -39,8 +42,9 @@ struct Window {
 }
 
 impl Observer {
-    pub fn without_display() -> Self {
-        Self { latest: Observed::NoDisplay, ..Self::default() }
+    /// For a run in which there is nothing to observe.
+    pub fn stuck_at(latest: Observed) -> Self {
+        Self { latest, stuck: true, ..Self::default() }
     }
 
     pub fn refresh_hz(&self) -> Option<f64> {
@@ -57,14 +61,14 @@ impl Observer {
 
     /// For when vsync or the cap has changed.
     pub fn restart(&mut self) {
-        if self.latest != Observed::NoDisplay {
+        if !self.stuck {
             (self.latest, self.window) = Default::default();
         }
     }
 
     /// `capped` is whether the limiter held the frame back, and `extra_work` is our own load in it.
     pub fn record(&mut self, interval: Duration, capped: bool, extra_work: Duration) {
-        if self.latest == Observed::NoDisplay {
+        if self.stuck {
             return;
         }
         let one_period = |hertz: f64| (interval.as_secs_f64() * hertz - 1.0).abs() < TOLERANCE;

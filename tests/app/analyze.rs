@@ -1,0 +1,157 @@
+use crate::support::*;
+
+/// Written by judder in log format 1. Every later version must read it: never change it.
+const FORMAT_1: &str = include_str!("../fixtures/format-1.csv");
+
+/// 60 Hz vsync, with wake-ups that are up to half a millisecond late.
+fn synced_log(frames: u32) -> String {
+    let late = |frame: u32| f64::from(frame * frame % 11) / 20.0;
+    let row = |frame| format!("{:.4},16.6667\n", 16.6667 + late(frame + 1) - late(frame));
+    "frame_ms,display_ms\n".to_owned() + &(0..frames).map(row).collect::<String>()
+}
+
+#[test]
+fn a_format_1_log_opens_whole_and_is_split_by_vsync_and_cap() {
+    let desk = Desk::new();
+    desk.write("old.csv", FORMAT_1);
+    let log = &desk.run("analyze old.csv --json").json()["logs"][0];
+    assert_eq!((log["format"].as_str(), number(&log["frames"])), (Some("judder"), 28.0));
+    assert_near(number(&log["seconds"]), 0.76603648, 1e-9);
+    let stretches = log["stretches"].as_array().unwrap();
+    let pacing: Vec<_> =
+        stretches.iter().map(|it| format!("{} {}", it["vsync"], it["cap_fps"])).collect();
+    assert_eq!(pacing, ["\"on\" 30.0", "\"off\" 30.0", "\"off\" 60.0"]);
+    assert_eq!(stretches.iter().map(|it| number(&it["frames"])).sum::<f64>(), 28.0);
+}
+
+#[test]
+fn a_runs_log_gives_that_runs_summary_and_scores() {
+    let desk = Desk::new();
+    let run = desk
+        .run("--headless --size 64x64 --frames 300 --jitter 2 --lanes --log run.csv --json")
+        .json();
+    let log = &desk.run("analyze run.csv --json").json()["logs"][0];
+    for key in ["frames", "seconds", "fps", "frame_ms", "strategies"] {
+        assert_eq!(log[key], run[key], "{key}");
+    }
+    assert_near(number(&log["spin_deg_s"]), number(&run["spin_deg_s"]), 1e-4);
+}
+
+#[test]
+fn display_times_are_the_reference_and_the_advice_follows_the_scores() {
+    let desk = Desk::new();
+    desk.write("synced.csv", synced_log(600));
+    desk.write("even.txt", "10\n".repeat(600));
+    let logs = &desk.run("analyze synced.csv even.txt --skip 5 --json").json()["logs"];
+    assert_eq!(
+        [&logs[0]["reference"], &logs[0]["best"], &logs[1]["reference"]],
+        ["display", "steady", "cpu"]
+    );
+    assert!(number(&logs[0]["strategies"][6]["error_rms_ms"]) < 0.001);
+    assert_eq!(logs[1]["frames"], 100);
+    let text = desk.run("analyze synced.csv even.txt");
+    assert!(
+        text.text().contains("steady suits this trace")
+            && text.text().contains("No strategy helps")
+    );
+    desk.run("analyze even.txt --skip 7").assert_fails(1, "lasts 6.000 s");
+}
+
+#[test]
+fn three_frames_are_analysed_plotted_and_stepped() {
+    let desk = Desk::new();
+    desk.write("three.csv", "10\n20\n300\n");
+    let log =
+        &desk.run("analyze three.csv --plot plot.svg --steps steps.csv --json").json()["logs"][0];
+    assert_eq!(log["hitches"][0]["frame"], 3);
+    assert!(svg_texts(&desk, "plot.svg").contains(&"three.csv".into()));
+    let steps = Log::read(&desk, "steps.csv");
+    assert_eq!(steps.numbers("raw_ms"), steps.numbers("frame_ms"));
+    assert_eq!(steps.numbers("ema_ms"), [10.0, 10.8, 29.936]);
+    desk.run("analyze three.csv three.csv --steps steps.csv").assert_fails(2, "one log");
+}
+
+#[test]
+fn plots_of_the_longest_and_the_emptiest_traces_are_small_and_sound() {
+    let desk = Desk::new();
+    desk.write("long.csv", synced_log(50_000));
+    desk.write("zeros.csv", "0\n0\n");
+    desk.write("extremes.csv", "0\n9e9\n");
+    for files in ["long.csv ".repeat(16), "zeros.csv".into(), "extremes.csv".into()] {
+        assert!(!desk.run(&format!("analyze {files} --plot plot.svg")).text().contains("NaN"));
+        assert!(svg_texts(&desk, "plot.svg").contains(&"seconds".into()));
+    }
+}
+
+#[test]
+fn names_stay_text() {
+    let desk = Desk::new();
+    desk.write("<a>&\u{1b}[2J.csv", "Application,MsBetweenPresents\n\u{1b}[31m<script>,16\n");
+    let outcome = desk.run("analyze <a>&\u{1b}[2J.csv --plot plot.svg");
+    assert!(!outcome.text().contains('\u{1b}') && outcome.text().contains("\\u{1b}[31m<script>"));
+    assert!(svg_texts(&desk, "plot.svg").contains(&"<a>&\\u{1b}[2J.csv".into()));
+}
+
+#[test]
+fn a_bad_input_is_named_and_no_input_is_overwritten() {
+    let desk = Desk::new();
+    desk.write("run.csv", "16\n");
+    desk.write("game_summary.csv", "0.1% Min FPS,1% Min FPS,Average FPS\n6.5,6.5,59.8\n");
+    std::fs::File::create(desk.path("huge.csv")).unwrap().set_len(5 << 30).unwrap();
+    for (arguments, cause) in [
+        ("analyze missing.csv", "missing.csv: No such file"),
+        ("analyze .", "folder"),
+        ("analyze huge.csv", "limit of 4 GiB"),
+        ("analyze /dev/zero", "binary"),
+        ("analyze game_summary.csv", "pass game.csv instead"),
+        ("analyze run.csv --process doom", "no process \"doom\""),
+        ("analyze run.csv --plot ./run.csv", "would overwrite"),
+        ("--headless --replay run.csv --log run.csv", "would overwrite"),
+    ] {
+        desk.run(arguments).assert_fails(1, cause);
+    }
+    assert_eq!(desk.read("run.csv"), "16\n");
+}
+
+#[test]
+fn a_sampled_log_gets_figures_and_a_warning_but_no_scores_or_replay() {
+    let desk = Desk::new();
+    desk.write("sampled.csv", "fps,frametime,elapsed\n500,2,1e8\n500,2,2e8\n");
+    let outcome = desk.run("analyze sampled.csv --json");
+    let log = &outcome.json()["logs"][0];
+    assert!(
+        log["sampled"] == true
+            && log["fps"]["average"] == 500.0
+            && outcome.stderr.contains("log_interval=0")
+    );
+    assert_eq!(log["strategies"], serde_json::json!([]));
+    desk.run("--headless --replay sampled.csv").assert_fails(1, "log_interval=0");
+}
+
+#[test]
+fn a_headless_replay_is_deterministic_and_plays_the_whole_log() {
+    let desk = Desk::new();
+    desk.write("game.csv", synced_log(300));
+    let [first, second] = [(); 2].map(|()| {
+        let run = desk.run("--headless --replay game.csv --lanes --size 320x240 --log run.csv --screenshot shot.png --json").json();
+        assert_near(number(&run["turned_deg"]), 450.0, 0.5);
+        (desk.read("run.csv"), Picture::read(&desk, "shot.png"))
+    });
+    assert!(first == second);
+    assert_eq!(
+        Log::read(&desk, "run.csv").numbers("frame_ms"),
+        Log::read(&desk, "game.csv").numbers("frame_ms")
+    );
+}
+
+#[test]
+fn a_replay_in_a_window_keeps_its_recorded_pace_even_on_a_slower_display() {
+    let desk = Desk::new();
+    desk.write("game.csv", "2\n".repeat(1000));
+    let start = std::time::Instant::now();
+    assert_eq!(on_vsync_display(&desk, "$JUDDER --replay game.csv --json").json()["frames"], 1000);
+    assert!(
+        (2.0..12.0).contains(&start.elapsed().as_secs_f64()),
+        "a frame a refresh would take 17 s"
+    );
+}
