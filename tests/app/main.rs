@@ -4,6 +4,7 @@ mod analyze;
 mod compare;
 mod failures;
 mod headless;
+mod range;
 mod strategies;
 mod support;
 mod wayland;

@@ -4,7 +4,7 @@ mod values;
 
 use crate::platform::clock::Clock;
 use crate::trace::{simulated::Scenario, strategy::Strategy};
-use crate::world::Size;
+use crate::world::{Scene, Size};
 use clap::{ArgAction, Args, CommandFactory, Parser, Subcommand, error::ErrorKind};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -26,6 +26,7 @@ Examples:
   judder --vsync off --cap 59.94      pace it in software instead
   judder compare --plot vsync.svg     find out whether vsync works
   judder --lanes --cap 50             see every strategy on the same frames
+  judder --scene range --cap 10       see missiles pass through a jet
   judder --seconds 5 --log run.csv    record every frame
   judder analyze run.csv              report on it, or on a capture of your game
   judder --replay run.csv --lanes     watch each strategy on those frames
@@ -64,6 +65,9 @@ impl Cli {
             }
             Some(Command::Compare(it)) if it.plot.is_some() && it.cap.len() > MOST_PLOTTED => {
                 Some(too_many("caps"))
+            }
+            None if self.run.scene == Scene::Range && self.run.lanes.is_some() => {
+                Some("--scene range has its own lanes, so it cannot take --lanes".into())
             }
             _ => None,
         }
@@ -184,6 +188,15 @@ pub struct RunOptions {
     #[arg(long, value_name = "NAME|PID", requires = "replay", help_heading = "Timing")]
     pub process: Option<String>,
 
+    /// The spinning model, or missiles and a gun that low frame rates break
+    #[arg(
+        long,
+        value_name = "NAME",
+        default_value = "spin",
+        ignore_case = true,
+        help_heading = "Picture"
+    )]
+    pub scene: Scene,
     /// Size of the picture in pixels [default: 800x600, times the desktop's scale]
     #[arg(long, value_name = "WxH", value_parser = values::size, help_heading = "Picture")]
     pub size: Option<Size>,

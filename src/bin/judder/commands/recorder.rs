@@ -5,7 +5,7 @@ use crate::platform::clock;
 use crate::report::run::RunReport;
 use crate::trace::log::{LogWriter, Row};
 use crate::trace::{on_off, per_second, summary::Summary, tally::Tally};
-use crate::world::World;
+use crate::world::{World, range::Range};
 use anyhow::{Context, Result};
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -77,6 +77,7 @@ impl Recorder {
             renderer: renderer.to_owned(),
             vsync: on_off(world.settings.pacing.vsync),
             vsync_observed: world.meters.vsync.latest(),
+            range: world.range.as_ref().map(Range::results),
             strategy: settings.strategy,
             strategies: lanes.iter().map(|&lane| world.lanes.contest.score(lane)).collect(),
             summary,

@@ -88,6 +88,7 @@ fn settings(options: &RunOptions) -> Settings {
     }
     Settings {
         pacing: Pacing { vsync: options.vsync, cap: options.cap },
+        scene: options.scene,
         speed: options.speed,
         strategy: options.strategy,
         lanes,

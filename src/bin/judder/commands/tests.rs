@@ -1,6 +1,6 @@
 use super::{demo::SharedDemo, frame_loop::FrameLoop, recorder::Recorder};
 use crate::platform::ScreenOptions;
-use crate::world::{Pacing, Settings};
+use crate::world::{Pacing, Scene, Settings};
 
 #[track_caller]
 fn assert_no_allocation(settings: Settings) {
@@ -23,5 +23,6 @@ fn assert_no_allocation(settings: Settings) {
 #[test]
 fn a_steady_frame_allocates_nothing() {
     assert_no_allocation(Settings::default());
+    assert_no_allocation(Settings { scene: Scene::Range, ..Settings::default() });
     assert_no_allocation(Settings { show_lanes: true, ..Settings::default() });
 }

@@ -4,7 +4,7 @@ use ab_glyph::{Font as _, FontRef, ScaleFont};
 use std::collections::HashMap;
 
 /// Baked up front, so that a steady frame never has to bake one.
-const SYMBOLS: &str = "°µ·×…";
+const SYMBOLS: &str = "°µ·×●";
 const LARGE_CHARACTERS: &str = " 0123456789.-FPS";
 const LARGE_SCALE: f32 = 2.0;
 /// Room for all of those, and for 250 more from file names and messages.

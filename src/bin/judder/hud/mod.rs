@@ -4,6 +4,7 @@ mod canvas;
 mod font;
 mod graph;
 mod lanes;
+mod range;
 mod status;
 #[cfg(test)]
 mod tests;
@@ -71,7 +72,9 @@ impl Picture {
         }
         // A notice may cover a little of the lone model, which then need not move, but never text.
         let above_notice = if hud { status::notice(canvas, stage, world) } else { stage };
-        if world.settings.show_lanes {
+        if let Some(range) = &world.range {
+            range::scene(canvas, above_notice, range, world);
+        } else if world.settings.show_lanes {
             lanes::grid(canvas, &mut self.models, above_notice, world);
         } else {
             let radius = (stage.width.min(stage.height) / 2.0).min(0.335 * whole.height);

@@ -51,6 +51,9 @@ fn text_is_neither_clipped_nor_overlapping_from_320x240_to_4k() {
         assert_tidy(&world);
         world.settings.show_lanes = true;
         assert_tidy(&world);
+        world.range = Some(crate::world::range::Range::new());
+        play(&mut world, fps.min(500), 20);
+        assert_tidy(&world);
     }
 }
 

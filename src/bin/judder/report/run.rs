@@ -1,7 +1,9 @@
 //! The summary of a run. The field names are the JSON keys.
 
 use super::scores::{CPU_REFERENCE, score_table};
+use super::table::{row, table};
 use crate::trace::{score::Score, strategy::Strategy, summary::Summary, vsync::Observed};
+use crate::world::range::LaneResult;
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
 
@@ -19,6 +21,8 @@ pub struct RunReport {
     pub strategy: Strategy,
     /// Of each lane, if lanes were shown.
     pub strategies: Vec<Score>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub range: Option<[LaneResult; 3]>,
 }
 
 impl Display for RunReport {
@@ -38,16 +42,25 @@ impl Display for RunReport {
             "  Frame time  {:.2} ms median, {:.2} ms p99, {:.2} ms worst",
             frame_ms.p50, frame_ms.p99, frame_ms.max
         )?;
-        writeln!(
-            f,
-            "  Spin        {:.1}°/s measured, by {}, {} triangles",
-            self.spin_deg_s,
-            self.strategy.name(),
-            self.triangles
-        )?;
+        if self.range.is_none() {
+            writeln!(
+                f,
+                "  Spin        {:.1}°/s measured, by {}, {} triangles",
+                self.spin_deg_s,
+                self.strategy.name(),
+                self.triangles
+            )?;
+        }
         writeln!(f, "  CPU         {:.0}% of one core", self.cpu_percent)?;
         if let Some(observed) = self.vsync_in_words() {
             writeln!(f, "  Vsync       {}, {observed}", self.vsync)?;
+        }
+        if let Some(lanes) = &self.range {
+            let header = row("method", ["missiles", "hits", "rounds due", "rounds fired"]);
+            let rows = lanes.iter().map(|it| {
+                row(it.method, [it.missiles, it.hits, it.rounds_expected, it.rounds_fired])
+            });
+            writeln!(f, "\n{}", table([header].into_iter().chain(rows)))?;
         }
         if !self.strategies.is_empty() {
             writeln!(f, "\n{}\n{CPU_REFERENCE}", score_table(&self.strategies))?;

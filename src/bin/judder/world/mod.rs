@@ -5,6 +5,7 @@ mod history;
 mod input;
 mod lanes;
 mod meters;
+pub mod range;
 mod spin;
 #[cfg(test)]
 pub mod tests;
@@ -21,12 +22,13 @@ pub use trouble::TroubleSettings;
 use crate::trace::strategy::Strategy;
 use lanes::Lanes;
 use meters::Meters;
+use range::Range;
 use std::fmt::{self, Display};
 use std::time::Duration;
 use trouble::Trouble;
 
-/// The caps that C steps through, after which comes none.
-const CAPS: [f64; 4] = [30.0, 60.0, 144.0, 240.0];
+/// The caps that C steps through, after which comes none. The first is for the range only.
+const CAPS: [f64; 5] = [10.0, 30.0, 60.0, 144.0, 240.0];
 
 /// A size in pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,6 +39,12 @@ pub struct Size {
 
 impl Size {
     pub const DEFAULT: Self = Self { width: 800, height: 600 };
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Scene {
+    Spin,
+    Range,
 }
 
 /// What holds the frame rate back.
@@ -50,6 +58,7 @@ pub struct Pacing {
 #[derive(Clone)]
 pub struct Settings {
     pub pacing: Pacing,
+    pub scene: Scene,
     pub speed: f64,
     pub strategy: Strategy,
     /// The strategies that have a lane, when lanes are shown.
@@ -65,6 +74,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             pacing: Pacing { vsync: true, cap: None },
+            scene: Scene::Spin,
             speed: 90.0,
             strategy: Strategy::Steady,
             lanes: Strategy::ALL.into(),
@@ -93,6 +103,8 @@ pub struct World {
     pub settings: Settings,
     pub spin: Spin,
     pub lanes: Lanes,
+    /// In that scene only.
+    pub range: Option<Range>,
     pub camera: Camera,
     pub meters: Meters,
     pub trouble: Trouble,
@@ -107,6 +119,7 @@ impl World {
         Self {
             spin: Spin::new(settings.speed),
             lanes: Lanes::new(),
+            range: (settings.scene == Scene::Range).then(Range::new),
             camera: Camera::default(),
             meters: Meters::new(),
             trouble: Trouble::new(settings.trouble),
@@ -131,7 +144,10 @@ impl World {
             Input::Zoom(notches) => self.camera.zoom_by(notches),
             Input::ToggleVsync => self.set_pacing(Pacing { vsync: !pacing.vsync, ..pacing }),
             Input::NextCap => {
-                let cap = CAPS.into_iter().find(|&cap| Some(cap) > pacing.cap);
+                let cap = CAPS
+                    .into_iter()
+                    .skip(usize::from(self.range.is_none()))
+                    .find(|&cap| Some(cap) > pacing.cap);
                 self.set_pacing(Pacing { cap, ..pacing });
             }
             Input::NextStrategy => self.settings.strategy = self.settings.strategy.next(),
@@ -144,6 +160,7 @@ impl World {
             Input::Reset => {
                 self.spin.reset(self.settings.speed);
                 self.lanes.line_up(self.spin.angle);
+                self.range = self.range.as_ref().map(|_| Range::new());
                 self.camera = Camera::default();
             }
         }
@@ -161,13 +178,20 @@ impl World {
             self.lanes.refresh_figures();
         }
         self.spin.advance(step, self.held);
+        if let Some(range) = self.range.as_mut().filter(|_| !self.spin.paused) {
+            range.advance(step, time.raw, range::missile_speed(self.spin.speed()));
+        }
         step
     }
 
     /// The speed that the keys change, with its unit.
     pub fn speed_label(&self) -> impl Display {
+        let (speed, unit) = match self.range {
+            Some(_) => (range::missile_speed(self.spin.speed()), " m/s"),
+            None => (self.spin.speed(), "°/s"),
+        };
         // Adding zero turns -0 into 0.
-        Speed(self.spin.velocity().round() + 0.0, "°/s")
+        Speed(if self.spin.paused { 0.0 } else { speed.round() + 0.0 }, unit)
     }
 }
 

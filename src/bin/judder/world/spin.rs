@@ -29,6 +29,11 @@ impl Spin {
         *self = Self { turned: self.turned, ..Self::new(speed) };
     }
 
+    /// The speed that is set, even while paused.
+    pub fn speed(&self) -> f64 {
+        self.speed
+    }
+
     /// Degrees a second right now.
     pub fn velocity(&self) -> f64 {
         if self.paused { 0.0 } else { self.speed }

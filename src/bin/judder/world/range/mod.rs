@@ -1,0 +1,111 @@
+//! What scaling by delta time does not fix: missiles that tunnel, and a gun that fires too slowly.
+
+mod gun;
+mod missiles;
+#[cfg(test)]
+mod tests;
+
+pub use gun::{Gun, ROUNDS_PER_SECOND};
+pub use missiles::{JET_AT, JET_LENGTH, MISSILE_LENGTH, Missiles, RANGE_LENGTH, longest_safe_step};
+
+use crate::trace::strategy::{SIXTY_HERTZ, TICK};
+use judder::{FixedStep, MAX_STEP};
+use serde::Serialize;
+use std::time::Duration;
+
+/// The throttle is the spin's: each degree a second is this many metres a second.
+const METRES_PER_DEGREE: f64 = 3.0;
+const SLOWEST_MISSILE: f64 = 45.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Method {
+    /// Tests for overlap and polls the trigger once a frame.
+    PerFrame,
+    /// Does the same in 60 Hz steps.
+    Fixed,
+    /// Tests the path between frames, and gives each round its own time within the frame.
+    Swept,
+}
+
+impl Method {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::PerFrame => "per-frame",
+            Self::Fixed => "fixed",
+            Self::Swept => "swept",
+        }
+    }
+}
+
+pub struct Lane {
+    pub method: Method,
+    pub time: Duration,
+    pub missiles: Missiles,
+    pub gun: Gun,
+}
+
+/// The field names are the JSON keys.
+#[derive(Clone, Debug, Serialize)]
+pub struct LaneResult {
+    pub method: &'static str,
+    /// Those whose flight is over.
+    pub missiles: u64,
+    pub hits: u64,
+    pub rounds_expected: u64,
+    pub rounds_fired: u64,
+}
+
+pub struct Range {
+    pub lanes: [Lane; 3],
+    fixed: FixedStep,
+    /// The lanes' time, and also what the clamp has cut from it: rounds are due for both.
+    trigger_held: Duration,
+}
+
+/// In metres a second.
+pub fn missile_speed(throttle: f64) -> f64 {
+    (throttle.abs() * METRES_PER_DEGREE).max(SLOWEST_MISSILE)
+}
+
+impl Range {
+    pub fn new() -> Self {
+        let lane = |method| Lane {
+            method,
+            time: Duration::ZERO,
+            missiles: Missiles::new(),
+            gun: Gun::new(),
+        };
+        let lanes = [Method::PerFrame, Method::Fixed, Method::Swept].map(lane);
+        Self { lanes, fixed: SIXTY_HERTZ, trigger_held: Duration::ZERO }
+    }
+
+    /// Moves on by `step`, in a frame that really took `raw`.
+    pub fn advance(&mut self, step: Duration, raw: Duration, speed: f64) {
+        // `raw` as a strategy would otherwise have the lanes fire every round of a long suspension.
+        let step = step.min(MAX_STEP);
+        self.trigger_held += step + raw.saturating_sub(MAX_STEP);
+        let [per_frame, fixed, swept] = &mut self.lanes;
+        per_frame.advance(step, speed);
+        (0..self.fixed.advance(step)).for_each(|_| fixed.advance(TICK, speed));
+        swept.advance(step, speed);
+    }
+
+    pub fn results(&self) -> [LaneResult; 3] {
+        self.lanes.each_ref().map(|lane| LaneResult {
+            method: lane.method.name(),
+            missiles: lane.missiles.finished,
+            hits: lane.missiles.hits,
+            rounds_expected: gun::rounds_due(self.trigger_held),
+            rounds_fired: lane.gun.fired,
+        })
+    }
+}
+
+impl Lane {
+    fn advance(&mut self, step: Duration, speed: f64) {
+        self.time += step;
+        let swept = self.method == Method::Swept;
+        self.missiles.advance(self.time, step, speed, swept);
+        if swept { self.gun.fire_all_due(self.time) } else { self.gun.poll(self.time) }
+    }
+}
