@@ -12,9 +12,10 @@ use std::time::{Duration, Instant};
 type Writer = fn(&mut dyn Write, u32) -> std::io::Result<()>;
 
 fn main() {
-    let cases: [(&str, &str, Writer, f64); 2] = [
+    let cases: [(&str, &str, Writer, f64); 3] = [
         ("A million frames, our log", "analyze data.csv", our_log, 200.0),
         ("A million frames, PresentMon", "analyze data.csv", presentmon, 200.0),
+        ("A million triangles, binary STL", "--headless --frames 1 --model data.stl", sheet, 300.0),
     ];
     for (name, arguments, write, most_megabytes) in cases {
         let folders = [100_000, 1_000_000].map(|count| {
@@ -77,5 +78,19 @@ fn presentmon(file: &mut dyn Write, frames: u32) -> std::io::Result<()> {
     (1..=frames).try_for_each(|frame| {
         let (ms, seconds) = (frame_ms(frame), f64::from(frame) / 60.0);
         writeln!(file, "game.exe,4242,0x000001D4C0FFEE00,DXGI,1,0,0,Hardware: Independent Flip,0,{seconds:.6},{ms:.3},16.667,0.512,4.096,12.288")
+    })
+}
+
+/// A rippled square.
+fn sheet(file: &mut dyn Write, triangles: u32) -> std::io::Result<()> {
+    file.write_all(&[0; 80])?;
+    file.write_all(&triangles.to_le_bytes())?;
+    let side = (triangles / 2).isqrt();
+    (0..triangles).try_for_each(|triangle| {
+        let (x, z, far) = (triangle / 2 % side, triangle / 2 / side, triangle % 2);
+        let corner = |x: u32, z: u32| [x as f32, 9.0 * (x as f32 / 20.0).sin(), z as f32];
+        let numbers = [[0.0; 3], corner(x + 1, z), corner(x, z + 1), corner(x + far, z + far)];
+        numbers.iter().flatten().try_for_each(|number| file.write_all(&number.to_le_bytes()))?;
+        file.write_all(&[0; 2])
     })
 }

@@ -4,6 +4,7 @@ mod analyze;
 mod compare;
 mod failures;
 mod headless;
+mod models;
 mod range;
 mod strategies;
 mod support;

@@ -2,6 +2,7 @@
 
 mod values;
 
+use crate::mesh::Up;
 use crate::platform::clock::Clock;
 use crate::trace::{simulated::Scenario, strategy::Strategy};
 use crate::world::{Scene, Size};
@@ -27,6 +28,7 @@ Examples:
   judder compare --plot vsync.svg     find out whether vsync works
   judder --lanes --cap 50             see every strategy on the same frames
   judder --scene range --cap 10       see missiles pass through a jet
+  judder --model teapot.obj           spin your own model
   judder --seconds 5 --log run.csv    record every frame
   judder analyze run.csv              report on it, or on a capture of your game
   judder --replay run.csv --lanes     watch each strategy on those frames
@@ -66,8 +68,13 @@ impl Cli {
             Some(Command::Compare(it)) if it.plot.is_some() && it.cap.len() > MOST_PLOTTED => {
                 Some(too_many("caps"))
             }
-            None if self.run.scene == Scene::Range && self.run.lanes.is_some() => {
-                Some("--scene range has its own lanes, so it cannot take --lanes".into())
+            None if self.run.scene == Scene::Range
+                && (self.run.lanes.is_some() || self.run.model.file.is_some()) =>
+            {
+                Some(
+                    "--scene range draws lanes of its own, so it takes neither --lanes nor --model"
+                        .into(),
+                )
             }
             _ => None,
         }
@@ -138,6 +145,8 @@ pub struct CompareOptions {
     /// Size of the window in pixels [default: 800x600, times the desktop's scale]
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     pub size: Option<Size>,
+    #[command(flatten)]
+    pub model: ModelOptions,
     /// Plot each mode's frame times
     #[arg(long, value_name = "FILE.svg")]
     pub plot: Option<PathBuf>,
@@ -197,6 +206,8 @@ pub struct RunOptions {
         help_heading = "Picture"
     )]
     pub scene: Scene,
+    #[command(flatten)]
+    pub model: ModelOptions,
     /// Size of the picture in pixels [default: 800x600, times the desktop's scale]
     #[arg(long, value_name = "WxH", value_parser = values::size, help_heading = "Picture")]
     pub size: Option<Size>,
@@ -241,4 +252,14 @@ pub struct RunOptions {
     /// Print the summary as JSON
     #[arg(long, help_heading = "Results")]
     pub json: bool,
+}
+
+#[derive(Args, Clone, Default)]
+pub struct ModelOptions {
+    /// Spin an OBJ, STL, glTF or GLB file instead of the knot
+    #[arg(id = "model", long, value_name = "FILE", help_heading = "Picture")]
+    pub file: Option<PathBuf>,
+    /// The model's upward axis [default: z for STL, otherwise y]
+    #[arg(long, value_name = "AXIS", ignore_case = true, help_heading = "Picture")]
+    pub up: Option<Up>,
 }

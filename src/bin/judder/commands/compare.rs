@@ -3,11 +3,11 @@
 use super::demo::{Demo, SharedDemo};
 use super::{
     frame_loop::{FrameLoop, TimeSource},
-    outputs,
+    inputs, outputs,
     recorder::Recorder,
 };
 use crate::cli::CompareOptions;
-use crate::mesh;
+
 use crate::platform::{ScreenOptions, stop};
 use crate::report::compare::{CompareReport, ModeReport, mode_label};
 use crate::report::{self, console};
@@ -35,15 +35,17 @@ struct Results {
 }
 
 pub fn run(options: &CompareOptions) -> Result<()> {
-    outputs::check(&[&options.plot], [])?;
+    outputs::check(&[&options.plot], &options.model.file)?;
+    let mesh = inputs::model(&options.model)?;
     let mut modes = vec![Pacing { vsync: true, cap: None }, Pacing { vsync: false, cap: None }];
     modes.extend(options.cap.iter().map(|&cap| Pacing { vsync: false, cap: Some(cap) }));
     let trouble = TroubleSettings { load: options.load, ..TroubleSettings::default() };
     let settings = Settings { pacing: modes[0], trouble, scripted: true, ..Settings::default() };
-    let demo = SharedDemo::new(settings, mesh::knot())?;
+    let demo = SharedDemo::new(settings, options.model.clone())?;
     stop::catch_signals()?;
     let mut frames = FrameLoop::open(
         &ScreenOptions { size: options.size, ..Default::default() },
+        mesh,
         TimeSource::default(),
         &demo,
     )?;
@@ -60,7 +62,7 @@ pub fn run(options: &CompareOptions) -> Result<()> {
         for (number, &mode) in (1..).zip(&modes) {
             let progress = format!("Measuring {} ({number} of {})", mode_label(mode), modes.len());
             console::progress(&progress);
-            demo.lock().world.notice = Some(progress);
+            demo.lock().world.notice = Some((progress, Duration::MAX));
             if !measure(&mut frames, &demo, mode, options.seconds, &results)? {
                 break;
             }

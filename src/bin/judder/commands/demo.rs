@@ -1,8 +1,8 @@
 //! A run's state, apart from its window and GL objects.
 
 use super::recorder::Recorder;
+use crate::cli::ModelOptions;
 use crate::hud::Picture;
-use crate::mesh::Mesh;
 use crate::render::{Gl, Renderer, Target};
 use crate::report::{image, run::RunReport};
 use crate::world::{FrameTime, Settings, World};
@@ -12,7 +12,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub struct Demo {
     pub world: World,
-    pub mesh: Mesh,
+    /// Where the mesh on the GPU came from. No copy of it is kept: it can be large.
+    pub model: ModelOptions,
+    pub triangles: usize,
     pub picture: Picture,
     pub recorder: Recorder,
     pub renderer_name: String,
@@ -22,11 +24,11 @@ pub struct Demo {
 pub struct SharedDemo(Mutex<Demo>);
 
 impl SharedDemo {
-    pub fn new(settings: Settings, mesh: Mesh) -> Result<Self> {
+    pub fn new(settings: Settings, model: ModelOptions) -> Result<Self> {
         let world = World::new(settings);
         let recorder = Recorder::start(&world, None)?;
         let (picture, renderer_name) = (Picture::new(), String::new());
-        Ok(Self(Mutex::new(Demo { world, mesh, picture, recorder, renderer_name })))
+        Ok(Self(Mutex::new(Demo { world, model, triangles: 0, picture, recorder, renderer_name })))
     }
 
     pub fn lock(&self) -> MutexGuard<'_, Demo> {
@@ -46,7 +48,7 @@ impl Demo {
     }
 
     pub fn report(&self) -> RunReport {
-        self.recorder.report(&self.world, self.mesh.triangles(), &self.renderer_name)
+        self.recorder.report(&self.world, self.triangles, &self.renderer_name)
     }
 
     /// The last frame as a PNG. It is drawn again off screen: a window's own pixels are undefined

@@ -1,6 +1,9 @@
 //! The frame function. Every run goes through it: in a window, headless or replayed.
 
 use super::demo::{Demo, SharedDemo};
+use super::inputs;
+use crate::cli::ModelOptions;
+use crate::mesh::Mesh;
 use crate::platform::clock::{self, ChosenClock};
 use crate::platform::sleeper::{self, Sleeper};
 use crate::platform::{self, Screen, ScreenOptions, stop};
@@ -11,10 +14,14 @@ use crate::trace::vsync::{Observed, Observer};
 use crate::world::{FrameTime, Input, Pacing, Title};
 use anyhow::Result;
 use judder::{FrameTimer, Limiter};
+use std::path::Path;
 use std::time::Duration;
 
 /// The most frames that drivers queue by default.
 const QUEUED_FRAMES: u32 = 3;
+
+/// Long enough to read an error.
+const NOTICE_TIME: Duration = Duration::from_secs(10);
 
 /// Where a run's time comes from, if not from SDL's counter alone.
 #[derive(Default)]
@@ -28,6 +35,7 @@ pub struct FrameLoop<'a> {
     pub renderer: Renderer,
     pub screen: Box<dyn Screen>,
     pub vsync_accepted: bool,
+
     /// While `compare` probes vsync, the work to add to the next frame.
     pub probe_load: Option<Duration>,
     demo: &'a SharedDemo,
@@ -43,14 +51,21 @@ pub struct FrameLoop<'a> {
 }
 
 impl<'a> FrameLoop<'a> {
-    pub fn open(options: &ScreenOptions, time: TimeSource, demo: &'a SharedDemo) -> Result<Self> {
+    pub fn open(
+        options: &ScreenOptions,
+        mesh: Mesh,
+        time: TimeSource,
+        demo: &'a SharedDemo,
+    ) -> Result<Self> {
         let screen = platform::open(options)?;
         if screen.samples() != options.samples {
             let (asked, granted) = (options.samples, screen.samples());
             console::warn(format_args!("this driver has no --msaa {asked}; using {granted}"));
         }
         let mut state = demo.lock();
-        let renderer = Renderer::new(screen.gl(), &state.mesh)?;
+        let renderer = Renderer::new(screen.gl(), &mesh)?;
+        state.triangles = mesh.triangles();
+        drop(mesh);
         state.renderer_name = renderer.name();
         if time.replay.is_some() {
             state.world.meters.vsync = Observer::stuck_at(Observed::Replay);
@@ -61,6 +76,7 @@ impl<'a> FrameLoop<'a> {
             renderer,
             screen,
             vsync_accepted: false,
+
             probe_load: None,
             demo,
             pacing: None,
@@ -72,10 +88,8 @@ impl<'a> FrameLoop<'a> {
             inputs: Vec::new(),
             extra_work: Duration::ZERO,
         };
-        // Drivers compile shaders at their first use. That must not be the timer's first sample.
         frames.take_input(&mut state)?;
-        frames.draw(&mut state);
-        render::finish(frames.screen.gl());
+        frames.draw_untimed(&mut state);
         frames.screen.present()?;
         Ok(frames)
     }
@@ -154,6 +168,9 @@ impl<'a> FrameLoop<'a> {
         for input in self.inputs.drain(..) {
             demo.world.apply(input);
         }
+        if let Some(path) = demo.world.file_to_open.take() {
+            self.open_model(&path, demo);
+        }
         demo.world.meters.vsync.set_refresh_hz(self.screen.refresh_hz());
         let pacing = demo.world.settings.pacing;
         if self.pacing.replace(pacing) != Some(pacing) {
@@ -161,6 +178,34 @@ impl<'a> FrameLoop<'a> {
             self.limiter = pacing.cap.and_then(Limiter::new);
         }
         Ok(())
+    }
+
+    fn open_model(&mut self, path: &Path, demo: &mut Demo) {
+        let model = ModelOptions { file: Some(path.into()), ..demo.model };
+        let opened = inputs::model(&model).and_then(|mesh| {
+            self.renderer.set_mesh(&mesh)?;
+            (demo.model, demo.triangles) = (model, mesh.triangles());
+            Ok(())
+        });
+        demo.world.notice = opened.err().map(|error| {
+            console::warn(format_args!("{error:#}"));
+            // The whole path could crowd the cause off the HUD.
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let message = format!("{error:#}").replacen(&*path.to_string_lossy(), &name, 1);
+            (console::printable(&message), NOTICE_TIME)
+        });
+        self.draw_untimed(demo);
+        // A replay's clock does not run while we load.
+        if self.replay.is_none() {
+            self.timers = Timers { clock: self.timers.clock, ..Timers::default() };
+            self.limiter = demo.world.settings.pacing.cap.and_then(Limiter::new);
+        }
+    }
+
+    /// Drivers compile shaders and copy buffers at their first use. No timer should see that.
+    fn draw_untimed(&mut self, demo: &mut Demo) {
+        self.draw(demo);
+        render::finish(self.screen.gl());
     }
 
     fn draw(&mut self, demo: &mut Demo) {

@@ -7,7 +7,7 @@ use super::{
     recorder::Recorder,
 };
 use crate::cli::RunOptions;
-use crate::mesh;
+
 use crate::platform::{self, ScreenOptions, clock::ChosenClock, stop};
 use crate::render::Renderer;
 use crate::report::{self, console};
@@ -23,9 +23,13 @@ const HEADLESS_TIME: Duration = Duration::from_secs(3);
 const PROGRESS_FRAMES: u64 = 10_000;
 
 pub fn run(options: &RunOptions) -> Result<()> {
-    outputs::check(&[&options.log, &options.screenshot], &options.replay)?;
+    outputs::check(
+        &[&options.log, &options.screenshot],
+        options.replay.iter().chain(&options.model.file),
+    )?;
+    let mesh = inputs::model(&options.model)?;
     let time = time_source(options)?;
-    let demo = SharedDemo::new(settings(options), mesh::knot())?;
+    let demo = SharedDemo::new(settings(options), options.model.clone())?;
     stop::catch_signals()?;
     let screen = ScreenOptions {
         headless: options.headless,
@@ -33,7 +37,8 @@ pub fn run(options: &RunOptions) -> Result<()> {
         fullscreen: options.fullscreen,
         samples: options.msaa.unwrap_or(0),
     };
-    let mut frames = FrameLoop::open(&screen, time, &demo)?;
+    let mut frames = FrameLoop::open(&screen, mesh, time, &demo)?;
+
     let recorder = Recorder::start(&demo.lock().world, options.log.as_deref())?;
     demo.lock().recorder = recorder;
 
@@ -47,7 +52,9 @@ pub fn run(options: &RunOptions) -> Result<()> {
         console::exit_status(finish(&mut demo.lock_for_good(), options, screenshot))
     };
     let played = stop::with_watchdog(real_time_limit, last_words, || -> Result<()> {
-        frames.fill_queue()?;
+        if !options.headless {
+            frames.fill_queue()?;
+        }
         for frame in 1..=options.frames.unwrap_or(u64::MAX) {
             if options.headless && options.replay.is_some() && frame % PROGRESS_FRAMES == 0 {
                 console::progress(format_args!("Replayed {frame} frames"));
@@ -122,6 +129,6 @@ fn finish(
 /// For the watchdog, whose thread cannot use the window's context.
 fn screenshot_anew(demo: &Demo, samples: u8) -> Result<Vec<u8>> {
     let screen = platform::open(&ScreenOptions::HEADLESS)?;
-    let mut renderer = Renderer::new(screen.gl(), &demo.mesh)?;
+    let mut renderer = Renderer::new(screen.gl(), &inputs::model(&demo.model)?)?;
     demo.screenshot(screen.gl(), &mut renderer, samples)
 }

@@ -58,9 +58,8 @@ impl Picture {
         let whole = Rect { x: 0.0, y: 0.0, width: size.width as f32, height: size.height as f32 };
         canvas.font.resize(font_size(whole, scale));
         let line = canvas.line();
-        let hud = world.settings.hud
-            && whole.width >= LEAST_LINES[0] * line
-            && whole.height >= LEAST_LINES[1] * line;
+        let fits = whole.width >= LEAST_LINES[0] * line && whole.height >= LEAST_LINES[1] * line;
+        let hud = world.settings.hud && fits;
 
         let mut stage = whole.inset((line / 2.0).round());
         if hud {
@@ -71,7 +70,11 @@ impl Picture {
             graph::frame_times(canvas, stage.cut_bottom(graph_lines * line), world);
         }
         // A notice may cover a little of the lone model, which then need not move, but never text.
-        let above_notice = if hud { status::notice(canvas, stage, world) } else { stage };
+        let above_notice = if hud || world.notice.is_some() && fits {
+            status::notice(canvas, stage, world)
+        } else {
+            stage
+        };
         if let Some(range) = &world.range {
             range::scene(canvas, above_notice, range, world);
         } else if world.settings.show_lanes {

@@ -94,8 +94,8 @@ pub fn keys(canvas: &mut Canvas, area: Rect, world: &World) {
 pub fn notice(canvas: &mut Canvas, mut area: Rect, world: &World) -> Rect {
     let dead_vsync = world.settings.pacing.vsync && world.meters.vsync.latest() == Observed::Free;
     let (colour, text) = match &world.notice {
-        Some(text) if world.settings.scripted => (TEXT, text.as_str()),
-        Some(text) => (ORANGE, text.as_str()),
+        Some((text, _)) if world.settings.scripted => (TEXT, text.as_str()),
+        Some((text, _)) => (ORANGE, text.as_str()),
         None if dead_vsync => (ORANGE, NO_EFFECT),
         None => return area,
     };

@@ -1,8 +1,16 @@
 //! Models as triangles that fit the unit sphere, with Y up.
 
+mod gltf;
 mod knot;
+mod load;
+mod obj;
+mod soup;
+mod stl;
+#[cfg(test)]
+mod tests;
 
 pub use knot::knot;
+pub use load::{Up, load};
 
 use bytemuck::{Pod, Zeroable};
 use nalgebra::Vector3;

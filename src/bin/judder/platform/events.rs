@@ -69,6 +69,7 @@ impl Events {
                 self.dragging = false;
                 return Some(self.keyboard.release_all());
             }
+            WindowEvent::DroppedFile(path) => return Some(Input::Open(path)),
             WindowEvent::CursorMoved { position, .. } => return self.drag_to(position),
             WindowEvent::MouseWheel { delta, .. } => {
                 return Some(Input::Zoom(match delta {

@@ -5,7 +5,7 @@ mod context;
 mod events;
 mod headless;
 mod keyboard;
-mod panics;
+pub mod panics;
 pub mod sleeper;
 pub mod stop;
 #[cfg(test)]

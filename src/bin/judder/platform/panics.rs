@@ -1,5 +1,5 @@
-//! winit panics when a system library is missing, or when the window or display goes away under
-//! it. Those are faults of the machine, so they become errors.
+//! Turns a dependency's panic into an error. winit panics when a system library is missing or its
+//! window goes away, and model parsers can on a damaged file: none of that is a bug of ours.
 
 use anyhow::{Result, anyhow};
 use std::cell::Cell;

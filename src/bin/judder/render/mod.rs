@@ -32,6 +32,12 @@ impl Renderer {
         })
     }
 
+    /// On failure the old mesh stays.
+    pub fn set_mesh(&mut self, mesh: &Mesh) -> Result<()> {
+        self.model = ModelPass::new(&self.gl, mesh)?;
+        Ok(())
+    }
+
     /// The driver's name for the GPU.
     pub fn name(&self) -> String {
         // SAFETY: the context is current.

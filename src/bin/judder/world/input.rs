@@ -21,6 +21,8 @@ pub enum Input {
     Hitch,
     ToggleHud,
     Reset,
+    /// A file was dropped on the window.
+    Open(std::path::PathBuf),
     Quit,
 }
 

@@ -108,8 +108,10 @@ pub struct World {
     pub camera: Camera,
     pub meters: Meters,
     pub trouble: Trouble,
-    /// A message for the HUD.
-    pub notice: Option<String>,
+    /// A message for the HUD, and how much longer it stays.
+    pub notice: Option<(String, Duration)>,
+    /// A model that the user has asked for, and that is not loaded yet.
+    pub file_to_open: Option<std::path::PathBuf>,
     pub quit: bool,
     held: Held,
 }
@@ -124,6 +126,7 @@ impl World {
             meters: Meters::new(),
             trouble: Trouble::new(settings.trouble),
             notice: None,
+            file_to_open: None,
             quit: false,
             held: Held::default(),
 
@@ -155,6 +158,7 @@ impl World {
                 self.settings.show_lanes ^= true;
                 self.lanes.line_up(self.spin.angle);
             }
+            Input::Open(path) => self.file_to_open = Some(path),
             Input::Hitch => self.trouble.hitch_once(),
             Input::ToggleHud => self.settings.hud ^= true,
             Input::Reset => {
@@ -178,6 +182,10 @@ impl World {
             self.lanes.refresh_figures();
         }
         self.spin.advance(step, self.held);
+        self.notice.take_if(|(_, left)| {
+            *left = left.saturating_sub(step);
+            left.is_zero()
+        });
         if let Some(range) = self.range.as_mut().filter(|_| !self.spin.paused) {
             range.advance(step, time.raw, range::missile_speed(self.spin.speed()));
         }
