@@ -1,7 +1,7 @@
 JUDDER := cargo run --release --locked --
 SCREENSHOT := target/judder.png
 
-.PHONY: run test bench lint
+.PHONY: run install test bench lint help
 
 run: ## Build and run the demo; pass options as ARGS="--cap 30"
 	@scripts/system-packages run
@@ -13,6 +13,10 @@ run: ## Build and run the demo; pass options as ARGS="--cap 30"
 	else \
 		$(JUDDER) $(ARGS); \
 	fi
+
+install: ## Install judder into Cargo's bin folder
+	@scripts/system-packages run
+	cargo install --locked --path .
 
 test: ## Run every test, some of them on virtual displays
 	@scripts/system-packages test
@@ -29,3 +33,6 @@ lint: ## Check format, lints and docs, with and without the app
 	cargo check --locked --no-default-features
 	cargo clippy --locked --all-targets -- -D warnings
 	RUSTDOCFLAGS="-D warnings" cargo doc --locked --no-deps
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-8s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
