@@ -53,3 +53,7 @@ pub use timer::{FrameTimer, ticks_to_duration};
 /// A longer frame is a pause (a debugger, a dragged window, a closed lid), not play. A quarter of
 /// a second still keeps true time down to 4 FPS.
 pub const MAX_STEP: Duration = Duration::from_millis(250);
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct ReadmeExample;

@@ -5,6 +5,7 @@ mod context;
 mod events;
 mod headless;
 mod keyboard;
+mod opening;
 pub mod panics;
 pub mod sleeper;
 pub mod stop;

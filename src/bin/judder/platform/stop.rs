@@ -10,6 +10,12 @@ const CHECK_EVERY: Duration = Duration::from_millis(100);
 /// How long the frame loop has to end by itself.
 const GRACE: Duration = Duration::from_millis(500);
 
+// SAFETY: this is the C library's signature, and ending the process is sound at any time.
+unsafe extern "C" {
+    /// `process::exit` would run the driver's clean-up while another thread is still inside it.
+    safe fn _exit(status: std::ffi::c_int) -> !;
+}
+
 static SIGNALLED: AtomicBool = AtomicBool::new(false);
 
 /// From now on Ctrl-C, SIGTERM and SIGHUP ask the run to end instead of killing it.
@@ -39,7 +45,7 @@ pub fn with_watchdog<T>(
             let working_after = |wait| done.recv_timeout(wait) == Err(RecvTimeoutError::Timeout);
             while working_after(CHECK_EVERY) {
                 if (signalled() || clock::now() >= deadline) && working_after(GRACE) {
-                    std::process::exit(last_words().into());
+                    _exit(last_words().into());
                 }
             }
         });

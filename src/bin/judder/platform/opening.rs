@@ -1,0 +1,96 @@
+//! Makes the window, with the best pixel format that the driver has.
+
+use super::ScreenOptions;
+use super::context::NO_USABLE_GL;
+use crate::world::Size;
+use anyhow::{Context, Result, anyhow, bail};
+use glutin::config::{ColorBufferType, Config, ConfigTemplateBuilder, GlConfig};
+use glutin_winit::DisplayBuilder;
+use std::time::Duration;
+use winit::application::ApplicationHandler;
+use winit::dpi::{LogicalSize, PhysicalSize};
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::platform::pump_events::{EventLoopExtPumpEvents, PumpStatus};
+use winit::window::{Fullscreen, Window, WindowId};
+
+pub const DISPLAY_LOST: &str = "the connection to the display was lost";
+
+pub fn window(event_loop: &mut EventLoop<()>, options: &ScreenOptions) -> Result<(Window, Config)> {
+    let mut opener = Opener { options, opened: None };
+    loop {
+        let status = event_loop.pump_app_events(Some(Duration::ZERO), &mut opener);
+        match (opener.opened.take(), status) {
+            (Some(opened), _) => return opened,
+            (None, PumpStatus::Exit(_)) => bail!(DISPLAY_LOST),
+            (None, PumpStatus::Continue) => {}
+        }
+    }
+}
+
+pub fn fullscreen(on: bool) -> Option<Fullscreen> {
+    on.then_some(Fullscreen::Borderless(None))
+}
+
+/// Some platforms allow a window to be made only from inside the event loop.
+struct Opener<'a> {
+    options: &'a ScreenOptions,
+    opened: Option<Result<(Window, Config)>>,
+}
+
+impl ApplicationHandler for Opener<'_> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        self.opened = Some(create_window(event_loop, self.options));
+    }
+
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, _: WindowEvent) {}
+}
+
+fn create_window(
+    event_loop: &ActiveEventLoop,
+    options: &ScreenOptions,
+) -> Result<(Window, Config)> {
+    let size: winit::dpi::Size = match options.size {
+        Some(Size { width, height }) => PhysicalSize::new(width, height).into(),
+        None => LogicalSize::new(Size::DEFAULT.width, Size::DEFAULT.height).into(),
+    };
+    let attributes = Window::default_attributes()
+        .with_title("judder")
+        .with_inner_size(size)
+        .with_fullscreen(fullscreen(options.fullscreen));
+    let template = ConfigTemplateBuilder::new().with_alpha_size(0).with_depth_size(16);
+    // The builder prefers GLX to EGL on X11, which is also the faster.
+    let (window, config) = DisplayBuilder::new()
+        .with_window_attributes(Some(attributes))
+        .build(event_loop, template.with_stencil_size(0), |configs| {
+            // glutin-winit leaves no way to fail here but a panic, which `open` catches.
+            best_config(configs, options.samples).expect(NO_USABLE_GL)
+        })
+        .map_err(|cause| anyhow!("{cause}").context(NO_USABLE_GL))?;
+    Ok((window.context("cannot open a window")?, config))
+}
+
+/// Drivers list slower configs, such as those with 10-bit colour, first.
+fn best_config(configs: impl Iterator<Item = Config>, samples: u8) -> Option<Config> {
+    let rgb8 = ColorBufferType::Rgb { r_size: 8, g_size: 8, b_size: 8 };
+    let mut best = None;
+    for config in configs {
+        // Worst first.
+        let drawbacks = [
+            u8::from(!config.hardware_accelerated()),
+            u8::from(config.color_buffer_type() != Some(rgb8)),
+            u8::from((config.num_samples() > 0) != (samples > 0)),
+            config.num_samples().abs_diff(samples),
+            config.depth_size().abs_diff(24),
+            config.alpha_size(),
+        ];
+        // GLX has hundreds and is slow to describe each, so the search ends as soon as it can.
+        if drawbacks == [0; 6] {
+            return Some(config);
+        }
+        if best.as_ref().is_none_or(|(least, _)| drawbacks < *least) {
+            best = Some((drawbacks, config));
+        }
+    }
+    best.map(|(_, config)| config)
+}
