@@ -19,7 +19,7 @@ fn main() -> io::Result<()> {
 
         if let Some(measured) = timer.tick(now) {
             fps.record(measured); // Rates come from measured time, never from the step.
-            let dt = physics.step().as_secs_f64();
+            let dt = physics.step_length().as_secs_f64();
             for _ in 0..physics.advance(steady.step(measured)) {
                 previous = height;
                 velocity -= 9.81 * dt;

@@ -14,7 +14,7 @@ use std::time::Duration;
 /// let (mut previous, mut position) = (0.0, 0.0);
 /// for _ in 0..physics.advance(Duration::from_millis(25)) {
 ///     previous = position;
-///     position += 100.0 * physics.step().as_secs_f64();
+///     position += 100.0 * physics.step_length().as_secs_f64();
 /// }
 /// let drawn = previous + (position - previous) * physics.blend();
 /// assert_eq!(drawn, 1.5);
@@ -55,7 +55,7 @@ impl FixedStep {
 
     /// The length of one step.
     #[must_use]
-    pub fn step(&self) -> Duration {
+    pub fn step_length(&self) -> Duration {
         self.step
     }
 

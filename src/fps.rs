@@ -1,10 +1,10 @@
 //! Frame rates: always frames divided by the time that they took.
 
-use std::num::NonZeroU16;
+use std::collections::VecDeque;
 use std::time::Duration;
 
 /// Enough frames to hide a coarse clock, and few enough to follow a change at once.
-const DEFAULT_FRAMES: NonZeroU16 = NonZeroU16::new(10).unwrap();
+const DEFAULT_FRAMES: u16 = 10;
 /// A figure that changes twice a second can be read.
 const DEFAULT_INTERVAL: Duration = Duration::from_millis(500);
 
@@ -24,8 +24,8 @@ const DEFAULT_INTERVAL: Duration = Duration::from_millis(500);
 /// ```
 #[derive(Clone, Debug)]
 pub struct FpsCounter {
-    /// The latest frame times, newest first.
-    latest: Box<[Duration]>,
+    /// The latest frame times, newest first, and zeros until there are enough.
+    latest: VecDeque<Duration>,
     interval: Duration,
     open_interval: Span,
     closed_interval: Span,
@@ -39,11 +39,11 @@ impl FpsCounter {
         Self::with_windows(DEFAULT_FRAMES, DEFAULT_INTERVAL)
     }
 
-    /// A counter that averages over this many frames and over this interval.
+    /// A counter that averages over this many frames (at least one) and over this interval.
     #[must_use]
-    pub fn with_windows(frames: NonZeroU16, interval: Duration) -> Self {
+    pub fn with_windows(frames: u16, interval: Duration) -> Self {
         Self {
-            latest: vec![Duration::ZERO; frames.get().into()].into(),
+            latest: vec![Duration::ZERO; frames.max(1).into()].into(),
             interval,
             open_interval: Span::default(),
             closed_interval: Span::default(),
@@ -53,8 +53,8 @@ impl FpsCounter {
 
     /// Counts one frame.
     pub fn record(&mut self, measured: Duration) {
-        self.latest.rotate_right(1);
-        self.latest[0] = measured;
+        self.latest.pop_back();
+        self.latest.push_front(measured);
         self.run.add(measured);
         self.open_interval.add(measured);
         if self.open_interval.time >= self.interval {

@@ -5,7 +5,8 @@ use std::time::Duration;
 /// The schedule of a frame limiter. The waiting is yours to do.
 ///
 /// Deadlines are absolute, so a late wake-up delays one frame and not all that follow. A frame
-/// that is late by a whole period starts the schedule afresh, so no burst follows a stall.
+/// that is late by a whole period starts the schedule afresh, so no burst follows a stall. The clock should
+/// be monotonic: if it steps back, the deadline already given is that much further away.
 ///
 /// ```
 /// use std::time::Duration;
@@ -43,7 +44,7 @@ impl Limiter {
     /// Takes the clock reading with which a frame starts, and moves the deadline on.
     pub fn start_frame(&mut self, now: Duration) {
         let stalled = now >= self.start_of(self.frames + 1);
-        // Also true of a clock that stepped back, which would otherwise mean a long wait.
+        // A caller that does not wait, or a clock that stepped back, must not leave a backlog.
         let far_too_early = now < self.start_of(self.frames.saturating_sub(1));
         if self.frames == 0 || stalled || far_too_early {
             (self.origin, self.frames) = (now, 0);

@@ -74,7 +74,8 @@ impl Forecast {
         // Early on, every average is a plain mean, so that the first frame has no special weight.
         let share = 1.0 / self.frames;
         // One hitch must not drag the averages, so they see it cut down to size.
-        let error = (frame - self.expected).min(self.tolerance()).max(-self.tolerance());
+        let tolerance = self.tolerance();
+let error = (frame - self.expected).min(tolerance).max(-tolerance);
         let tamed = self.expected + error;
         self.usual_error += USUAL_ERROR_WEIGHT.max(share) * (error.abs() - self.usual_error);
 
@@ -82,7 +83,7 @@ impl Forecast {
             *record += RECORD_WEIGHT * ((tamed - guess).powi(2) - *record);
         };
         rate(&mut self.grid_record, self.grid.period);
-        self.grid.learn(frame);
+        self.grid.learn(frame, tolerance);
         for (average, weight) in self.averages.iter_mut().zip(WEIGHTS) {
             rate(&mut average.record, average.value);
             average.value += weight.max(share) * (tamed - average.value);

@@ -28,9 +28,10 @@ impl Grid {
         self.points < YOUNG
     }
 
-    pub fn learn(&mut self, frame: f64) {
+    /// A miss within `noise` is not taken for a missed refresh: a coarse clock can be a period out.
+pub fn learn(&mut self, frame: f64, noise: f64) {
         let mut miss = self.offset + frame - self.period;
-        if !self.is_young() {
+        if !self.is_young() && miss.abs() > noise {
             miss = self.less_whole_periods(miss);
         }
         self.points = (self.points + 1.0).min(MEMORY);

@@ -26,7 +26,7 @@ use surprise::{Reaction, Surprises};
 ///
 /// It needs no refresh rate and no vsync flag. For any input, each step is at most [`MAX_STEP`], and
 /// the steps add up to within 25 ms of the measured times, each clamped to [`MAX_STEP`]. A step
-/// takes constant time and never allocates.
+/// takes constant time and never allocates. `docs/steady.md` in the crate says how it works.
 ///
 /// ```
 /// use std::time::Duration;
@@ -84,8 +84,10 @@ impl Steady {
     }
 
     fn start_from(&mut self, measured: f64) -> f64 {
-        self.forecast = Some(Forecast::new(measured));
-
+        // A frame that took no time, as on a coarse clock, gives no scale to judge errors by.
+        if measured > 0.0 {
+            self.forecast = Some(Forecast::new(measured));
+        }
         measured
     }
 }

@@ -155,3 +155,14 @@ fn a_replay_in_a_window_keeps_its_recorded_pace_even_on_a_slower_display() {
         "a frame a refresh would take 17 s"
     );
 }
+
+#[test]
+fn a_log_of_nothing_but_stalls_is_not_given_perfect_scores() {
+    let desk = Desk::new();
+    desk.write("stalls.csv", "300\n400\n500\n");
+    assert_eq!(
+        desk.run("analyze stalls.csv --json").json()["logs"][0]["strategies"][0]["frames_scored"],
+        0
+    );
+    assert!(!desk.run("analyze stalls.csv").text().contains("0.000"));
+}

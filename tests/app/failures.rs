@@ -73,3 +73,16 @@ fn a_very_low_cap_does_not_delay_the_end() {
     // Waiting for the next frame would have timed one.
     assert_eq!(Desk::new().run("--headless --cap 0.1 --seconds 0.2 --json").json()["frames"], 0);
 }
+
+#[test]
+fn a_log_on_a_stalled_pipe_does_not_hang_the_run() {
+    let desk = Desk::new();
+    let (_never_read, pipe) = std::io::pipe().unwrap();
+    desk.write("long.csv", "1\n".repeat(5000));
+    let running = desk.start(
+        desk.judder("--headless --size 1x1 --replay long.csv --log /dev/stdout").stdout(pipe),
+    );
+    pause(3.0);
+    running.signal("TERM");
+    running.finish().assert_fails(1, "gave up waiting");
+}

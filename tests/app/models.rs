@@ -46,6 +46,10 @@ fn a_glb_and_a_gltf_with_a_buffer_beside_it_are_the_same_model() {
         &buffer,
     ];
     desk.write("a.glb", parts.concat());
+    let overwriting = ["--model", "my models/a.gltf", "--log", "my models/a b.bin"];
+    desk.start(desk.judder("--headless").args(overwriting))
+        .finish()
+        .assert_fails(1, "would overwrite");
     let glb = picture(&desk, "a.glb");
     assert!(
         glb.0 == 1.0 && glb.1.height_filled() > 0.3 && glb == picture(&desk, "my models/a.gltf")
@@ -55,14 +59,15 @@ fn a_glb_and_a_gltf_with_a_buffer_beside_it_are_the_same_model() {
 #[test]
 fn a_bad_model_is_named_before_any_window_opens_and_is_never_overwritten() {
     let desk = Desk::new();
+    desk.write("good.obj", PYRAMID);
     desk.write("bad.obj", "v 0 0 0\nf 1 2 3\n");
     std::fs::File::create(desk.path("huge.stl")).unwrap().set_len(2 << 30).unwrap();
     for (arguments, cause) in [
         ("--model bad.obj", "bad.obj: a face has an index out of range"),
         ("compare --model missing.glb", "missing.glb: No such file"),
         ("--model huge.stl", "huge.stl: the model is over the limit of 1 GiB"),
-        ("--model bad.obj --log bad.obj", "would overwrite"),
-        ("compare --model bad.obj --plot bad.obj", "would overwrite"),
+        ("--model good.obj --log good.obj", "would overwrite"),
+        ("compare --model good.obj --plot good.obj", "would overwrite"),
     ] {
         desk.run(arguments).assert_fails(1, cause);
     }

@@ -2,7 +2,9 @@ use crate::support::*;
 
 #[test]
 fn at_10_fps_only_the_per_frame_lane_loses_missiles_and_rounds() {
-    let run = Desk::new().run("--headless --scene range --cap 10 --seconds 4 --json").json();
+    let run = Desk::new()
+        .run("--headless --scene range --strategy per-frame --cap 10 --seconds 4 --json")
+        .json();
     let figure = |lane: usize, key: &str| number(&run["range"][lane][key]);
     assert_eq!(
         [0, 1, 2].map(|lane| run["range"][lane]["method"].clone()),

@@ -118,3 +118,12 @@ fn impossible_rates_are_refused() {
     assert!([0.0, -1.0, f64::NAN, f64::INFINITY].iter().all(|&fps| Limiter::new(fps).is_none()));
     assert!(FixedStep::new(ms(0), 1).is_none() && FixedStep::new(ms(1), 0).is_none());
 }
+
+#[test]
+fn the_windows_of_the_rates_can_be_chosen() {
+    for (frames, rate) in [(0, 25.0), (2, 40.0)] {
+        let mut fps = FpsCounter::with_windows(frames, ms(20));
+        [10, 10, 40].into_iter().for_each(|frame| fps.record(ms(frame)));
+        assert_eq!((fps.over_frames(), fps.over_interval()), (Some(rate), Some(25.0)));
+    }
+}

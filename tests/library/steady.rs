@@ -61,3 +61,15 @@ fn a_short_frame_after_a_run_of_hitches_is_followed_at_once() {
         steady.step(Duration::from_millis(12)).abs_diff(Duration::from_millis(12)).as_millis() < 2
     );
 }
+
+#[test]
+fn a_clock_coarser_than_the_frames_is_smoothed_whatever_its_first_reading() {
+    for (fps, phase_ms) in [(144, 0), (144, 9), (240, 0), (1000, 0), (1000, 9)] {
+        let (mut steady, period) = (Steady::new(), Duration::from_secs(1) / fps);
+        let reading = |frame: u32| ((period * frame).as_millis() as u64 + phase_ms) / 10 * 10;
+        let measured = |frame| Duration::from_millis(reading(frame + 1) - reading(frame));
+        let steps: Vec<_> = (0..3000).map(|frame| steady.step(measured(frame))).collect();
+        let worst = steps[2000..].iter().map(|step| step.abs_diff(period)).max().unwrap();
+        assert!(worst < Duration::from_micros(50), "{fps} FPS, {phase_ms} ms: {worst:?}");
+    }
+}

@@ -11,8 +11,8 @@ use crate::cli::CompareOptions;
 use crate::platform::{ScreenOptions, stop};
 use crate::report::compare::{CompareReport, ModeReport, mode_label};
 use crate::report::{self, console};
-use crate::trace::vsync::{self, Evidence, PROBE_FRAMES, Sample};
-use crate::world::{Pacing, Settings, TroubleSettings};
+use crate::trace::vsync::{self, Evidence, PROBE_FRAMES, Pacing, Sample};
+use crate::world::{Settings, TroubleSettings};
 use anyhow::Result;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -35,8 +35,8 @@ struct Results {
 }
 
 pub fn run(options: &CompareOptions) -> Result<()> {
-    outputs::check(&[&options.plot], &options.model.file)?;
     let mesh = inputs::model(&options.model)?;
+    outputs::check(&[&options.plot], &mesh.files)?;
     let mut modes = vec![Pacing { vsync: true, cap: None }, Pacing { vsync: false, cap: None }];
     modes.extend(options.cap.iter().map(|&cap| Pacing { vsync: false, cap: Some(cap) }));
     let trouble = TroubleSettings { load: options.load, ..TroubleSettings::default() };

@@ -1,4 +1,4 @@
-//! Output files are checked before the work starts, and left as they are until it is done.
+//! Output files are checked before the work starts, in a way that leaves them as they were.
 
 use anyhow::{Context, Result, ensure};
 use std::fs::{self, OpenOptions};

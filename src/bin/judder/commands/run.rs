@@ -12,8 +12,9 @@ use crate::platform::{self, ScreenOptions, clock::ChosenClock, stop};
 use crate::render::Renderer;
 use crate::report::{self, console};
 use crate::trace::strategy::Strategy;
+use crate::trace::vsync::Pacing;
 use crate::trace::{read::SAMPLED_ADVICE, replay::Replay};
-use crate::world::{Pacing, Settings, TroubleSettings};
+use crate::world::{Settings, TroubleSettings};
 use anyhow::{Result, ensure};
 use std::time::Duration;
 
@@ -23,14 +24,11 @@ const HEADLESS_TIME: Duration = Duration::from_secs(3);
 const PROGRESS_FRAMES: u64 = 10_000;
 
 pub fn run(options: &RunOptions) -> Result<()> {
-    outputs::check(
-        &[&options.log, &options.screenshot],
-        options.replay.iter().chain(&options.model.file),
-    )?;
     let mesh = inputs::model(&options.model)?;
+    outputs::check(&[&options.log, &options.screenshot], options.replay.iter().chain(&mesh.files))?;
     let time = time_source(options)?;
     let demo = SharedDemo::new(settings(options), options.model.clone())?;
-    stop::catch_signals()?;
+
     let screen = ScreenOptions {
         headless: options.headless,
         size: options.size,
@@ -41,6 +39,8 @@ pub fn run(options: &RunOptions) -> Result<()> {
 
     let recorder = Recorder::start(&demo.lock().world, options.log.as_deref())?;
     demo.lock().recorder = recorder;
+    // Not sooner: opening a display or a pipe can block, and only a plain signal would end that.
+    stop::catch_signals()?;
 
     let endless = options.headless && options.frames.is_none() && options.replay.is_none();
     let time_limit = options.seconds.or(endless.then_some(HEADLESS_TIME));

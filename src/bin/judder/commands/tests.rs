@@ -1,6 +1,7 @@
 use super::{demo::SharedDemo, frame_loop::FrameLoop, recorder::Recorder};
 use crate::platform::ScreenOptions;
-use crate::world::{Pacing, Scene, Settings};
+use crate::trace::vsync::Pacing;
+use crate::world::{Scene, Settings};
 
 #[track_caller]
 fn assert_no_allocation(settings: Settings) {

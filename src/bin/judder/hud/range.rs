@@ -1,10 +1,10 @@
 //! The firing range: three lanes, each with its jet, missiles and gun.
 
 use super::canvas::{BLUE, Canvas, Colour, DIM, FAINT, ORANGE, Point, Rect, TEXT};
+use crate::trace::score::LaneResult;
 use crate::world::World;
 use crate::world::range::{
-    self, JET_AT, JET_LENGTH, Lane, LaneResult, MISSILE_LENGTH, RANGE_LENGTH, ROUNDS_PER_SECOND,
-    Range,
+    self, JET_AT, JET_LENGTH, Lane, MISSILE_LENGTH, RANGE_LENGTH, ROUNDS_PER_SECOND, Range,
 };
 use std::time::Duration;
 

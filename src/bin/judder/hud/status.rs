@@ -68,11 +68,11 @@ pub fn header(canvas: &mut Canvas, area: Rect, world: &World) {
         }
         None => canvas.text_before(at, TEXT, "no cap"),
     };
-    canvas.text_before(
-        at,
-        TEXT,
-        format_args!("{} · {} · ", world.speed_label(), world.settings.strategy.name()),
-    );
+    let at = match world.range {
+        Some(_) => at,
+        None => canvas.text_before(at, TEXT, format_args!("{} · ", world.settings.strategy.name())),
+    };
+    canvas.text_before(at, TEXT, format_args!("{} · ", world.speed_label()));
 }
 
 pub fn keys(canvas: &mut Canvas, area: Rect, world: &World) {

@@ -40,7 +40,7 @@ pub fn knot() -> Mesh {
             vertices.extend(ring(t, colour));
         }
     }
-    Mesh { vertices, pieces }
+    Mesh { vertices, pieces, files: Vec::new() }
 }
 
 /// The tube's centre line.

@@ -19,7 +19,9 @@ pub enum Up {
 pub fn load(path: &Path, up: Option<Up>) -> Result<Mesh> {
     let bytes = read_file(path, MAX_BYTES)?;
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    parse(bytes, &extension, path.parent().unwrap_or(path), up)
+    let mut mesh = parse(bytes, &extension, path.parent().unwrap_or(path), up)?;
+    mesh.files.push(path.into());
+    Ok(mesh)
 }
 
 pub fn parse(bytes: Vec<u8>, extension: &str, folder: &Path, up: Option<Up>) -> Result<Mesh> {

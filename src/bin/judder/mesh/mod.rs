@@ -35,6 +35,8 @@ pub struct Mesh {
     pub vertices: Vec<Vertex>,
     /// With no pieces, every three vertices are a triangle.
     pub pieces: Vec<Piece>,
+    /// The files that it was read from, which no output may overwrite.
+    pub files: Vec<std::path::PathBuf>,
 }
 
 /// A small convex part of a closed model, wound anticlockwise.

@@ -6,7 +6,12 @@ use nalgebra::Vector3;
 use tobj::{LoadError, LoadOptions};
 
 pub fn read(text: &str, soup: &mut Soup) -> Result<()> {
-    let geometry = geometry_only(text)?;
+    // tobj can match colours to vertices only if every vertex has one.
+    let mut vertices =
+        text.lines().map(str::split_whitespace).filter(|words| words.clone().next() == Some("v"));
+    let coloured =
+        vertices.all(|words| words.take_while(|word| !word.starts_with('#')).count() >= 7);
+    let geometry = geometry_only(text, coloured)?;
     let mut unread = geometry.as_bytes();
     let options = LoadOptions { single_index: true, ..LoadOptions::default() };
     let loaded = tobj::load_obj_buf(&mut unread, &options, |_| Err(LoadError::OpenFileFailed));
@@ -16,7 +21,7 @@ pub fn read(text: &str, soup: &mut Soup) -> Result<()> {
             LoadError::FaceVertexOutOfBounds | LoadError::FaceNormalOutOfBounds => {
                 anyhow!("a face has an index out of range; is the file cut short?")
             }
-            LoadError::FaceColorOutOfBounds => anyhow!("only some vertices have colours"),
+
             _ => anyhow!("line {line} is malformed or cut short: {error}"),
         }
     })?;
@@ -25,7 +30,7 @@ pub fn read(text: &str, soup: &mut Soup) -> Result<()> {
 
 /// The same lines, with all but positions, normals and faces blanked. tobj would draw polylines as
 /// faces, and refuses trailing comments, continued lines, alpha and short texture coordinates.
-fn geometry_only(text: &str) -> Result<String> {
+fn geometry_only(text: &str, coloured: bool) -> Result<String> {
     let (mut kept, mut statement, mut triangles) =
         (String::with_capacity(text.len()), String::new(), 0);
     let newline = if text.contains('\n') { '\n' } else { '\r' };
@@ -38,8 +43,8 @@ fn geometry_only(text: &str) -> Result<String> {
         if continued.is_none() {
             let words = statement.split_whitespace();
             let count = match words.clone().next() {
-                Some("v") => 7,
-                Some("vn") => 4,
+                Some("v") if coloured => 7,
+                Some("v" | "vn") => 4,
                 Some("f") => words.clone().count(),
                 _ => 0,
             };

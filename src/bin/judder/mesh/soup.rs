@@ -29,6 +29,7 @@ pub struct Soup {
     vertices: Vec<Vertex>,
     origin: Option<Vector3<f64>>,
     per_unit: Option<f64>,
+    pub files: Vec<std::path::PathBuf>,
 }
 
 pub fn check_count(triangles: u64) -> Result<()> {
@@ -116,7 +117,7 @@ impl Soup {
                 (vertex.position, vertex.normal) = ([x, z, -y], [nx, nz, -ny, 0]);
             }
         }
-        Ok(Mesh { vertices, pieces: Vec::new() })
+        Ok(Mesh { vertices, pieces: Vec::new(), files: self.files })
     }
 }
 

@@ -11,16 +11,13 @@ use nalgebra::Vector3;
 
 const HEADER_BYTES: usize = 84;
 const TRIANGLE_BYTES: usize = 50;
-/// Enough to reach past a binary file's header, which may well begin with "solid".
+/// Enough to reach past a binary file's header, which may well begin with "solid", to a zero byte:
+/// the count of any model within the limit has one.
 const SNIFFED_BYTES: usize = 512;
 
 pub fn read(bytes: &[u8], soup: &mut Soup) -> Result<()> {
     let start = text(&bytes[..bytes.len().min(SNIFFED_BYTES)]);
-    if start.chars().any(|character| character.is_ascii_control() && !character.is_whitespace()) {
-        read_binary(bytes, soup)
-    } else {
-        read_text(&text(bytes), soup)
-    }
+    if start.contains('\0') { read_binary(bytes, soup) } else { read_text(&text(bytes), soup) }
 }
 
 fn corner(position: [f64; 3]) -> Corner {
@@ -38,8 +35,12 @@ fn read_binary(bytes: &[u8], soup: &mut Soup) -> Result<()> {
         claimed <= held,
         "the file is cut short: its header claims {claimed} triangles, but it holds {held}"
     );
-    // Some writers never go back to fill the count in.
-    let records = if claimed == 0 { records } else { &records[..claimed] };
+    // Some writers never go back to put the count right. Others add a trailer.
+    let records = if claimed == 0 || body.len() == held * TRIANGLE_BYTES {
+        records
+    } else {
+        &records[..claimed]
+    };
     check_count(records.len() as u64)?;
     records.iter().try_for_each(|record| {
         let number = |index: usize| f64::from(f32::from_le_bytes(record.as_chunks().0[index]));

@@ -89,12 +89,15 @@ fn text_formats_read_the_same_however_they_were_saved() {
             assert_eq!(positions(parse(extension, &variant)), clean, "{variant}");
         }
     }
-    for variant in
-        [STL.to_uppercase(), STL.replace(" part", ""), STL.replace("part", "Würfel vertex")]
-    {
+    for variant in [
+        STL.to_uppercase(),
+        format!("{STL}\u{1a}"),
+        STL.replace(" part", ""),
+        STL.replace("part", "Würfel vertex"),
+    ] {
         assert_eq!(positions(parse("stl", variant)), positions(parse("stl", STL)));
     }
-    let untidy = b"usemtl Gr\xfcn\nv 0 0 0 # first\nv 2 0 0\nv 2 1 0\nv 0 1 0\nl 1 2 3 4\np 1\nf -4 -3 \\\n -2 -1";
+    let untidy = b"usemtl Gr\xfcn\nv 0 0 0 # first\nv 2 0 0 1 0 0\nv 2 1 0\nv 0 1 0\nl 1 2 3 4\np 1\nf -4 -3 \\\n -2 -1";
     assert_eq!(positions(parse("obj", untidy)), positions(parse("obj", OBJ)));
 }
 
@@ -134,6 +137,7 @@ fn stl_stands_upright_unless_told_otherwise_and_keeps_every_solid() {
         [-3162, 0, 9487]
     );
     assert_eq!(positions(parse("stl", binary_stl(1, 1))), positions(parse("stl", STL)));
+    assert_eq!(parse("stl", binary_stl(1, 5)).unwrap().triangles(), 5);
     assert_eq!(parse("stl", STL.repeat(2)).unwrap().triangles(), 2);
 }
 

@@ -2,6 +2,7 @@
 
 use super::clock;
 use anyhow::{Context, Result};
+use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
@@ -9,6 +10,9 @@ use std::time::Duration;
 const CHECK_EVERY: Duration = Duration::from_millis(100);
 /// How long the frame loop has to end by itself.
 const GRACE: Duration = Duration::from_millis(500);
+
+/// An output can block for good too, as a pipe does whose reader has stalled.
+const LAST_WORDS_TIME: Duration = Duration::from_secs(10);
 
 // SAFETY: this is the C library's signature, and ending the process is sound at any time.
 unsafe extern "C" {
@@ -45,6 +49,14 @@ pub fn with_watchdog<T>(
             let working_after = |wait| done.recv_timeout(wait) == Err(RecvTimeoutError::Timeout);
             while working_after(CHECK_EVERY) {
                 if (signalled() || clock::now() >= deadline) && working_after(GRACE) {
+                    std::thread::spawn(|| {
+                        std::thread::sleep(LAST_WORDS_TIME);
+                        let _ = writeln!(
+                            std::io::stderr(),
+                            "error: gave up waiting for an output or the driver"
+                        );
+                        _exit(1)
+                    });
                     _exit(last_words().into());
                 }
             }

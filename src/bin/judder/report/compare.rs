@@ -3,8 +3,8 @@
 use super::plot::{self, Series};
 use super::run::RunReport;
 use super::table::{row, table};
-use crate::trace::vsync::Verdict;
-use crate::world::Pacing;
+use crate::trace::vsync::{Pacing, Verdict};
+
 use anyhow::Result;
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
@@ -62,12 +62,8 @@ impl CompareReport {
             scores: &[],
             advice: "",
         });
-        let title = format!("Vsync on {}: {}", self.renderer, self.verdict_word());
+        let title = format!("Vsync on {}: {}", self.renderer, <&str>::from(self.verdict));
         plot::frame_times(&title, &self.reason, &series.collect::<Vec<_>>())
-    }
-
-    fn verdict_word(&self) -> String {
-        format!("{:?}", self.verdict).to_lowercase()
     }
 
     fn advice(&self) -> &'static str {
@@ -113,7 +109,7 @@ impl Display for CompareReport {
             Some(hertz) => writeln!(f, "Display   {hertz:.2} Hz")?,
             None => writeln!(f, "Display   does not report its rate")?,
         }
-        writeln!(f, "Verdict   {}. {}", self.verdict_word(), self.reason)?;
+        writeln!(f, "Verdict   {}. {}", <&str>::from(self.verdict), self.reason)?;
         for variable in &self.environment {
             writeln!(f, "Note      {variable} is set, and can override what judder asks for.")?;
         }

@@ -2,8 +2,14 @@
 
 use super::scores::{CPU_REFERENCE, score_table};
 use super::table::{row, table};
-use crate::trace::{score::Score, strategy::Strategy, summary::Summary, vsync::Observed};
-use crate::world::range::LaneResult;
+use crate::trace::{
+    on_off,
+    score::{LaneResult, Score},
+    strategy::Strategy,
+    summary::Summary,
+    vsync::Observed,
+};
+
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
 
@@ -73,7 +79,7 @@ impl RunReport {
     fn vsync_in_words(&self) -> Option<&'static str> {
         Some(match self.vsync_observed {
             Observed::Pending | Observed::NoDisplay | Observed::Replay => return None,
-            Observed::Free if self.vsync == "on" => {
+            Observed::Free if self.vsync == on_off(true) => {
                 "but it has no effect here. Use --cap 60 to pace frames instead."
             }
             Observed::Free => "and frames ran free of the display",

@@ -8,15 +8,10 @@ pub const CPU_REFERENCE: &str =
 
 pub fn score_table(scores: &[Score]) -> String {
     let header = row("strategy", ["error RMS ms", "error p99 ms", "max drift ms"]);
-    let rows = scores.iter().map(|Score { name, error_rms_ms, error_p99_ms, max_drift_ms }| {
-        row(
-            name.name(),
-            [
-                format!("{error_rms_ms:.3}"),
-                format!("{error_p99_ms:.3}"),
-                format!("{max_drift_ms:.1}"),
-            ],
-        )
+    let rows = scores.iter().map(|score| {
+        let error = |ms: f64| if score.frames_scored > 0 { format!("{ms:.3}") } else { "-".into() };
+        let drift = format!("{:.1}", score.max_drift_ms);
+        row(score.name.name(), [error(score.error_rms_ms), error(score.error_p99_ms), drift])
     });
     table([header].into_iter().chain(rows))
 }

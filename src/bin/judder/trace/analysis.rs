@@ -3,13 +3,13 @@
 use super::read::Trace;
 use super::score::{Contest, Score, Shown};
 use super::strategy::Strategy;
-use super::{millis, on_off, per_second, summary::Summary, tally::Tally};
+use super::{millis, on_off, per_second, summary::Summary};
 use anyhow::{Context, Result};
 use serde::Serialize;
 use std::ops::Range;
 use std::time::Duration;
 
-/// A hitch is a frame at least this many times the median.
+/// A hitch is a frame over this many times the median.
 const HITCH: f64 = 1.5;
 const MOST_HITCHES: usize = 5;
 /// Fewer scored frames than this are too few to advise on.
@@ -98,7 +98,7 @@ impl Analysis {
 
 /// The summary of some frames, and their spin if the log is ours.
 fn summarise(trace: &Trace, frames: Range<usize>) -> (Summary, Option<f64>) {
-    let summary = Summary::of(&Tally::exact(&trace.frames[frames.clone()]));
+    let summary = Summary::of_frames(&trace.frames[frames.clone()]);
     let turned_before = |frame: usize| {
         frame.checked_sub(1).map_or(Some(0.0), |last| *trace.turned_deg.get(last)?)
     };

@@ -1,4 +1,4 @@
-//! Motion error and drift. Live lanes, `simulate` and `analyze` all score through this.
+//! Scores, above all motion error and drift. Live lanes, `simulate` and `analyze` all score through this.
 
 use super::millis;
 use super::strategy::{PerStrategy, Strategies, Strategy};
@@ -22,9 +22,22 @@ pub enum Shown {
 #[derive(Clone, Debug, Serialize)]
 pub struct Score {
     pub name: Strategy,
+    /// With none, the two errors are 0 and mean nothing.
+    pub frames_scored: u64,
     pub error_rms_ms: f64,
     pub error_p99_ms: f64,
     pub max_drift_ms: f64,
+}
+
+/// How one lane of the firing range did. The field names are the JSON keys.
+#[derive(Clone, Debug, Serialize)]
+pub struct LaneResult {
+    pub method: &'static str,
+    /// Those whose flight is over.
+    pub missiles: u64,
+    pub hits: u64,
+    pub rounds_expected: u64,
+    pub rounds_fired: u64,
 }
 
 /// Runs every strategy over the same frames, and keeps their scores.
@@ -105,6 +118,7 @@ impl Contest {
         let card = &self.cards[name as usize];
         Score {
             name,
+            frames_scored: card.errors.count(),
             error_rms_ms: (card.squared_errors / card.errors.count().max(1) as f64).sqrt(),
             error_p99_ms: percentile(&card.errors.bins(), 990),
             max_drift_ms: card.max_drift_ms,

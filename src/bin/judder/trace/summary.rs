@@ -1,8 +1,9 @@
 //! The figures that every report starts with. The field names are the JSON keys.
 
-use super::tally::{Bin, Tally, percentile};
+use super::tally::{Bin, Tally, exact_bins, nanos, percentile};
 use super::{millis, per_second};
 use serde::Serialize;
+use std::time::Duration;
 
 #[derive(Clone, Serialize)]
 pub struct Summary {
@@ -35,9 +36,18 @@ pub struct FrameTimes {
 
 impl Summary {
     pub fn of(tally: &Tally) -> Self {
-        let bins = tally.bins();
-        let (frames, seconds) = (tally.count(), tally.total().as_secs_f64());
-        let p99 = percentile(&bins, 990);
+        Self::new(&tally.bins(), tally.total(), tally.max())
+    }
+
+    pub fn of_frames(frames: &[Duration]) -> Self {
+        let bins = exact_bins(frames.iter().copied().map(nanos).collect());
+        Self::new(&bins, frames.iter().sum(), frames.iter().copied().max().unwrap_or_default())
+    }
+
+    fn new(bins: &[Bin], total: Duration, max: Duration) -> Self {
+        let (frames, seconds) =
+            (bins.iter().map(|bin| bin.count).sum::<u64>(), total.as_secs_f64());
+        let p99 = percentile(bins, 990);
         let slowest = frames.div_ceil(100);
         Self {
             frames,
@@ -45,15 +55,15 @@ impl Summary {
             fps: Rates {
                 average: per_second(frames as f64, seconds),
                 p1: per_second(1e3, p99),
-                low1_mean: per_second(slowest as f64 * 1e3, sum_of_slowest(&bins, slowest)),
-                low1_time: per_second(1e3, slowest_reaching(&bins, millis(tally.total()) / 100.0)),
+                low1_mean: per_second(slowest as f64 * 1e3, sum_of_slowest(bins, slowest)),
+                low1_time: per_second(1e3, slowest_reaching(bins, millis(total) / 100.0)),
             },
             frame_ms: FrameTimes {
-                p50: percentile(&bins, 500),
-                p95: percentile(&bins, 950),
+                p50: percentile(bins, 500),
+                p95: percentile(bins, 950),
                 p99,
-                p99_9: percentile(&bins, 999),
-                max: millis(tally.max()),
+                p99_9: percentile(bins, 999),
+                max: millis(max),
             },
         }
     }
@@ -81,7 +91,6 @@ fn slowest_reaching(bins: &[Bin], total_ms: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use std::time::Duration;
 
     fn summary(frames_ms: impl IntoIterator<Item = u64>) -> Summary {
         let mut tally = Tally::new(1000);

@@ -37,18 +37,6 @@ impl Tally {
         }
     }
 
-    /// Of times that are all known. Nothing more can be added.
-    pub fn exact(times: &[Duration]) -> Self {
-        Self {
-            exact: times.iter().copied().map(nanos).collect(),
-            exact_limit: times.len(),
-            buckets: Vec::new(),
-            count: times.len() as u64,
-            total: times.iter().sum(),
-            max: times.iter().copied().max().unwrap_or_default(),
-        }
-    }
-
     pub fn add(&mut self, time: Duration) {
         let nanos = nanos(time);
         if self.exact.len() < self.exact_limit {
@@ -78,10 +66,7 @@ impl Tally {
     /// The distribution, shortest first.
     pub fn bins(&self) -> Vec<Bin> {
         if self.exact.len() as u64 == self.count {
-            let mut sorted = self.exact.clone();
-            sorted.sort_unstable();
-            let bin = |run: &[u64]| Bin { ms: run[0] as f64 / 1e6, count: run.len() as u64 };
-            sorted.chunk_by(PartialEq::eq).map(bin).collect()
+            exact_bins(self.exact.clone())
         } else {
             let used = self.buckets.iter().filter(|(count, _)| *count > 0);
             used.map(|&(count, sum)| Bin { ms: sum / count as f64 / 1e6, count }).collect()
@@ -89,7 +74,14 @@ impl Tally {
     }
 }
 
-fn nanos(time: Duration) -> u64 {
+/// The distribution of these nanoseconds, shortest first.
+pub fn exact_bins(mut nanos: Vec<u64>) -> Vec<Bin> {
+    nanos.sort_unstable();
+    let bin = |run: &[u64]| Bin { ms: run[0] as f64 / 1e6, count: run.len() as u64 };
+    nanos.chunk_by(PartialEq::eq).map(bin).collect()
+}
+
+pub fn nanos(time: Duration) -> u64 {
     u64::try_from(time.as_nanos()).unwrap_or(u64::MAX)
 }
 

@@ -19,7 +19,7 @@ pub use spin::{MAX_SPEED, Spin};
 pub use title::Title;
 pub use trouble::TroubleSettings;
 
-use crate::trace::strategy::Strategy;
+use crate::trace::{strategy::Strategy, vsync::Pacing};
 use lanes::Lanes;
 use meters::Meters;
 use range::Range;
@@ -45,13 +45,6 @@ impl Size {
 pub enum Scene {
     Spin,
     Range,
-}
-
-/// What holds the frame rate back.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Pacing {
-    pub vsync: bool,
-    pub cap: Option<f64>,
 }
 
 /// What the user has asked for, by option or by key.
@@ -187,7 +180,7 @@ impl World {
             left.is_zero()
         });
         if let Some(range) = self.range.as_mut().filter(|_| !self.spin.paused) {
-            range.advance(step, time.raw, range::missile_speed(self.spin.speed()));
+            range.advance(time.raw, range::missile_speed(self.spin.speed()));
         }
         step
     }

@@ -7,7 +7,7 @@ use gltf::accessor::{DataType, Dimensions, Item, Iter};
 use gltf::buffer::{Source, View};
 use gltf::{Accessor, Document};
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 /// Three attributes for each corner. Accessors can overlap, so the file's size bounds nothing.
@@ -21,12 +21,18 @@ pub struct Data {
 }
 
 impl Data {
-    pub fn load(document: &Document, mut blob: Option<Vec<u8>>, folder: &Path) -> Result<Self> {
+    /// Adds each file that it reads to `files`.
+    pub fn load(
+        document: &Document,
+        mut blob: Option<Vec<u8>>,
+        folder: &Path,
+        files: &mut Vec<PathBuf>,
+    ) -> Result<Self> {
         let (mut buffers, mut allowed) = (Vec::new(), MAX_BYTES);
         for buffer in document.buffers() {
             let bytes = match buffer.source() {
                 Source::Bin => blob.take().unwrap_or_default(),
-                Source::Uri(uri) => fetch(uri, folder, allowed)?,
+                Source::Uri(uri) => fetch(uri, folder, allowed, files)?,
             };
             allowed = allowed.saturating_sub(bytes.len() as u64);
             buffers.push(bytes);
@@ -121,7 +127,12 @@ impl Data {
 }
 
 /// The bytes of a data URI, or of a file at a relative path. Nothing else is followed.
-fn fetch(uri: &str, folder: &Path, bytes_allowed: u64) -> Result<Vec<u8>> {
+fn fetch(
+    uri: &str,
+    folder: &Path,
+    bytes_allowed: u64,
+    files: &mut Vec<PathBuf>,
+) -> Result<Vec<u8>> {
     if let Ok(url) = data_url::DataUrl::process(uri) {
         return url
             .decode_to_vec()
@@ -135,6 +146,7 @@ fn fetch(uri: &str, folder: &Path, bytes_allowed: u64) -> Result<Vec<u8>> {
         "the buffer {uri:.100} is not a relative path, and judder never uses the network; export as GLB"
     );
     let path = folder.join(&*name);
+    files.push(path.clone());
     read_file(&path, bytes_allowed)
         .with_context(|| format!("cannot read its buffer {}", path.display()))
 }

@@ -23,7 +23,7 @@ const PARTS_READ: [&str; 5] = ["accessors", "buffer", "meshes", "nodes", "scene"
 
 pub fn read(bytes: &[u8], folder: &Path, soup: &mut Soup) -> Result<()> {
     let (document, blob) = parse(bytes)?;
-    let mut data = Data::load(&document, blob, folder)?;
+    let mut data = Data::load(&document, blob, folder, &mut soup.files)?;
     let instances = nodes::instances(&document, &mut data)?;
     let drawn = || document.meshes().zip(&instances).filter(|(_, places)| !places.is_empty());
     let primitives =

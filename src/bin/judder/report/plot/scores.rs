@@ -36,7 +36,11 @@ pub fn panel(area: &Area, name: &str, description: &str, scores: &[Score]) -> Re
 
         area.draw_text(score.name.name(), &right_aligned, (BARS_LEFT - 6, middle))?;
         area.draw(&Rectangle::new([(BARS_LEFT, top + 3), (end, top + ROW - 3)], BLUE.filled()))?;
-        area.draw_text(&time(error), &left_aligned, (end + 6, middle))?;
+        area.draw_text(
+            &if score.frames_scored > 0 { time(error) } else { "not scored".into() },
+            &left_aligned,
+            (end + 6, middle),
+        )?;
         area.draw_text(&time(score.max_drift_ms), &right_aligned, (drift_right, middle))?;
     }
     Ok(())

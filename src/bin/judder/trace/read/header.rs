@@ -92,7 +92,9 @@ impl Header {
         let title = String::from_utf8_lossy(title).to_lowercase();
         let words: Vec<_> =
             title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-        if matches!(words[..], [unit] | [_, unit] if OTHER_UNITS.contains(&unit)) {
+        // "Run at 60 FPS" is a title, not a unit.
+        let counted = matches!(words[..], [.., count, _] if count.parse::<u64>().is_ok());
+        if !counted && words.last().is_some_and(|unit| OTHER_UNITS.contains(unit)) {
             bail!(
                 "the column is headed \"{title}\", but a bare column must be frame times in milliseconds"
             );

@@ -3,7 +3,7 @@
 use super::rows::Rows;
 use super::{Format, Stretch, Trace};
 use crate::trace::score::Shown;
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 pub fn read(rows: &mut Rows) -> Result<Trace> {
     let mut trace = Trace::new(rows.header.format);
@@ -38,5 +38,11 @@ pub fn read(rows: &mut Rows) -> Result<Trace> {
         }
         trace.frames.push(frame);
     }
+    let counts_up = trace.frames.len() > 2
+        && trace.frames.windows(2).all(|pair| pair[1].as_millis() == pair[0].as_millis() + 1);
+    ensure!(
+        !(trace.format == Format::Column && rows.decimal_mark == Some(',') && counts_up),
+        "these could be decimal commas or two columns; add a header such as frame,frame_ms"
+    );
     Ok(trace)
 }

@@ -12,8 +12,8 @@ use std::time::Duration;
 const HEAD_BYTES: u64 = 256 << 10;
 const MAX_ROW_BYTES: usize = 1 << 20;
 const PROGRESS_BYTES: u64 = 64 << 20;
-/// Over 100 days: a log can span a suspended machine.
-const LONGEST_MS: f64 = 1e10;
+/// 100 days: a log can span a suspended machine.
+const LONGEST_MS: f64 = 8.64e9;
 
 /// Fails on a row that never ends, and remembers reaching the end of the file.
 struct Guard<'a> {
@@ -44,7 +44,8 @@ pub struct Rows<'a> {
     pub line: u64,
     /// The cells in the row before: rows may be shorter than the header.
     usual_width: usize,
-    decimal_mark: Option<char>,
+    pub decimal_mark: Option<char>,
+    spilt: bool,
     progress: &'a dyn Fn(u64),
     reported: u64,
 }
@@ -78,6 +79,7 @@ impl<'a> Rows<'a> {
             line: header.lines,
             usual_width: header.width(),
             decimal_mark: None,
+            spilt: false,
             progress,
             reported: 0,
             header,
@@ -90,6 +92,13 @@ impl<'a> Rows<'a> {
             return Ok(false);
         }
         let (line, unterminated) = (self.line, self.reader.get_ref().ended);
+        // An open quote swallows every row after it, and the file's last newline too.
+        if unterminated
+            && self.row.iter().next_back().is_some_and(|cell| cell.trim_ascii().contains(&b'\n'))
+        {
+            let newlines = self.row.as_slice().iter().filter(|&&byte| byte == b'\n').count() as u64;
+            bail!("line {}: a quote is left open", line - newlines);
+        }
         let lacks_time = self.row.len() <= self.header.time;
         if lacks_time || unterminated && self.looks_cut() {
             ensure!(!self.read_filled_row()?, "line {line}: the row ends before its frame time");
@@ -98,10 +107,15 @@ impl<'a> Rows<'a> {
         }
         let spills =
             || self.row.iter().skip(self.header.width()).any(|cell| !cell.trim_ascii().is_empty());
-        if matches!(self.header.format, Format::Judder | Format::Csv | Format::Column) && spills() {
-            bail!(
+        if spills() {
+            let fault = format!(
                 "line {line}: the row has more cells than the header; decimal commas need quotes, or semicolons between cells"
             );
+            // Other tools do write uneven rows.
+            ensure!(matches!(self.header.format, Format::PresentMon | Format::MangoHud), fault);
+            if !std::mem::replace(&mut self.spilt, true) {
+                self.warnings.push(fault);
+            }
         }
         self.usual_width = self.row.len().min(self.header.width());
         Ok(true)
@@ -115,6 +129,7 @@ impl<'a> Rows<'a> {
                 .any(|it| self.cell(column).eq_ignore_ascii_case(it.name().as_bytes()))
         };
         self.row.len() < self.usual_width
+            || self.cell(self.header.time).is_empty()
             || self.header.format == Format::Judder
                 && self.header.column("strategy").is_some_and(unknown)
     }

@@ -82,6 +82,15 @@ fn a_last_row_cut_anywhere_is_dropped_with_a_warning() {
         assert_eq!(trace.frames.len(), 2, "{}", &OURS[last_row..end]);
         assert!(trace.warnings[0].contains("line 4"));
     }
+    assert_eq!(frames_ms("frame,frame_ms\n1,16\n2,"), [16.0]);
+}
+
+#[test]
+fn extra_cells_in_another_tools_log_get_one_warning() {
+    let trace = read("Application,MsBetweenPresents\ng,16,7\ng,16,6\n").unwrap();
+    assert!(
+        matches!(&trace.warnings[..], [only] if only.starts_with("line 2: the row has more cells"))
+    );
 }
 
 #[test]
@@ -114,6 +123,9 @@ fn what_could_be_misread_is_refused() {
         ("frame_ms\n", "no frames"),
         ("a,b\n1,2\n3,4\n", "found no frame times"),
         ("fps,frametime\nNaN,16500\n", "line 2: the fps cell"),
+        ("frame time (s)\n0.016\n", "milliseconds"),
+        ("1,16\n2,17\n3,16\n", "two columns"),
+        ("frame_ms,note\n16,a\n16,\"oops\n17,b\n18,c\n", "line 3: a quote is left open"),
         ("FPS\n60\n59\n", "milliseconds"),
         ("n,frame_ms\n1,16,5\n", "line 2: the row has more cells"),
         ("n,frame_ms\n1\n2,16\n", "line 2: the row ends"),

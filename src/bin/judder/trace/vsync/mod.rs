@@ -11,6 +11,13 @@ const CLEARLY_FASTER: f64 = 1.25;
 /// A display that does not report its rate is taken to be no faster than this.
 const ASSUMED_FASTEST_HZ: f64 = 165.0;
 
+/// What holds the frame rate back.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pacing {
+    pub vsync: bool,
+    pub cap: Option<f64>,
+}
+
 fn faster_than_display(fps: f64, refresh_hz: Option<f64>) -> bool {
     fps > CLEARLY_FASTER * refresh_hz.unwrap_or(ASSUMED_FASTEST_HZ)
 }

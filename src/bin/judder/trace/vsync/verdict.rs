@@ -20,6 +20,8 @@ const LOAD: f64 = 0.15;
 /// With vsync off, a loop this much faster has plainly been let go.
 const RELEASED: f64 = 1.5;
 
+const UNEVEN: &str = "With vsync on, frame times were too uneven to tell.";
+
 /// One frame of a probe, taken with our limiter off.
 #[derive(Clone, Copy)]
 pub struct Sample {
@@ -37,13 +39,25 @@ pub struct Evidence<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(into = "&str")]
 pub enum Verdict {
     Working,
     Ignored,
     Forced,
     Unsupported,
     Inconclusive,
+}
+
+impl From<Verdict> for &str {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Working => "working",
+            Verdict::Ignored => "ignored",
+            Verdict::Forced => "forced",
+            Verdict::Unsupported => "unsupported",
+            Verdict::Inconclusive => "inconclusive",
+        }
+    }
 }
 
 pub struct Finding {
@@ -64,6 +78,9 @@ pub fn judge(evidence: &Evidence) -> Finding {
     let released = off_fps > RELEASED * on_fps;
     let inconclusive = |reason: &str| (Verdict::Inconclusive, reason.to_owned());
     let (verdict, reason) = match (on.response, off.response) {
+        _ if evidence.vsync_off.is_empty() => {
+            inconclusive("It was stopped, or its window hidden, before both probes had ended.")
+        }
         (Response::Unmeasured, _) | (_, Response::Unmeasured) => {
             inconclusive("Too few frames were drawn, with vsync on and with it off, to tell.")
         }
@@ -82,6 +99,8 @@ pub fn judge(evidence: &Evidence) -> Finding {
         (Response::Absorbs, _) => inconclusive(
             "Frames wait for the display with vsync on, but with it off they were too uneven to tell.",
         ),
+        // Something holds it well back, and that could be a fast display of unknown rate.
+        (Response::Mixed, _) if off_fps > 2.0 * RELEASED * on_fps => inconclusive(UNEVEN),
         _ if faster_than_display(on_fps, evidence.refresh_hz) && evidence.accepted => (
             Verdict::Ignored,
             format!(
@@ -100,7 +119,7 @@ pub fn judge(evidence: &Evidence) -> Finding {
                 "At {on_fps:.0} FPS this machine may draw no faster than the display, so vsync has nothing to hold back."
             ),
         ),
-        (Response::Mixed, _) => inconclusive("With vsync on, frame times were too uneven to tell."),
+        (Response::Mixed, _) => inconclusive(UNEVEN),
     };
     Finding { verdict, reason, synced_hz: (on.response == Response::Absorbs).then_some(on_fps) }
 }
@@ -202,6 +221,12 @@ mod tests {
     fn a_synced_loop_with_little_slack_still_works() {
         let (on, off) = (probe(13.0, 0.5, Some(60.0), 1), probe(13.0, 0.5, None, 2));
         assert_eq!(verdict(&on, &off, None, true), Verdict::Working);
+    }
+
+    #[test]
+    fn a_fast_display_of_unknown_rate_is_not_called_ignored_when_the_load_makes_it_miss() {
+        let (on, off) = (probe(3.9, 0.1, Some(240.0), 1), probe(0.5, 0.1, None, 2));
+        assert_eq!(verdict(&on, &off, None, true), Verdict::Inconclusive);
     }
 
     #[test]

@@ -8,9 +8,9 @@ mod tests;
 pub use gun::{Gun, ROUNDS_PER_SECOND};
 pub use missiles::{JET_AT, JET_LENGTH, MISSILE_LENGTH, Missiles, RANGE_LENGTH, longest_safe_step};
 
+use crate::trace::score::LaneResult;
 use crate::trace::strategy::{SIXTY_HERTZ, TICK};
 use judder::{FixedStep, MAX_STEP};
-use serde::Serialize;
 use std::time::Duration;
 
 /// The throttle is the spin's: each degree a second is this many metres a second.
@@ -44,21 +44,10 @@ pub struct Lane {
     pub gun: Gun,
 }
 
-/// The field names are the JSON keys.
-#[derive(Clone, Debug, Serialize)]
-pub struct LaneResult {
-    pub method: &'static str,
-    /// Those whose flight is over.
-    pub missiles: u64,
-    pub hits: u64,
-    pub rounds_expected: u64,
-    pub rounds_fired: u64,
-}
-
 pub struct Range {
     pub lanes: [Lane; 3],
     fixed: FixedStep,
-    /// The lanes' time, and also what the clamp has cut from it: rounds are due for both.
+    /// In real time: rounds are due for what the clamp cuts too.
     trigger_held: Duration,
 }
 
@@ -79,11 +68,11 @@ impl Range {
         Self { lanes, fixed: SIXTY_HERTZ, trigger_held: Duration::ZERO }
     }
 
-    /// Moves on by `step`, in a frame that really took `raw`.
-    pub fn advance(&mut self, step: Duration, raw: Duration, speed: f64) {
-        // `raw` as a strategy would otherwise have the lanes fire every round of a long suspension.
-        let step = step.min(MAX_STEP);
-        self.trigger_held += step + raw.saturating_sub(MAX_STEP);
+    /// Moves on by the clamped time, whatever the strategy: these faults are there even when the
+    /// step is right.
+    pub fn advance(&mut self, raw: Duration, speed: f64) {
+        let step = raw.min(MAX_STEP);
+        self.trigger_held += raw;
         let [per_frame, fixed, swept] = &mut self.lanes;
         per_frame.advance(step, speed);
         (0..self.fixed.advance(step)).for_each(|_| fixed.advance(TICK, speed));

@@ -3,7 +3,7 @@ use super::*;
 /// A minute of frames, each this many seconds long.
 fn fly(frame: f64, speed: f64) -> Range {
     let (mut range, step) = (Range::new(), Duration::from_secs_f64(frame));
-    (0..(60.0 / frame).round() as u32).for_each(|_| range.advance(step, step, speed));
+    (0..(60.0 / frame).round() as u32).for_each(|_| range.advance(step, speed));
     range
 }
 
