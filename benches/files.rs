@@ -15,7 +15,12 @@ fn main() {
     let cases: [(&str, &str, Writer, f64); 3] = [
         ("A million frames, our log", "analyze data.csv", our_log, 200.0),
         ("A million frames, PresentMon", "analyze data.csv", presentmon, 200.0),
-        ("A million triangles, binary STL", "--headless --frames 1 --model data.stl", sheet, 300.0),
+        (
+            "A million triangles, binary STL",
+            "--headless --frames 1 --log log.csv --model data.stl",
+            sheet,
+            300.0,
+        ),
     ];
     for (name, arguments, write, most_megabytes) in cases {
         let folders = [100_000, 1_000_000].map(|count| {
@@ -36,7 +41,7 @@ fn main() {
     }
 }
 
-/// Seconds and peak megabytes.
+/// Seconds and peak megabytes. A run's time ends with its first picture, when its log is begun.
 fn run(arguments: &str, folder: &std::path::Path) -> (f64, f64) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_judder"));
     command
@@ -44,14 +49,19 @@ fn run(arguments: &str, folder: &std::path::Path) -> (f64, f64) {
         .current_dir(folder)
         .stdout(Stdio::null())
         .stderr(Stdio::null());
-    let (start, mut peak) = (Instant::now(), 0.0);
+    let log = folder.join("log.csv");
+    let _ = std::fs::remove_file(&log);
+    let (start, mut peak, mut first_picture) = (Instant::now(), 0.0, None);
     let mut child = command.spawn().unwrap();
     while child.try_wait().unwrap().is_none() {
         peak = peak_megabytes(child.id()).unwrap_or(peak);
+        if log.metadata().is_ok_and(|it| it.len() > 0) {
+            first_picture.get_or_insert(start.elapsed());
+        }
         std::thread::sleep(Duration::from_millis(1));
     }
     assert!(child.wait().unwrap().success());
-    (start.elapsed().as_secs_f64(), peak)
+    (first_picture.unwrap_or(start.elapsed()).as_secs_f64(), peak)
 }
 
 fn frame_ms(frame: u32) -> f64 {

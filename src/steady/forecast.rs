@@ -21,7 +21,6 @@ const USUAL_ERRORS_TOLERATED: f64 = 5.0;
 const LEAST_TOLERANCE: f64 = 0.02;
 /// The usual error to start with, as a share of the frame. Real wake-ups are within it.
 const FIRST_USUAL_ERROR: f64 = 0.1;
-
 /// The quick averages start with an error of this share of a frame against them, so that luck in
 /// the first few frames does not give them the floor.
 const FIRST_DOUBT: f64 = 0.1;
@@ -75,7 +74,7 @@ impl Forecast {
         let share = 1.0 / self.frames;
         // One hitch must not drag the averages, so they see it cut down to size.
         let tolerance = self.tolerance();
-let error = (frame - self.expected).min(tolerance).max(-tolerance);
+        let error = (frame - self.expected).min(tolerance).max(-tolerance);
         let tamed = self.expected + error;
         self.usual_error += USUAL_ERROR_WEIGHT.max(share) * (error.abs() - self.usual_error);
 

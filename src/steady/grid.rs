@@ -29,7 +29,7 @@ impl Grid {
     }
 
     /// A miss within `noise` is not taken for a missed refresh: a coarse clock can be a period out.
-pub fn learn(&mut self, frame: f64, noise: f64) {
+    pub fn learn(&mut self, frame: f64, noise: f64) {
         let mut miss = self.offset + frame - self.period;
         if !self.is_young() && miss.abs() > noise {
             miss = self.less_whole_periods(miss);

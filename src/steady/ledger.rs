@@ -11,7 +11,7 @@ const BOUND: i64 = 24_900_000;
 const LASTING: usize = 4;
 /// In nanoseconds. However quiet the clock, a debt this small is not worth a change of speed.
 const TRIFLE: i64 = 3_000_000;
-/// A debt is repaid over about this many frames, so that a missed refresh speeds motion up by some 5%.
+/// A debt is repaid over about this many frames: a missed refresh speeds motion up by 5%.
 const INSTALMENTS: i64 = 16;
 /// No instalment is more than this part of the step, however short frames are.
 const GENTLE: i64 = 10;
@@ -26,12 +26,13 @@ impl Ledger {
     /// The step nearest to `wanted` seconds that keeps the books in order. A debt within `noise`
     /// seconds is left alone: chasing it would pass the clock's noise on to the step.
     pub fn settle(&mut self, measured: Duration, wanted: f64, noise: f64) -> Duration {
-        // Both are under MAX_STEP, so they fit. Adding a half rounds to the nearest.
+        // Both are well under a second, so they fit. Adding a half rounds to the nearest.
         let (measured, wanted) = (measured.as_nanos() as i64, (wanted * 1e9 + 0.5) as i64);
         let debt = self.debts[0] + measured - wanted;
         self.debts.copy_within(..LASTING - 1, 1);
         self.debts[0] = debt;
 
+        // Whatever the noise, some room is kept below the bound.
         let trifle = ((noise * 1e9) as i64).clamp(TRIFLE, BOUND * 3 / 4);
         let instalment =
             (self.lasting_debt(trifle) / INSTALMENTS).clamp(-wanted / GENTLE, wanted / GENTLE);

@@ -7,10 +7,10 @@
 
 /// Winnings fade over about 256 frames, or four seconds: blips rarer than that are followed.
 const WINNINGS_KEPT: f64 = 1.0 - 1.0 / 256.0;
-/// In seconds. The ledger could not carry a longer blip, so there is nothing to win by holding.
-const LONGEST_BLIP: f64 = 0.025;
 /// A bet may risk this share of them, so that one lucky blip is not enough to bet on the next.
 const BET: f64 = 0.55;
+/// In seconds. The ledger could not carry a longer blip, so there is nothing to win by holding.
+const LONGEST_BLIP: f64 = 0.025;
 /// This many surprises in a row, all one way, are a new rate. A swap queue that refills after a
 /// slow frame gives up to three short ones.
 const NEW_RATE: i32 = 4;
@@ -31,12 +31,14 @@ pub struct Surprises {
     winnings: f64,
     /// Surprises in a row: positive if they were long frames, negative if short.
     run: i32,
+    /// Whether this run of surprises is being ridden out.
     holding: bool,
 }
 
 impl Surprises {
     pub fn react(&mut self, frame: f64, expected: f64, tolerance: f64) -> Reaction {
         let error = frame - expected;
+        // What holding would lose if the next frame were like this one.
         let stake = loss(error);
         let affordable = stake < BET * self.winnings;
         let followers_loss = loss(frame - self.previous.replace(frame).unwrap_or(expected));

@@ -76,7 +76,7 @@ fn plots_of_the_longest_and_the_emptiest_traces_are_small_and_sound() {
     let desk = Desk::new();
     desk.write("long.csv", synced_log(50_000));
     desk.write("zeros.csv", "0\n0\n");
-    desk.write("extremes.csv", "0\n9e9\n");
+    desk.write("extremes.csv", "0\n8e9\n");
     for files in ["long.csv ".repeat(16), "zeros.csv".into(), "extremes.csv".into()] {
         assert!(!desk.run(&format!("analyze {files} --plot plot.svg")).text().contains("NaN"));
         assert!(svg_texts(&desk, "plot.svg").contains(&"seconds".into()));
@@ -165,4 +165,19 @@ fn a_log_of_nothing_but_stalls_is_not_given_perfect_scores() {
         0
     );
     assert!(!desk.run("analyze stalls.csv").text().contains("0.000"));
+}
+
+#[test]
+fn a_slower_stretch_is_not_a_run_of_hitches() {
+    let desk = Desk::new();
+    desk.write(
+        "v.csv",
+        ["17\n".repeat(100), "40\n".into(), "17\n".repeat(100), "2\n".repeat(887), "9\n".into()]
+            .concat(),
+    );
+    let log = &desk.run("analyze v.csv --json").json()["logs"][0];
+    assert_eq!(
+        [&log["hitch_count"], &log["hitches"][0]["frame"], &log["hitches"][1]["frame"]],
+        [2, 101, 1089]
+    );
 }

@@ -86,3 +86,12 @@ fn a_log_on_a_stalled_pipe_does_not_hang_the_run() {
     running.signal("TERM");
     running.finish().assert_fails(1, "gave up waiting");
 }
+
+#[test]
+fn likely_slips_get_a_hint() {
+    let desk = Desk::new();
+    desk.write("teapot.obj", "");
+    desk.run("teapot.obj").assert_fails(2, "--model FILE");
+    desk.run("simulate --plot scores.png").assert_fails(2, "name it .svg");
+    desk.run("--screenshot shot.JPG").assert_fails(2, "name it .png");
+}

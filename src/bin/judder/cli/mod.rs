@@ -8,7 +8,8 @@ pub use run::{ModelOptions, RunOptions};
 pub use subcommands::{AnalyzeOptions, CompareOptions, SimulateOptions};
 
 use crate::world::Scene;
-use clap::{CommandFactory, Parser, Subcommand, error::ErrorKind};
+use clap::error::{ContextKind, ContextValue, ErrorKind};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// Keeps a plot under 1 MB.
 const MOST_PLOTTED: usize = 16;
@@ -48,7 +49,15 @@ pub struct Cli {
 impl Cli {
     /// Parses the arguments, or exits with status 2.
     pub fn read() -> Self {
-        let cli = Self::parse();
+        let cli = Self::try_parse().unwrap_or_else(|mut error| {
+            let word = error.get(ContextKind::InvalidSubcommand).map(ToString::to_string);
+            if word.is_some_and(|word| std::path::Path::new(&word).is_file()) {
+                let tip =
+                    "to open a model, use --model FILE; for a log, `analyze FILE` or --replay FILE";
+                error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+            }
+            error.exit()
+        });
         if let Some(conflict) = cli.conflict() {
             Self::command().error(ErrorKind::ArgumentConflict, conflict).exit();
         }

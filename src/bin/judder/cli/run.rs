@@ -101,7 +101,7 @@ pub struct RunOptions {
     #[arg(long, value_name = "FILE.csv", help_heading = "Results")]
     pub log: Option<PathBuf>,
     /// Save the last frame
-    #[arg(long, value_name = "FILE.png", help_heading = "Results")]
+    #[arg(long, value_name = "FILE.png", value_parser = values::picture("png"), help_heading = "Results")]
     pub screenshot: Option<PathBuf>,
     /// Print the summary as JSON
     #[arg(long, help_heading = "Results")]

@@ -23,7 +23,7 @@ pub struct AnalyzeOptions {
     #[arg(long, value_name = "FILE.csv")]
     pub steps: Option<PathBuf>,
     /// Plot the frame times and scores
-    #[arg(long, value_name = "FILE.svg")]
+    #[arg(long, value_name = "FILE.svg", value_parser = values::picture("svg"))]
     pub plot: Option<PathBuf>,
     /// Print the report as JSON
     #[arg(long)]
@@ -39,7 +39,7 @@ pub struct SimulateOptions {
     #[arg(long, value_name = "N", default_value = "1")]
     pub seed: u64,
     /// Plot the scores
-    #[arg(long, value_name = "FILE.svg")]
+    #[arg(long, value_name = "FILE.svg", value_parser = values::picture("svg"))]
     pub plot: Option<PathBuf>,
     /// Print the scores as JSON
     #[arg(long)]
@@ -64,7 +64,7 @@ pub struct CompareOptions {
     #[command(flatten)]
     pub model: ModelOptions,
     /// Plot each mode's frame times
-    #[arg(long, value_name = "FILE.svg")]
+    #[arg(long, value_name = "FILE.svg", value_parser = values::picture("svg"))]
     pub plot: Option<PathBuf>,
     /// Print the result as JSON
     #[arg(long)]

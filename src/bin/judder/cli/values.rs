@@ -3,12 +3,15 @@
 use crate::trace::simulated::{SCENARIOS, Scenario};
 use crate::trace::strategy::Strategy;
 use crate::world::{MAX_SPEED, Size};
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::builder::{PathBufValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::time::Duration;
 
 /// Room for an 8K screen.
 const MAX_SIDE: u32 = 8192;
+
+const PICTURE_EXTENSIONS: [&str; 8] = ["png", "svg", "jpg", "jpeg", "gif", "bmp", "webp", "pdf"];
 
 type Parsed<T> = Result<T, String>;
 
@@ -83,5 +86,18 @@ fn one_of<T: Copy + Send + Sync>(
 ) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(all.iter().map(describe)).try_map(move |name| {
         all.iter().copied().find(|it| describe(it).matches(&name, true)).ok_or("unknown")
+    })
+}
+
+/// A path for a picture, unless its name promises another format than `extension`.
+pub fn picture(extension: &'static str) -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(move |path| {
+        let named = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let other = named != extension && PICTURE_EXTENSIONS.iter().any(|known| named == *known);
+        if other {
+            Err(format!("this is written as {0}, so name it .{0}", extension))
+        } else {
+            Ok(path)
+        }
     })
 }

@@ -35,7 +35,9 @@ fn analyze(path: &Path, options: &AnalyzeOptions) -> Result<LogReport> {
         written.with_context(|| outputs::cannot_write(steps))?;
     }
     if trace.sampled {
-        console::warn(format_args!("{file}: these figures are rough, as {SAMPLED_ADVICE}"));
+        console::warn(format_args!(
+            "{file}: these figures are rough, and times add up only the samples, as {SAMPLED_ADVICE}"
+        ));
     }
     let Trace { format, process, other_streams, sampled, frames, .. } = trace;
     let frames = if options.plot.is_some() { frames } else { Vec::new() };

@@ -1,13 +1,11 @@
 //! `judder compare`: each way of pacing frames in turn, in one window, and a verdict on vsync.
 
 use super::demo::{Demo, SharedDemo};
-use super::{
-    frame_loop::{FrameLoop, TimeSource},
-    inputs, outputs,
-    recorder::Recorder,
-};
+use super::frame_loop::{FrameLoop, TimeSource};
+use super::inputs;
+use super::outputs;
+use super::recorder::Recorder;
 use crate::cli::CompareOptions;
-
 use crate::platform::{ScreenOptions, stop};
 use crate::report::compare::{CompareReport, ModeReport, mode_label};
 use crate::report::{self, console};

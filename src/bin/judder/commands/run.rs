@@ -1,13 +1,11 @@
 //! `judder`: spin the model until told to stop, then report.
 
 use super::demo::{Demo, SharedDemo};
-use super::{
-    frame_loop::{FrameLoop, TimeSource},
-    inputs, outputs,
-    recorder::Recorder,
-};
+use super::frame_loop::{FrameLoop, TimeSource};
+use super::inputs;
+use super::outputs;
+use super::recorder::Recorder;
 use crate::cli::RunOptions;
-
 use crate::platform::{self, ScreenOptions, clock::ChosenClock, stop};
 use crate::render::Renderer;
 use crate::report::{self, console};
@@ -44,33 +42,46 @@ pub fn run(options: &RunOptions) -> Result<()> {
 
     let endless = options.headless && options.frames.is_none() && options.replay.is_none();
     let time_limit = options.seconds.or(endless.then_some(HEADLESS_TIME));
-    // A headless replay is not in real time.
-    let real_time_limit = time_limit.filter(|_| !(options.headless && options.replay.is_some()));
+    let real_time_limit = time_limit.filter(|_| !is_flat_out(options));
     let samples = frames.screen.samples();
     let last_words = || {
         let screenshot = |demo: &Demo| screenshot_anew(demo, samples);
         console::exit_status(finish(&mut demo.lock_for_good(), options, screenshot))
     };
-    let played = stop::with_watchdog(real_time_limit, last_words, || -> Result<()> {
-        if !options.headless {
-            frames.fill_queue()?;
-        }
-        for frame in 1..=options.frames.unwrap_or(u64::MAX) {
-            if options.headless && options.replay.is_some() && frame % PROGRESS_FRAMES == 0 {
-                console::progress(format_args!("Replayed {frame} frames"));
-            }
-            let time_is_up =
-                time_limit.is_some_and(|limit| demo.lock().recorder.frames.total() >= limit);
-            if time_is_up || frames.frame()?.is_none() {
-                break;
-            }
-        }
-        Ok(())
+    let played = stop::with_watchdog(real_time_limit, last_words, || {
+        play(&mut frames, &demo, options, time_limit)
     });
     let finished = finish(&mut demo.lock(), options, |demo| {
         demo.screenshot(frames.screen.gl(), &mut frames.renderer, samples)
     });
     played.and(finished)
+}
+
+fn play(
+    frames: &mut FrameLoop,
+    demo: &SharedDemo,
+    options: &RunOptions,
+    time_limit: Option<Duration>,
+) -> Result<()> {
+    if !options.headless {
+        frames.fill_queue()?;
+    }
+    for frame in 1..=options.frames.unwrap_or(u64::MAX) {
+        let time_is_up =
+            time_limit.is_some_and(|limit| demo.lock().recorder.frames.total() >= limit);
+        if time_is_up || frames.frame()?.is_none() {
+            break;
+        }
+        if is_flat_out(options) && frame % PROGRESS_FRAMES == 0 {
+            console::progress(format_args!("Replayed {frame} frames"));
+        }
+    }
+    Ok(())
+}
+
+/// A headless replay is not in real time.
+fn is_flat_out(options: &RunOptions) -> bool {
+    options.headless && options.replay.is_some()
 }
 
 fn time_source(options: &RunOptions) -> Result<TimeSource> {
@@ -85,10 +96,9 @@ fn time_source(options: &RunOptions) -> Result<TimeSource> {
 }
 
 fn settings(options: &RunOptions) -> Settings {
+    let named = options.lanes.as_deref().filter(|named| !named.is_empty());
     let mut lanes = Vec::new();
-    for &strategy in
-        options.lanes.as_deref().filter(|named| !named.is_empty()).unwrap_or(&Strategy::ALL)
-    {
+    for &strategy in named.unwrap_or(&Strategy::ALL) {
         if !lanes.contains(&strategy) {
             lanes.push(strategy);
         }
@@ -108,6 +118,7 @@ fn settings(options: &RunOptions) -> Settings {
             seed: options.seed,
         },
         scripted: false,
+        replaying: options.replay.is_some(),
     }
 }
 

@@ -147,6 +147,18 @@ impl Canvas {
     }
 }
 
+/// A number, or a dash if there is none.
+pub struct Figure(pub Option<f64>);
+
+impl Display for Figure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.0 {
+            Some(number) => number.fmt(f),
+            None => f.write_str("-"),
+        }
+    }
+}
+
 fn corners(rect: Rect) -> [Point; 4] {
     let (right, bottom) = (rect.right(), rect.bottom());
     [[rect.x, rect.y], [right, rect.y], [right, bottom], [rect.x, bottom]]

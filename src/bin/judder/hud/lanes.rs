@@ -1,6 +1,6 @@
 //! The grid of lanes: for each strategy a model in a dial, and its figures.
 
-use super::canvas::{BLUE, Canvas, Colour, DIM, FAINT, ORANGE, Point, Rect, TEXT};
+use super::canvas::{BLUE, Canvas, Colour, DIM, FAINT, Figure, ORANGE, Point, Rect, TEXT};
 use super::{Placement, graph};
 use crate::trace::strategy::Strategy;
 use crate::world::World;
@@ -53,7 +53,8 @@ fn lane(
     let figures = lane.shown;
     let alarm = |value: f64, limit: f64| if value.abs() > limit { ORANGE } else { DIM };
     let drift_colour = alarm(figures.drift_ms, DRIFT_TO_NOTICE_MS);
-    let error_colour = alarm(figures.error_ms, ERROR_TO_NOTICE_MS);
+    let error_colour = alarm(figures.error_ms.unwrap_or(0.0), ERROR_TO_NOTICE_MS);
+    let error = Figure(figures.error_ms);
     let (drift, unit) = match figures.drift_ms {
         ms if ms.abs() < 9999.0 => (ms.round() + 0.0, "ms"),
         ms => ((ms / 1e3).round(), "s"),
@@ -75,20 +76,12 @@ fn lane(
         canvas.fill(Rect { y: strip.bottom(), height: canvas.hair(), ..strip }, FAINT);
         let colour_of = |ms| if f64::from(ms) > ERROR_TO_NOTICE_MS { ORANGE } else { FAINT };
         graph::bars(canvas, strip, &lane.errors, STRIP_FULL_SCALE_MS, colour_of);
-        canvas.centred(
-            cell.cut_bottom(line),
-            error_colour,
-            format_args!("error {:.2} ms", figures.error_ms),
-        );
+        canvas.centred(cell.cut_bottom(line), error_colour, format_args!("error {error:.2} ms"));
         canvas.centred(cell.cut_bottom(line), drift_colour, format_args!("drift {drift:+} {unit}"));
     } else if canvas.columns(cell.width) >= LABEL_COLUMNS && cell.height > 3.0 * line {
         canvas.centred(cell.cut_top(line), name_colour, strategy.name());
         if cell.height > 4.0 * line {
-            canvas.centred(
-                cell.cut_bottom(line),
-                error_colour,
-                format_args!("err {:.1}", figures.error_ms),
-            );
+            canvas.centred(cell.cut_bottom(line), error_colour, format_args!("err {error:.1}"));
         }
         canvas.centred(cell.cut_bottom(line), drift_colour, format_args!("{drift:+} {unit}"));
     }
@@ -133,11 +126,11 @@ fn arc(
 fn legend(canvas: &mut Canvas, cell: Rect) {
     const LINES: [(Colour, &str); 8] = [
         (TEXT, "white mark"),
-        (DIM, " the true angle"),
+        (DIM, " clamped real time"),
         (ORANGE, "orange arc"),
         (DIM, " how far off it is"),
         (TEXT, "percentage"),
-        (DIM, " of the true speed"),
+        (DIM, " of full speed"),
         (TEXT, "error and its bars"),
         (DIM, " judder in a frame"),
     ];

@@ -1,28 +1,27 @@
 //! The HUD's text: figures at the top, keys at the bottom, and one notice.
 
-use super::canvas::{BACKGROUND, BLUE, Canvas, DIM, ORANGE, Rect, TEXT};
+use super::canvas::{BACKGROUND, BLUE, Canvas, DIM, Figure, ORANGE, Rect, TEXT};
 use crate::trace::{on_off, vsync::Observed};
-use crate::world::World;
-use std::fmt::{self, Display};
+use crate::world::{Input, World};
 
 /// Most useful first: a small window shows only those that fit.
-const KEYS: [(&str, &str); 14] = [
-    ("+/-", "speed"),
-    ("Space", "pause"),
-    ("V", "vsync"),
-    ("C", "cap"),
-    ("J", "hitch"),
-    ("Tab", "strategy"),
-    ("L", "lanes"),
-    ("H", "HUD"),
-    ("R", "reset"),
-    ("Esc", "quit"),
-    ("arrows", "throttle, roll"),
-    ("drag", "orbit"),
-    ("wheel", "zoom"),
-    ("F11", "full screen"),
+/// Each is listed only while the world accepts its input, or one that goes with it.
+static KEYS: [(&str, &str, Input); 14] = [
+    ("+/-", "speed", Input::Faster),
+    ("Space", "pause", Input::TogglePause),
+    ("V", "vsync", Input::ToggleVsync),
+    ("C", "cap", Input::NextCap),
+    ("J", "hitch", Input::Hitch),
+    ("Tab", "strategy", Input::NextStrategy),
+    ("L", "lanes", Input::ToggleLanes),
+    ("H", "HUD", Input::ToggleHud),
+    ("R", "reset", Input::Reset),
+    ("Esc", "quit", Input::Quit),
+    ("Up/Down", "throttle", Input::Faster),
+    ("Left/Right", "roll", Input::Zoom(0.0)),
+    ("mouse", "orbit, zoom", Input::Zoom(0.0)),
+    ("F11", "full screen", Input::ToggleHud),
 ];
-const KEYS_WHILE_SCRIPTED: [(&str, &str); 1] = [("Esc", "stop")];
 const NO_EFFECT: &str = "Vsync has no effect here: press C or use --cap";
 const MOST_NOTICE_LINES: usize = 5;
 /// With fewer columns than this, the header uses its short words.
@@ -32,7 +31,11 @@ pub fn header(canvas: &mut Canvas, area: Rect, world: &World) {
     let (line, right) = (canvas.line(), area.right());
     let roomy = canvas.columns(area.width) >= ROOMY_COLUMNS;
     let shown = &world.meters.shown;
-    canvas.large_text([area.x, area.y], TEXT, format_args!("{} FPS", Rate(shown.over_frames)));
+    canvas.large_text(
+        [area.x, area.y],
+        TEXT,
+        format_args!("{:.*} FPS", decimals(shown.over_frames), Figure(shown.over_frames)),
+    );
 
     let mut at = [area.x, area.y + 2.0 * line];
     if roomy {
@@ -44,7 +47,7 @@ pub fn header(canvas: &mut Canvas, area: Rect, world: &World) {
         (" · whole run ", " · run ", shown.over_run),
     ] {
         at = canvas.text(at, DIM, if roomy { long } else { short });
-        at = canvas.text(at, TEXT, Rate(rate));
+        at = canvas.text(at, TEXT, format_args!("{:.*}", decimals(rate), Figure(rate)));
     }
 
     let pacing = world.settings.pacing;
@@ -56,7 +59,7 @@ pub fn header(canvas: &mut Canvas, area: Rect, world: &World) {
         Observed::Free => (BLUE, "running free", "free"),
         Observed::AtRefresh => (BLUE, "at the display's rate", "at refresh"),
         Observed::Capped => (DIM, "the cap sets the pace", "capped"),
-        Observed::Unclear => (DIM, "too slow to tell", "unclear"),
+        Observed::Unclear => (DIM, "cannot tell at this rate", "unclear"),
     };
     let at = canvas.text_before([right, area.y], colour, if roomy { long } else { short });
     canvas.text_before(at, TEXT, format_args!("vsync {}: ", on_off(pacing.vsync)));
@@ -77,7 +80,7 @@ pub fn header(canvas: &mut Canvas, area: Rect, world: &World) {
 
 pub fn keys(canvas: &mut Canvas, area: Rect, world: &World) {
     let mut at = [area.x, area.y];
-    for (key, action) in if world.settings.scripted { &KEYS_WHILE_SCRIPTED[..] } else { &KEYS } {
+    for (key, action, _) in KEYS.iter().filter(|(.., input)| world.accepts(input)) {
         if at[0] + canvas.width_of(format_args!("{key} {action}")) > area.right() {
             at = [area.x, at[1] + canvas.line()];
         }
@@ -125,14 +128,7 @@ fn wrap(mut text: &str, columns: usize) -> impl Iterator<Item = &str> + Clone {
     })
 }
 
-struct Rate(Option<f64>);
-
-impl Display for Rate {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.0 {
-            Some(fps) if fps < 999.95 => write!(f, "{fps:.1}"),
-            Some(fps) => write!(f, "{fps:.0}"),
-            None => f.write_str("-"),
-        }
-    }
+/// A rate loses its decimal as it gains a fourth digit.
+fn decimals(fps: Option<f64>) -> usize {
+    usize::from(fps < Some(999.95))
 }

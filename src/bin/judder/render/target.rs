@@ -11,6 +11,7 @@ pub struct Target {
     framebuffer: Owned<glow::Framebuffer>,
     _attachments: [Owned<glow::Renderbuffer>; 2],
     /// The samples a pixel that the driver granted; 0 without multisampling.
+    #[cfg_attr(target_vendor = "apple", expect(dead_code, reason = "only headless runs ask"))]
     pub samples: u8,
 }
 

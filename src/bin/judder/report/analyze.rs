@@ -70,7 +70,7 @@ impl Display for AnalyzeReport {
             ("frame ms, p99", 2, |it| it.summary.frame_ms.p99),
             ("frame ms, p99.9", 2, |it| it.summary.frame_ms.p99_9),
             ("frame ms, worst", 2, |it| it.summary.frame_ms.max),
-            ("hitches (over 1.5 × p50)", 0, |it| it.hitch_count as f64),
+            ("hitches (over 1.5 × the frames around)", 0, |it| it.hitch_count as f64),
         ];
         let header = row("", self.logs.iter().map(|log| fit(self.short_name(log), 28)));
         let rows = figures.map(|(name, decimals, figure)| {
@@ -117,7 +117,10 @@ impl Display for LogReport {
         let process = self.process.as_ref().map_or(String::new(), |name| format!(", {name}"));
         writeln!(f, "{}", printable(&format!("{} ({format}{process})", self.file)))?;
         if !self.other_streams.is_empty() {
-            writeln!(f, "Others, for --process: {}", printable(&self.other_streams.join(", ")))?;
+            writeln!(f, "Also in this log; --process takes a name, a PID or a swap chain:")?;
+            self.other_streams
+                .iter()
+                .try_for_each(|other| writeln!(f, "  {}", printable(other)))?;
         }
         // In a sampled log, a frame's place says nothing of when it was drawn.
         if !analysis.hitches.is_empty() && !self.sampled {

@@ -4,7 +4,6 @@ use super::plot::{self, Series};
 use super::run::RunReport;
 use super::table::{row, table};
 use crate::trace::vsync::{Pacing, Verdict};
-
 use anyhow::Result;
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};

@@ -2,13 +2,11 @@
 
 use super::scores::{CPU_REFERENCE, score_table};
 use super::table::{row, table};
-use crate::trace::{
-    on_off,
-    score::{LaneResult, Score},
-    strategy::Strategy,
-    summary::Summary,
-    vsync::Observed,
-};
+use crate::trace::on_off;
+use crate::trace::score::{LaneResult, Score};
+use crate::trace::strategy::Strategy;
+use crate::trace::summary::Summary;
+use crate::trace::vsync::Observed;
 
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
@@ -36,7 +34,7 @@ impl Display for RunReport {
         let Summary { frames, seconds, fps, frame_ms } = &self.summary;
         writeln!(f, "{frames} frames timed in {seconds:.2} s on {}", self.renderer)?;
         if *frames == 0 {
-            return Ok(());
+            return writeln!(f, "The run ended before its second frame.");
         }
         writeln!(
             f,
@@ -59,7 +57,7 @@ impl Display for RunReport {
         }
         writeln!(f, "  CPU         {:.0}% of one core", self.cpu_percent)?;
         if let Some(observed) = self.vsync_in_words() {
-            writeln!(f, "  Vsync       {}, {observed}", self.vsync)?;
+            writeln!(f, "  Vsync       {} at the end, {observed}", self.vsync)?;
         }
         if let Some(lanes) = &self.range {
             let header = row("method", ["missiles", "hits", "rounds due", "rounds fired"]);
@@ -85,7 +83,7 @@ impl RunReport {
             Observed::Free => "and frames ran free of the display",
             Observed::AtRefresh => "and frames came at the display's rate",
             Observed::Capped => "and the cap set the pace",
-            Observed::Unclear => "at a rate that says nothing of it; try `judder compare`",
+            Observed::Unclear => "but this rate does not show what it does; try `judder compare`",
         })
     }
 }

@@ -9,8 +9,10 @@ use serde::Serialize;
 use std::ops::Range;
 use std::time::Duration;
 
-/// A hitch is a frame over this many times the median.
+/// A hitch is a frame over this many times the median of those near it. The median of the whole
+/// log would make hitches of every frame of a slower stretch.
 const HITCH: f64 = 1.5;
+const NEAR_FRAMES: usize = 64;
 const MOST_HITCHES: usize = 5;
 /// Fewer scored frames than this are too few to advise on.
 const FEW_FRAMES: u64 = 30;
@@ -79,7 +81,7 @@ impl Analysis {
             scope.spawn(|| contest = (!trace.sampled).then(|| score(trace, skipped)));
             (summarise(trace, skipped..trace.frames.len()), stretches(trace, skipped))
         });
-        let (hitch_count, hitches) = hitches(&trace.frames, skipped, HITCH * summary.frame_ms.p50);
+        let (hitch_count, hitches) = hitches(&trace.frames, skipped);
         let (best, advice) = advise(contest.as_ref());
         Ok(Self {
             summary,
@@ -123,12 +125,24 @@ fn stretches(trace: &Trace, skipped: usize) -> Vec<StretchSummary> {
     .collect()
 }
 
-fn hitches(frames: &[Duration], skipped: usize, over_ms: f64) -> (usize, Vec<Hitch>) {
+fn hitches(frames: &[Duration], skipped: usize) -> (usize, Vec<Hitch>) {
+    // The last block overlaps the one before, so that a hitch at the very end is not its own median.
+    let block = |index: usize| {
+        let end = frames.len().min((index + 1) * NEAR_FRAMES);
+        &frames[end.saturating_sub(NEAR_FRAMES)..end]
+    };
+    let median = |block: &[Duration]| *block.to_vec().select_nth_unstable((block.len() - 1) / 2).1;
+    let medians: Vec<_> =
+        (0..frames.len().div_ceil(NEAR_FRAMES)).map(block).map(median).map(millis).collect();
+    // The slowest of three blocks, in case the rate changes in the middle one.
+    let usual = |block: usize| {
+        medians[block.saturating_sub(1)..].iter().take(3).copied().fold(0.0, f64::max)
+    };
     let (mut count, mut worst, mut time) = (0, Vec::<Hitch>::new(), Duration::ZERO);
     for (index, &frame) in frames.iter().enumerate() {
         time += frame;
         let frame_ms = millis(frame);
-        if index >= skipped && frame_ms > over_ms {
+        if index >= skipped && frame_ms > HITCH * usual(index / NEAR_FRAMES) {
             count += 1;
             let place = worst.partition_point(|hitch| hitch.frame_ms >= frame_ms);
             worst.insert(place, Hitch { frame: index + 1, time_s: time.as_secs_f64(), frame_ms });
@@ -190,11 +204,13 @@ fn advise(contest: Option<&Contest>) -> (Option<Strategy>, String) {
         );
         return (Some(name), advice);
     }
-    let lucky = [Strategy::PerFrame, Strategy::Fixed]
-        .into_iter()
-        .find(|&name| contest.score(name).error_rms_ms < HELPS * plain);
-    let why = lucky.map_or(String::new(), |name| {
-        format!(" {} scores well only because it guesses 60 Hz.", name.name())
-    });
+    let catches = [
+        (Strategy::Ema, "is smoother, but drifts too far"),
+        (Strategy::PerFrame, "scores well only because it guesses 60 Hz"),
+        (Strategy::Fixed, "scores well only because it guesses 60 Hz"),
+    ];
+    let tempting =
+        catches.into_iter().find(|&(name, _)| contest.score(name).error_rms_ms < HELPS * plain);
+    let why = tempting.map_or(String::new(), |(name, catch)| format!(" {} {catch}.", name.name()));
     (None, format!("No strategy helps on this trace, so keep to clamped.{why}"))
 }

@@ -18,6 +18,7 @@ pub struct Lanes {
     lanes: PerStrategy<Lane>,
     /// Real time, faded as each lane's `recent_steps` is.
     recent_time: f64,
+    scoring: bool,
 }
 
 pub struct Lane {
@@ -34,7 +35,8 @@ pub struct Lane {
 #[derive(Clone, Copy, Default)]
 pub struct Figures {
     pub drift_ms: f64,
-    pub error_ms: f64,
+    /// `None` while frames are too long to be scored.
+    pub error_ms: Option<f64>,
     pub speed_percent: f64,
 }
 
@@ -48,7 +50,7 @@ impl Lane {
 impl Lanes {
     pub fn new() -> Self {
         let lanes = Strategy::ALL.map(|_| Lane::new());
-        Self { contest: Contest::new(), true_angle: 0.0, lanes, recent_time: 0.0 }
+        Self { contest: Contest::new(), true_angle: 0.0, lanes, recent_time: 0.0, scoring: false }
     }
 
     pub fn lane(&self, strategy: Strategy) -> &Lane {
@@ -67,6 +69,7 @@ impl Lanes {
         let first = self.recent_time == 0.0;
         let errors =
             self.contest.show(if first { Shown::Unscored } else { Shown::After(time.raw) });
+        self.scoring = errors.is_some();
         let steps = self.contest.step(time.by_chosen_clock, time.raw);
 
         let real = time.raw.min(MAX_STEP);
@@ -89,7 +92,7 @@ impl Lanes {
         for lane in &mut self.lanes {
             lane.shown = Figures {
                 drift_ms: lane.drift_ms,
-                error_ms: lane.mean_squared_error.sqrt(),
+                error_ms: self.scoring.then(|| lane.mean_squared_error.sqrt()),
                 speed_percent: 100.0
                     * crate::trace::per_second(lane.recent_steps, self.recent_time),
             };

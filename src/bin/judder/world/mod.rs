@@ -61,6 +61,7 @@ pub struct Settings {
     pub trouble: TroubleSettings,
     /// A measurement is under way, so input that would spoil it is ignored.
     pub scripted: bool,
+    pub replaying: bool,
 }
 
 impl Default for Settings {
@@ -75,6 +76,7 @@ impl Default for Settings {
             hud: true,
             trouble: TroubleSettings::default(),
             scripted: false,
+            replaying: false,
         }
     }
 }
@@ -127,11 +129,26 @@ impl World {
         }
     }
 
+    /// Whether `input` means anything in this run.
+    pub fn accepts(&self, input: &Input) -> bool {
+        match input {
+            Input::Quit => true,
+            _ if self.settings.scripted => false,
+            Input::NextCap | Input::Hitch => !self.settings.replaying,
+            Input::NextStrategy
+            | Input::ToggleLanes
+            | Input::Open(_)
+            | Input::Orbit { .. }
+            | Input::Zoom(_) => self.range.is_none(),
+            _ => true,
+        }
+    }
+
     pub fn apply(&mut self, input: Input) {
         let pacing = self.settings.pacing;
         match input {
+            _ if !self.accepts(&input) => {}
             Input::Quit => self.quit = true,
-            _ if self.settings.scripted => {}
             Input::Faster => self.spin.nudge(1.0),
             Input::Slower => self.spin.nudge(-1.0),
             Input::TogglePause => self.spin.paused ^= true,

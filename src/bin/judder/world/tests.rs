@@ -141,3 +141,18 @@ fn the_chosen_clock_moves_the_model_and_the_counter_judges_it() {
     assert_eq!(world.lanes.contest.score(Strategy::Raw).max_drift_ms, 750.0);
     assert_eq!(world.meters.fps.over_run(), Some(50.0));
 }
+
+#[test]
+fn keys_that_could_do_nothing_are_ignored() {
+    let mut world =
+        World::new(Settings { scene: Scene::Range, replaying: true, ..Settings::default() });
+    [Input::NextCap, Input::ToggleLanes].into_iter().for_each(|key| world.apply(key));
+    assert_eq!((world.settings.pacing.cap, world.settings.show_lanes), (None, false));
+}
+
+#[test]
+fn lanes_show_no_error_while_every_frame_is_a_stall() {
+    let mut world = World::new(Settings::default());
+    play(&mut world, 3, 2);
+    assert_eq!(world.lanes.lane(Strategy::PerFrame).shown.error_ms, None);
+}

@@ -68,8 +68,7 @@ pub fn panel(area: &Area, series: &Series, scale: &Scale) -> Result<()> {
         left.draw_text(&format!("{ms} ms"), &style, (x - origin_x - 6, y - origin_y))?;
     }
     let points = extremes(series.frames, seconds);
-    let dot_size = if series.frames.len() <= 100 { 2 } else { 0 };
-    timeline.draw_series(LineSeries::new(points, BLUE.filled()).point_size(dot_size))?;
+    timeline.draw_series(LineSeries::new(points, BLUE))?;
 
     let step = (scale.high - scale.low) / DISTRIBUTION_BINS as f64;
     let mut percents = [0.0; DISTRIBUTION_BINS];
@@ -132,12 +131,24 @@ fn extremes(frames: &[Duration], seconds: f64) -> Vec<(f64, f64)> {
     let mut points: Vec<_> = columns.into_iter().flatten().flatten().collect();
     points.sort_unstable();
     points.dedup();
-    points.into_iter().map(|(time, frame)| (time.as_secs_f64(), height(frame))).collect()
+    // A long frame is drawn level for as long as it lasted: a slope would suggest frames between.
+    let column = seconds / f64::from(TIMELINE_WIDTH);
+    let ends = |(end, frame): (Duration, Duration)| {
+        let start = (frame.as_secs_f64() > 2.0 * column).then(|| end - frame);
+        start.into_iter().chain([end]).map(move |time| (time.as_secs_f64(), height(frame)))
+    };
+    points.into_iter().flat_map(ends).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_stall_is_a_step_and_not_a_slope() {
+        let points = extremes(&[1, 1000].map(Duration::from_millis), 1.001);
+        assert_eq!(points, [(0.001, 0.0), (0.001, 3.0), (1.001, 3.0)]);
+    }
 
     #[test]
     fn one_spike_among_a_million_frames_is_kept() {

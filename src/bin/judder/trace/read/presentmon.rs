@@ -15,6 +15,7 @@ const MOST_NAMED: usize = 8;
 struct Stream {
     application: String,
     process_id: String,
+    swap_chain: String,
     trace: Trace,
     /// The last row's time from its own start to the next frame's: that frame's measured time.
     next_measured: Option<Duration>,
@@ -41,13 +42,14 @@ pub fn read(rows: &mut Rows, process: Option<&str>) -> Result<Trace> {
                 streams.len() < MAX_STREAMS,
                 "the file is over the limit of {MAX_STREAMS} swap chains"
             );
-            let [application, process_id, _] =
+            let [application, process_id, swap_chain] =
                 cells.map(|cell| String::from_utf8_lossy(cell).into_owned());
             let trace = Trace::new(Format::PresentMon);
             indices.insert(key.clone(), streams.len());
             streams.push(Stream {
                 application,
                 process_id,
+                swap_chain,
                 trace,
                 next_measured: None,
                 last_shown: None,
@@ -106,13 +108,21 @@ fn choose(mut streams: Vec<Stream>, process: Option<&str>) -> Result<Trace> {
 impl Stream {
     fn is(&self, wanted: &str) -> bool {
         let stem = |name: &str| name.to_lowercase().trim_end_matches(".exe").to_owned();
-        self.process_id == wanted || stem(&self.application) == stem(wanted)
+        self.process_id == wanted
+            || self.swap_chain.eq_ignore_ascii_case(wanted)
+            || stem(&self.application) == stem(wanted)
     }
 }
 
 fn describe(streams: &[Stream]) -> Vec<String> {
     let one = |it: &Stream| {
-        format!("{} (PID {}, {} frames)", it.application, it.process_id, it.trace.frames.len())
+        format!(
+            "{} (PID {}, swap chain {}, {} frames)",
+            it.application,
+            it.process_id,
+            it.swap_chain,
+            it.trace.frames.len()
+        )
     };
     let rest = (streams.len() > MOST_NAMED).then(|| format!("{} more", streams.len() - MOST_NAMED));
     streams.iter().take(MOST_NAMED).map(one).chain(rest).collect()

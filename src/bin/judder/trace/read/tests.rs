@@ -166,8 +166,8 @@ fn each_presentmon_generation_pairs_the_last_rows_time_with_this_rows_display() 
 #[test]
 fn a_process_is_chosen_by_name_or_id() {
     let choose = |process| Trace::read(PRESENTMON.as_bytes(), process, &|_| {});
-    assert_eq!(choose(None).unwrap().other_streams, ["dwm.exe (PID 1, 4 frames)"]);
-    for wanted in ["dwm.exe", "DWM", "1"] {
+    assert_eq!(choose(None).unwrap().other_streams, ["dwm.exe (PID 1, swap chain 0x1, 4 frames)"]);
+    for wanted in ["dwm.exe", "DWM", "1", "0x1"] {
         assert_eq!(choose(Some(wanted)).unwrap().frames.len(), 4);
     }
     assert_refused(choose(Some("doom")), "no process \"doom\" in this log; it has game.exe (PID 2");
