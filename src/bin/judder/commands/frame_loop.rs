@@ -89,8 +89,14 @@ impl<'a> FrameLoop<'a> {
             extra_work: Duration::ZERO,
         };
         frames.take_input(&mut state)?;
-        frames.draw_untimed(&mut state);
-        frames.screen.present()?;
+        if options.headless {
+            frames.draw_untimed(&mut state);
+        } else {
+            // Something is on screen sooner without the HUD's shaders, which `fill_queue` warms up.
+            frames.compose(&mut state);
+            frames.renderer.draw_models(&state.picture);
+            frames.screen.present()?;
+        }
         Ok(frames)
     }
 
@@ -209,8 +215,12 @@ impl<'a> FrameLoop<'a> {
     }
 
     fn draw(&mut self, demo: &mut Demo) {
-        demo.picture.compose(&demo.world, self.screen.size(), self.screen.scale());
+        self.compose(demo);
         self.renderer.draw(&demo.picture);
+    }
+
+    fn compose(&self, demo: &mut Demo) {
+        demo.picture.compose(&demo.world, self.screen.size(), self.screen.scale());
     }
 }
 

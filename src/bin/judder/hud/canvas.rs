@@ -110,6 +110,13 @@ impl Canvas {
         self.write(at, colour, false, text)
     }
 
+    /// As `text`, but cheaper, for a few words that are shown in every frame.
+    pub fn label(&mut self, at: Point, colour: Colour, text: &'static str) -> Point {
+        let ([x, y], glyph) = (at.map(f32::round), self.font.label(text));
+        self.stamp([x, y], colour, glyph);
+        [x + text.chars().count() as f32 * self.font.advance(false), y]
+    }
+
     pub fn large_text(&mut self, at: Point, colour: Colour, text: impl Display) -> Point {
         self.write(at, colour, true, text)
     }
@@ -130,15 +137,20 @@ impl Canvas {
     fn write(&mut self, at: Point, colour: Colour, large: bool, text: impl Display) -> Point {
         let [mut x, y] = at.map(f32::round);
         each_character(text, |character| {
-            let Glyph { texel, size: [width, height], offset } = self.font.glyph(character, large);
-            if width > 0.0 {
-                let on_screen = Rect { x: x + offset[0], y: y + offset[1], width, height };
-                let in_atlas = Rect { x: texel[0], y: texel[1], width, height };
-                self.push_quad(corners(on_screen), corners(in_atlas), colour);
-            }
+            let glyph = self.font.glyph(character, large);
+            self.stamp([x, y], colour, glyph);
             x += self.font.advance(large);
         });
         [x, y]
+    }
+
+    fn stamp(&mut self, [x, y]: Point, colour: Colour, glyph: Glyph) {
+        let Glyph { texel, size: [width, height], offset } = glyph;
+        if width > 0.0 {
+            let on_screen = Rect { x: x + offset[0], y: y + offset[1], width, height };
+            let in_atlas = Rect { x: texel[0], y: texel[1], width, height };
+            self.push_quad(corners(on_screen), corners(in_atlas), colour);
+        }
     }
 
     fn push_quad(&mut self, positions: [Point; 4], texels: [Point; 4], colour: Colour) {

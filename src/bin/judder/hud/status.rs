@@ -39,14 +39,14 @@ pub fn header(canvas: &mut Canvas, area: Rect, world: &World) {
 
     let mut at = [area.x, area.y + 2.0 * line];
     if roomy {
-        at = canvas.text(at, DIM, "over 10 frames · ");
+        at = canvas.label(at, DIM, "over 10 frames · ");
     }
     for (long, short, rate) in [
         ("last frame ", "frame ", shown.instant),
         (" · half second ", " · 0.5 s ", shown.over_interval),
         (" · whole run ", " · run ", shown.over_run),
     ] {
-        at = canvas.text(at, DIM, if roomy { long } else { short });
+        at = canvas.label(at, DIM, if roomy { long } else { short });
         at = canvas.text(at, TEXT, format_args!("{:.*}", decimals(rate), Figure(rate)));
     }
 
@@ -79,7 +79,7 @@ pub fn header(canvas: &mut Canvas, area: Rect, world: &World) {
 }
 
 pub fn keys(canvas: &mut Canvas, area: Rect, world: &World) {
-    let mut at = [area.x, area.y];
+    let (mut at, space) = ([area.x, area.y], canvas.width_of(' '));
     for (key, action, _) in KEYS.iter().filter(|(.., input)| world.accepts(input)) {
         if at[0] + canvas.width_of(format_args!("{key} {action}")) > area.right() {
             at = [area.x, at[1] + canvas.line()];
@@ -87,8 +87,9 @@ pub fn keys(canvas: &mut Canvas, area: Rect, world: &World) {
         if at[1] >= area.bottom() {
             return;
         }
-        at = canvas.text(at, TEXT, key);
-        at = canvas.text(at, DIM, format_args!(" {action}  "));
+        at = canvas.label(at, TEXT, key);
+        at = canvas.label([at[0] + space, at[1]], DIM, action);
+        at[0] += 2.0 * space;
     }
 }
 

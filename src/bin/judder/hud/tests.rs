@@ -28,7 +28,7 @@ fn glyphs(picture: &Picture) -> Vec<[[f32; 2]; 2]> {
 fn assert_tidy(world: &World) {
     for size in SIZES {
         let glyphs = glyphs(&compose(world, size));
-        assert!(glyphs.len() > 100, "{size:?}");
+        assert!(glyphs.len() > 60, "{size:?}");
         for (index, [from, to]) in glyphs.iter().enumerate() {
             assert!(from[0] >= 0.0 && from[1] >= 0.0, "{size:?}");
             assert!(to[0] <= size.0 as f32 && to[1] <= size.1 as f32, "{size:?}: {to:?}");

@@ -45,6 +45,11 @@ impl Renderer {
     }
 
     pub fn draw(&mut self, picture: &Picture) {
+        self.draw_models(picture);
+        self.overlay.draw(picture);
+    }
+
+    pub fn draw_models(&mut self, picture: &Picture) {
         let size = picture.size;
         let [red, green, blue, _] = BACKGROUND.map(|part| f32::from(part) / 255.0);
         // SAFETY: the context is current, and these calls take plain values.
@@ -54,7 +59,6 @@ impl Renderer {
             self.gl.clear(self.model.buffers());
         }
         self.model.draw(size, &picture.models);
-        self.overlay.draw(picture);
     }
 }
 

@@ -8,14 +8,13 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 /// Windows' compositor is in every capture, and is rarely what was being measured.
-const COMPOSITOR: &str = "dwm.exe";
+const COMPOSITOR: &[u8] = b"dwm.exe";
 const MAX_STREAMS: usize = 100_000;
 const MOST_NAMED: usize = 8;
 
 struct Stream {
-    application: String,
-    process_id: String,
-    swap_chain: String,
+    /// Its application, process id and swap chain.
+    cells: [Vec<u8>; 3],
     trace: Trace,
     /// The last row's time from its own start to the next frame's: that frame's measured time.
     next_measured: Option<Duration>,
@@ -30,32 +29,23 @@ pub fn read(rows: &mut Rows, process: Option<&str>) -> Result<Trace> {
     let (app_start, dropped) = (column("msbetweenappstart"), column("dropped"));
     let (since_last, stayed_for) = (column("msbetweendisplaychange"), column("displayedtime"));
 
-    let (mut streams, mut indices, mut key) = (Vec::new(), HashMap::new(), Vec::new());
+    let (mut streams, mut indices, mut current) = (Vec::new(), HashMap::new(), 0);
     while rows.advance()? {
         let cells = identity.map(|column| column.map_or(&[][..], |column| rows.cell(column)));
-        key.clear();
-        cells
-            .iter()
-            .for_each(|cell| key.extend(cell.iter().map(u8::to_ascii_lowercase).chain([0])));
-        if !indices.contains_key(&key) {
-            ensure!(
-                streams.len() < MAX_STREAMS,
-                "the file is over the limit of {MAX_STREAMS} swap chains"
-            );
-            let [application, process_id, swap_chain] =
-                cells.map(|cell| String::from_utf8_lossy(cell).into_owned());
-            let trace = Trace::new(Format::PresentMon);
-            indices.insert(key.clone(), streams.len());
-            streams.push(Stream {
-                application,
-                process_id,
-                swap_chain,
-                trace,
-                next_measured: None,
-                last_shown: None,
-            });
+        // Most rows are of the same stream as the row before, and need no look-up.
+        if streams.get(current).is_none_or(|stream: &Stream| !stream.cells.iter().eq(cells)) {
+            let key = cells.map(<[u8]>::to_ascii_lowercase);
+            current = *indices.entry(key).or_insert(streams.len());
+            if current == streams.len() {
+                ensure!(
+                    current < MAX_STREAMS,
+                    "the file is over the limit of {MAX_STREAMS} swap chains"
+                );
+                let (cells, trace) = (cells.map(Vec::from), Trace::new(Format::PresentMon));
+                streams.push(Stream { cells, trace, next_measured: None, last_shown: None });
+            }
         }
-        let stream = &mut streams[indices[&key]];
+        let stream = &mut streams[current];
 
         let mut frame = rows.time(rows.header.time, "frame time")?;
         frame += wait.map_or(Ok(Duration::ZERO), |wait| rows.time(wait, "CPU wait"))?;
@@ -86,7 +76,7 @@ pub fn read(rows: &mut Rows, process: Option<&str>) -> Result<Trace> {
 fn choose(mut streams: Vec<Stream>, process: Option<&str>) -> Result<Trace> {
     // The sort is stable, so the first in the file wins a tie.
     streams.sort_by_key(|it| {
-        (it.application.eq_ignore_ascii_case(COMPOSITOR), std::cmp::Reverse(it.trace.frames.len()))
+        (it.cells[0].eq_ignore_ascii_case(COMPOSITOR), std::cmp::Reverse(it.trace.frames.len()))
     });
     let chosen = streams.iter().position(|stream| process.is_none_or(|wanted| stream.is(wanted)));
     let Some(chosen) = chosen else {
@@ -100,29 +90,27 @@ fn choose(mut streams: Vec<Stream>, process: Option<&str>) -> Result<Trace> {
             _ => return Ok(Trace::new(Format::PresentMon)),
         }
     };
-    let Stream { application, trace, .. } = streams.remove(chosen);
+    let stream = streams.remove(chosen);
+    let [application, ..] = stream.names();
     let process = Some(application).filter(|name| !name.is_empty());
-    Ok(Trace { process, other_streams: describe(&streams), ..trace })
+    Ok(Trace { process, other_streams: describe(&streams), ..stream.trace })
 }
 
 impl Stream {
+    fn names(&self) -> [String; 3] {
+        self.cells.each_ref().map(|cell| String::from_utf8_lossy(cell).into_owned())
+    }
+
     fn is(&self, wanted: &str) -> bool {
         let stem = |name: &str| name.to_lowercase().trim_end_matches(".exe").to_owned();
-        self.process_id == wanted
-            || self.swap_chain.eq_ignore_ascii_case(wanted)
-            || stem(&self.application) == stem(wanted)
+        self.names().iter().any(|name| stem(name) == stem(wanted))
     }
 }
 
 fn describe(streams: &[Stream]) -> Vec<String> {
-    let one = |it: &Stream| {
-        format!(
-            "{} (PID {}, swap chain {}, {} frames)",
-            it.application,
-            it.process_id,
-            it.swap_chain,
-            it.trace.frames.len()
-        )
+    let one = |stream: &Stream| {
+        let ([application, id, swap_chain], frames) = (stream.names(), stream.trace.frames.len());
+        format!("{application} (PID {id}, swap chain {swap_chain}, {frames} frames)")
     };
     let rest = (streams.len() > MOST_NAMED).then(|| format!("{} more", streams.len() - MOST_NAMED));
     streams.iter().take(MOST_NAMED).map(one).chain(rest).collect()
