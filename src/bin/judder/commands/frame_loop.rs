@@ -35,7 +35,6 @@ pub struct FrameLoop<'a> {
     pub renderer: Renderer,
     pub screen: Box<dyn Screen>,
     pub vsync_accepted: bool,
-
     /// While `compare` probes vsync, the work to add to the next frame.
     pub probe_load: Option<Duration>,
     demo: &'a SharedDemo,
@@ -76,7 +75,6 @@ impl<'a> FrameLoop<'a> {
             renderer,
             screen,
             vsync_accepted: false,
-
             probe_load: None,
             demo,
             pacing: None,
@@ -201,7 +199,7 @@ impl<'a> FrameLoop<'a> {
             (console::printable(&message), NOTICE_TIME)
         });
         self.draw_untimed(demo);
-        // A replay's clock does not run while we load.
+        // A replay's frame times come from its log, so loading is in none of them anyway.
         if self.replay.is_none() {
             self.timers = Timers { clock: self.timers.clock, ..Timers::default() };
             self.limiter = demo.world.settings.pacing.cap.and_then(Limiter::new);

@@ -124,7 +124,6 @@ impl World {
             file_to_open: None,
             quit: false,
             held: Held::default(),
-
             settings,
         }
     }
