@@ -4,7 +4,6 @@ use super::demo::{Demo, SharedDemo};
 use super::frame_loop::{FrameLoop, TimeSource};
 use super::inputs;
 use super::outputs;
-use super::recorder::Recorder;
 use crate::cli::CompareOptions;
 use crate::platform::{ScreenOptions, stop};
 use crate::report::compare::{CompareReport, ModeReport, mode_label};
@@ -40,13 +39,15 @@ pub fn run(options: &CompareOptions) -> Result<()> {
     let trouble = TroubleSettings { load: options.load, ..TroubleSettings::default() };
     let settings = Settings { pacing: modes[0], trouble, scripted: true, ..Settings::default() };
     let demo = SharedDemo::new(settings, options.model.clone())?;
-    stop::catch_signals()?;
+
     let mut frames = FrameLoop::open(
         &ScreenOptions { size: options.size, ..Default::default() },
         mesh,
         TimeSource::default(),
         &demo,
     )?;
+
+    stop::catch_signals()?;
 
     let results = Mutex::default();
     let planned = |mode: &Pacing| {
@@ -87,8 +88,7 @@ fn measure(
     if play(frames, WARM_UP)?.is_none() {
         return Ok(false);
     }
-    let recorder = Recorder::start(&demo.lock().world, None)?;
-    demo.lock().recorder = recorder;
+    demo.lock().start_recording(None)?;
     let Some(times) = play(frames, length)? else { return Ok(false) };
     let run = demo.lock().report();
     let usual = Duration::from_secs_f64(run.summary.frame_ms.p50 / 1e3);
@@ -119,13 +119,13 @@ fn play(frames: &mut FrameLoop, length: Duration) -> Result<Option<Vec<Duration>
 
 fn probe(frames: &mut FrameLoop, usual: Duration) -> Result<Option<Vec<Sample>>> {
     let (mut samples, mut total) = (Vec::new(), Duration::ZERO);
-    // A frame's load shows in the interval that the next frame measures.
-    let mut previous_load = Duration::ZERO;
+
     while total < PROBE_TIME[usize::from(samples.len() < PROBE_FRAMES)] {
-        let load = vsync::probe_load(samples.len() + 1, usual);
-        frames.probe_load = Some(load);
+        // A frame's load shows in the interval that the next frame measures.
+        let load = vsync::probe_load(samples.len(), usual);
+        frames.probe_load = Some(vsync::probe_load(samples.len() + 1, usual));
         let Some(interval) = frames.frame()? else { return Ok(None) };
-        samples.push(Sample { load: std::mem::replace(&mut previous_load, load), interval });
+        samples.push(Sample { load, interval });
         total += interval;
     }
     frames.probe_load = None;

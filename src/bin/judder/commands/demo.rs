@@ -8,6 +8,7 @@ use crate::report::{image, run::RunReport};
 use crate::world::{FrameTime, Settings, World};
 use anyhow::Result;
 use std::mem::ManuallyDrop;
+use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub struct Demo {
@@ -42,6 +43,12 @@ impl SharedDemo {
 }
 
 impl Demo {
+    /// Starts the summary afresh, and the log if there is one.
+    pub fn start_recording(&mut self, log: Option<&Path>) -> Result<()> {
+        self.recorder = Recorder::start(&self.world, log)?;
+        Ok(())
+    }
+
     pub fn advance(&mut self, time: FrameTime) -> Result<()> {
         let step = self.world.advance(time);
         self.recorder.record(time.raw, step, &self.world)

@@ -4,7 +4,6 @@ use super::demo::{Demo, SharedDemo};
 use super::frame_loop::{FrameLoop, TimeSource};
 use super::inputs;
 use super::outputs;
-use super::recorder::Recorder;
 use crate::cli::RunOptions;
 use crate::platform::{self, ScreenOptions, clock::ChosenClock, stop};
 use crate::render::Renderer;
@@ -35,9 +34,7 @@ pub fn run(options: &RunOptions) -> Result<()> {
     };
     let mut frames = FrameLoop::open(&screen, mesh, time, &demo)?;
 
-    let recorder = Recorder::start(&demo.lock().world, options.log.as_deref())?;
-    demo.lock().recorder = recorder;
-    // Not sooner: opening a display or a pipe can block, and only a plain signal would end that.
+    demo.lock().start_recording(options.log.as_deref())?;
     stop::catch_signals()?;
 
     let endless = options.headless && options.frames.is_none() && options.replay.is_none();

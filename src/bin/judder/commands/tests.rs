@@ -1,4 +1,4 @@
-use super::{demo::SharedDemo, frame_loop::FrameLoop, recorder::Recorder};
+use super::{demo::SharedDemo, frame_loop::FrameLoop};
 use crate::platform::ScreenOptions;
 use crate::trace::vsync::Pacing;
 use crate::world::{Scene, Settings};
@@ -11,8 +11,7 @@ fn assert_no_allocation(settings: Settings) {
         FrameLoop::open(&ScreenOptions::HEADLESS, crate::mesh::knot(), Default::default(), &demo)
             .unwrap();
     let log = tempfile::NamedTempFile::new().unwrap();
-    let recorder = Recorder::start(&demo.lock().world, Some(log.path())).unwrap();
-    demo.lock().recorder = recorder;
+    demo.lock().start_recording(Some(log.path())).unwrap();
     frames.frame().unwrap();
     // Long enough for the title, the figures and the log each to have their turn.
     let counted = allocation_counter::measure(|| {

@@ -54,3 +54,8 @@ pub fn read_file(path: &Path, bytes_allowed: u64) -> Result<Vec<u8>> {
 pub fn text(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
+
+/// Each line with its number, whether lines end in LF, CRLF or CR alone.
+pub fn numbered_lines(text: &str) -> impl Iterator<Item = (&str, u64)> {
+    text.split(if text.contains('\n') { '\n' } else { '\r' }).zip(1..)
+}

@@ -1,5 +1,6 @@
 //! Wavefront OBJ, through tobj.
 
+use super::load::numbered_lines;
 use super::soup::{Corner, Soup, check_count};
 use anyhow::{Result, anyhow, ensure};
 use nalgebra::Vector3;
@@ -7,8 +8,9 @@ use tobj::{LoadError, LoadOptions};
 
 pub fn read(text: &str, soup: &mut Soup) -> Result<()> {
     // tobj can match colours to vertices only if every vertex has one.
-    let mut vertices =
-        text.lines().map(str::split_whitespace).filter(|words| words.clone().next() == Some("v"));
+    let mut vertices = numbered_lines(text)
+        .map(|(line, _)| line.split_whitespace())
+        .filter(|words| words.clone().next() == Some("v"));
     let coloured =
         vertices.all(|words| words.take_while(|word| !word.starts_with('#')).count() >= 7);
     let geometry = geometry_only(text, coloured)?;
@@ -21,7 +23,6 @@ pub fn read(text: &str, soup: &mut Soup) -> Result<()> {
             LoadError::FaceVertexOutOfBounds | LoadError::FaceNormalOutOfBounds => {
                 anyhow!("a face has an index out of range; is the file cut short?")
             }
-
             _ => anyhow!("line {line} is malformed or cut short: {error}"),
         }
     })?;
@@ -33,8 +34,7 @@ pub fn read(text: &str, soup: &mut Soup) -> Result<()> {
 fn geometry_only(text: &str, coloured: bool) -> Result<String> {
     let (mut kept, mut statement, mut triangles) =
         (String::with_capacity(text.len()), String::new(), 0);
-    let newline = if text.contains('\n') { '\n' } else { '\r' };
-    for (line, number) in text.split(newline).zip(1..) {
+    for (line, number) in numbered_lines(text) {
         let code = line.split('#').next().unwrap_or_default().trim();
         let continued = code
             .strip_suffix('\\')

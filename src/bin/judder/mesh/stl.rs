@@ -4,7 +4,7 @@
 //! whose name is absent or not ASCII, and accepts a binary file that is cut between two triangles.
 //! Both read text as `f32`, which spoils a model far from the origin.
 
-use super::load::text;
+use super::load::{numbered_lines, text};
 use super::soup::{Corner, Soup, check_count};
 use anyhow::{Context, Result, ensure};
 use nalgebra::Vector3;
@@ -50,8 +50,7 @@ fn read_binary(bytes: &[u8], soup: &mut Soup) -> Result<()> {
 
 fn read_text(text: &str, soup: &mut Soup) -> Result<()> {
     let (mut corners, mut open, mut any_solid) = (Vec::new(), false, false);
-    let newline = if text.contains('\n') { '\n' } else { '\r' };
-    for (line, number) in text.split(newline).zip(1..) {
+    for (line, number) in numbered_lines(text) {
         let mut words = line.split_whitespace();
         while let Some(word) = words.next() {
             let is = |keyword| word.eq_ignore_ascii_case(keyword);

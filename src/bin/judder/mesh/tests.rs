@@ -99,6 +99,8 @@ fn text_formats_read_the_same_however_they_were_saved() {
     }
     let untidy = b"usemtl Gr\xfcn\nv 0 0 0 # first\nv 2 0 0 1 0 0\nv 2 1 0\nv 0 1 0\nl 1 2 3 4\np 1\nf -4 -3 \\\n -2 -1";
     assert_eq!(positions(parse("obj", untidy)), positions(parse("obj", OBJ)));
+    let cr_only = untidy.map(|byte| if byte == b'\n' { b'\r' } else { byte });
+    assert_eq!(positions(parse("obj", cr_only)), positions(parse("obj", OBJ)));
 }
 
 #[test]

@@ -23,6 +23,9 @@ unsafe extern "C" {
 static SIGNALLED: AtomicBool = AtomicBool::new(false);
 
 /// From now on Ctrl-C, SIGTERM and SIGHUP ask the run to end instead of killing it.
+///
+/// Call it once the display and the log are open: opening either can block, and only a plain
+/// signal would end that.
 pub fn catch_signals() -> Result<()> {
     ctrlc::set_handler(|| SIGNALLED.store(true, Ordering::Relaxed)).context("cannot catch Ctrl-C")
 }

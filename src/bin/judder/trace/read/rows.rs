@@ -106,8 +106,8 @@ impl<'a> Rows<'a> {
             return Ok(false);
         }
         let spills =
-            || self.row.iter().skip(self.header.width()).any(|cell| !cell.trim_ascii().is_empty());
-        if spills() {
+            self.row.iter().skip(self.header.width()).any(|cell| !cell.trim_ascii().is_empty());
+        if spills {
             let fault = format!(
                 "line {line}: the row has more cells than the header; decimal commas need quotes, or semicolons between cells"
             );
