@@ -1,7 +1,19 @@
 //! Frame timing for game loops.
 //!
-//! Nothing here reads a clock or sleeps. You read your clock once a frame and pass in a
-//! [`Duration`], so any clock will do and any run can be replayed.
+//! Start with [`GameClock`], which is a whole loop's timing:
+//!
+//! ```
+//! let (mut clock, start) = (judder::GameClock::new(), std::time::Instant::now());
+//! let mut angle = 0.0;
+//! for _frame in 0..3 {
+//!     clock.tick(start.elapsed());
+//!     angle += 90.0 * clock.step_secs();
+//!     // Draw and swap here.
+//! }
+//! ```
+//!
+//! You read your clock and pass in a [`Duration`], so any clock will do and any run can be
+//! replayed. Only [`Sleeper`] waits. The parts also work alone:
 //!
 //! | To | Use |
 //! |---|---|
@@ -11,22 +23,8 @@
 //! | smooth the step the classic way | [`MovingAverage`] |
 //! | run physics at a constant rate | [`FixedStep`] |
 //! | show a frame rate | [`FpsCounter`] |
-//! | cap the frame rate | [`Limiter`] |
-//!
-//! ```
-//! use judder::{FpsCounter, FrameTimer, Steady};
-//! use std::time::Instant;
-//!
-//! let (mut timer, mut steady, mut fps) = (FrameTimer::new(), Steady::new(), FpsCounter::new());
-//! let (start, mut angle) = (Instant::now(), 0.0);
-//! for _frame in 0..3 {
-//!     if let Some(measured) = timer.tick(start.elapsed()) {
-//!         fps.record(measured);
-//!         angle += 90.0 * steady.step(measured).as_secs_f64();
-//!     }
-//!     // Draw and swap here.
-//! }
-//! ```
+//! | schedule a capped loop's frames | [`Limiter`] |
+//! | wait for a deadline precisely | [`Sleeper`] |
 //!
 //! With `default-features = false` this crate has no dependencies.
 
@@ -35,7 +33,10 @@
 mod average;
 mod fixed_step;
 mod fps;
+mod game_clock;
 mod limiter;
+mod recent;
+mod sleeper;
 mod steady;
 mod timer;
 
@@ -44,7 +45,9 @@ use std::time::Duration;
 pub use average::MovingAverage;
 pub use fixed_step::FixedStep;
 pub use fps::FpsCounter;
+pub use game_clock::GameClock;
 pub use limiter::Limiter;
+pub use sleeper::Sleeper;
 pub use steady::Steady;
 pub use timer::{FrameTimer, ticks_to_duration};
 

@@ -2,6 +2,7 @@
 
 mod analyze;
 mod compare;
+mod example;
 mod failures;
 mod headless;
 mod models;

@@ -1,6 +1,7 @@
 //! The library through its public items, on injected time.
 
 mod basics;
+mod game_clock;
 mod steady;
 
 use proptest::test_runner::{Config, RngSeed};

@@ -1,14 +1,24 @@
-//! The `judder` program. `docs/code.md` is the map.
+//! The `judder` program. `frame.rs` is its loop, and `docs/code.md` is the map.
 
 mod cli;
 mod commands;
-mod hud;
+mod console;
+mod demo;
+mod files;
+mod frame;
+mod input;
+mod logs;
+mod measure;
 mod mesh;
 mod platform;
+mod recorder;
 mod render;
 mod report;
-mod trace;
-mod world;
+mod scene;
+mod settings;
+mod timing;
+mod units;
+mod view;
 
 use cli::{Cli, Command};
 use std::process::ExitCode;
@@ -21,7 +31,7 @@ fn main() -> ExitCode {
         Some(Command::Analyze(options)) => commands::analyze::run(options),
         Some(Command::Simulate(options)) => commands::simulate::run(options),
     };
-    report::console::exit_status(outcome).into()
+    console::exit_status(outcome).into()
 }
 
 /// Property tests that try the same cases every time.

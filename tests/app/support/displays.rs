@@ -10,19 +10,27 @@ const INSTALL: &str = "install xvfb, xdotool, sway and wtype, or run `make test`
 pub struct Xvfb {
     server: Child,
     pub name: String,
+    framebuffer: tempfile::TempDir,
 }
 
 impl Xvfb {
     pub fn start() -> Self {
+        let framebuffer = tempfile::tempdir().unwrap();
         let mut server = Command::new("Xvfb")
-            .args("-displayfd 1 -noreset -nolisten tcp -screen 0 1280x1024x24".split(' '))
+            .args("-displayfd 1 -noreset -nolisten tcp -screen 0 1280x1024x24 -fbdir".split(' '))
+            .arg(framebuffer.path())
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn()
             .expect(INSTALL);
         let mut number = String::new();
         BufReader::new(server.stdout.take().unwrap()).read_line(&mut number).unwrap();
-        Self { server, name: format!(":{}", number.trim()) }
+        Self { server, name: format!(":{}", number.trim()), framebuffer }
+    }
+
+    /// All that is on the screen.
+    pub fn pixels(&self) -> Vec<u8> {
+        std::fs::read(self.framebuffer.path().join("Xvfb_screen0")).unwrap()
     }
 
     pub fn run(&self, desk: &Desk, arguments: &str) -> Outcome {

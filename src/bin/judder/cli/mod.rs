@@ -4,25 +4,18 @@ mod run;
 mod subcommands;
 mod values;
 
-pub use run::{ModelOptions, RunOptions};
+pub use run::RunOptions;
 pub use subcommands::{AnalyzeOptions, CompareOptions, SimulateOptions};
 
-use crate::world::Scene;
+use crate::input::BINDINGS;
+use crate::settings::SceneKind;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 
 /// Keeps a plot under 1 MB.
 const MOST_PLOTTED: usize = 16;
 
-const KEYS_AND_EXAMPLES: &str = "\
-Keys:
-  + -          speed up or down by 15°/s    Space     stop or start the rotation
-  Up, Down     throttle, while held         V, C      vsync on or off; next cap
-  Left, Right  roll, while held             R, F11    reset; full screen
-  drag, wheel  orbit, zoom                  Esc, Q    quit
-  J            one hitch of 200 ms          H         HUD on or off
-  Tab          next strategy                L         lanes on or off
-
+const EXAMPLES: &str = "\
 Examples:
   judder                              spin the model
   judder --vsync off --cap 59.94      pace it in software instead
@@ -35,9 +28,18 @@ Examples:
   judder --replay run.csv --lanes     watch each strategy on those frames
   judder --headless --screenshot a.png";
 
+fn keys_and_examples() -> String {
+    let mut text = String::from("Keys:");
+    for row in BINDINGS.chunks(3) {
+        let keys = row.iter().map(|key| format!("  {:11} {:16}", key.label, key.action));
+        text = text + "\n" + keys.collect::<String>().trim_end();
+    }
+    text + "\n\n" + EXAMPLES
+}
+
 /// A spinning model that shows, measures and fixes frame timing.
 #[derive(Parser)]
-#[command(version, after_help = KEYS_AND_EXAMPLES, max_term_width = 100)]
+#[command(version, after_help = keys_and_examples(), max_term_width = 100)]
 #[command(args_conflicts_with_subcommands = true)]
 pub struct Cli {
     #[command(flatten)]
@@ -77,7 +79,7 @@ impl Cli {
             Some(Command::Compare(it)) if it.plot.is_some() && it.cap.len() > MOST_PLOTTED => {
                 Some(too_many("caps"))
             }
-            None if self.run.scene == Scene::Range
+            None if self.run.scene == SceneKind::Range
                 && (self.run.lanes.is_some() || self.run.model.file.is_some()) =>
             {
                 Some(

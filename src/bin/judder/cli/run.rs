@@ -1,10 +1,11 @@
 //! The options of the demo itself.
 
 use super::values;
-use crate::mesh::Up;
+use crate::mesh::{Source, Up};
 use crate::platform::clock::Clock;
-use crate::trace::strategy::Strategy;
-use crate::world::{Scene, Size};
+use crate::render::Size;
+use crate::settings::SceneKind;
+use crate::timing::Strategy;
 use clap::{ArgAction, Args};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -59,7 +60,7 @@ pub struct RunOptions {
         ignore_case = true,
         help_heading = "Picture"
     )]
-    pub scene: Scene,
+    pub scene: SceneKind,
     #[command(flatten)]
     pub model: ModelOptions,
     /// Size of the picture in pixels [default: 800x600, times the desktop's scale]
@@ -108,7 +109,7 @@ pub struct RunOptions {
     pub json: bool,
 }
 
-#[derive(Args, Clone, Default)]
+#[derive(Args)]
 pub struct ModelOptions {
     /// Spin an OBJ, STL, glTF or GLB file instead of the knot
     #[arg(id = "model", long, value_name = "FILE", help_heading = "Picture")]
@@ -116,4 +117,10 @@ pub struct ModelOptions {
     /// The model's upward axis [default: z for STL, otherwise y]
     #[arg(long, value_name = "AXIS", ignore_case = true, help_heading = "Picture")]
     pub up: Option<Up>,
+}
+
+impl ModelOptions {
+    pub fn source(&self) -> Source {
+        Source { file: self.file.clone(), up: self.up }
+    }
 }

@@ -1,8 +1,8 @@
 //! The options of `compare`, `analyze` and `simulate`.
 
-use super::{ModelOptions, values};
-use crate::trace::simulated::Scenario;
-use crate::world::Size;
+use super::{run::ModelOptions, values};
+use crate::measure::simulated::Scenario;
+use crate::render::Size;
 use clap::Args;
 use std::path::PathBuf;
 use std::time::Duration;

@@ -1,8 +1,9 @@
 //! Parsers for the options' values, each with its range.
 
-use crate::trace::simulated::{SCENARIOS, Scenario};
-use crate::trace::strategy::Strategy;
-use crate::world::{MAX_SPEED, Size};
+use crate::measure::simulated::{SCENARIOS, Scenario};
+use crate::render::Size;
+use crate::scene::MAX_SPEED;
+use crate::timing::Strategy;
 use clap::builder::{PathBufValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;

@@ -1,12 +1,12 @@
 //! `judder analyze`: figures and scores from frame logs.
 
-use super::{inputs, outputs};
 use crate::cli::AnalyzeOptions;
+use crate::files::{open, save};
+use crate::logs::read::{SAMPLED_ADVICE, Trace};
+use crate::logs::write::write_steps;
+use crate::measure::analysis::Analysis;
 use crate::report::analyze::{AnalyzeReport, LogReport};
-use crate::report::{self, console};
-use crate::trace::analysis::Analysis;
-use crate::trace::log::write_steps;
-use crate::trace::read::{SAMPLED_ADVICE, Trace};
+use crate::{console, report};
 use anyhow::{Context, Result, ensure};
 use std::fs::File;
 use std::path::Path;
@@ -15,16 +15,16 @@ use std::path::Path;
 const LONG_WORK: usize = 2_000_000;
 
 pub fn run(options: &AnalyzeOptions) -> Result<()> {
-    outputs::check(&[&options.steps, &options.plot], &options.files)?;
+    save::check(&[&options.steps, &options.plot], &options.files)?;
     let logs = options.files.iter().map(|path| analyze(path, options)).collect::<Result<_>>()?;
     let report = AnalyzeReport { logs };
     report::print(&report, options.json)?;
-    options.plot.iter().try_for_each(|path| outputs::write(path, report.plot()?))
+    options.plot.iter().try_for_each(|path| save::write(path, report.plot()?))
 }
 
 fn analyze(path: &Path, options: &AnalyzeOptions) -> Result<LogReport> {
     let file = path.display().to_string();
-    let trace = inputs::trace(path, options.process.as_deref())?;
+    let trace = open::trace(path, options.process.as_deref())?;
     if trace.frames.len() >= LONG_WORK {
         console::progress(format_args!("Scoring {} frames of {file}", trace.frames.len()));
     }
@@ -32,7 +32,7 @@ fn analyze(path: &Path, options: &AnalyzeOptions) -> Result<LogReport> {
     if let Some(steps) = &options.steps {
         ensure!(!trace.sampled, "{file} has no steps to write: {SAMPLED_ADVICE}");
         let written = File::create(steps).and_then(|sink| write_steps(sink, &trace.frames));
-        written.with_context(|| outputs::cannot_write(steps))?;
+        written.with_context(|| save::cannot_write(steps))?;
     }
     if trace.sampled {
         console::warn(format_args!(

@@ -1,152 +1,99 @@
 //! `judder compare`: each way of pacing frames in turn, in one window, and a verdict on vsync.
 
-use super::demo::{Demo, SharedDemo};
-use super::frame_loop::{FrameLoop, TimeSource};
-use super::inputs;
-use super::outputs;
 use crate::cli::CompareOptions;
-use crate::platform::{ScreenOptions, stop};
-use crate::report::compare::{CompareReport, ModeReport, mode_label};
-use crate::report::{self, console};
-use crate::trace::vsync::{self, Evidence, PROBE_FRAMES, Pacing, Sample};
-use crate::world::{Settings, TroubleSettings};
+use crate::console;
+use crate::demo::Demo;
+use crate::files::{open, save};
+use crate::measure::vsync::{self, PROBE_FRAMES};
+use crate::platform::{self, ScreenOptions, stop};
+use crate::recorder::Recorder;
+use crate::recorder::compare::{CompareJournal, WARM_UP};
+use crate::report::compare::mode_label;
+use crate::settings::Settings;
+use crate::timing::{Pacing, Purpose, Timer, TroubleSettings};
+use crate::view::Notice;
 use anyhow::Result;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-/// Long enough for the swap queue to fill or drain, and for the processor to change its clock.
-const WARM_UP: Duration = Duration::from_millis(400);
-/// A probe lasts the shorter time, or up to the longer if it still lacks frames.
-const PROBE_TIME: [Duration; 2] = [Duration::from_millis(1400), Duration::from_secs(5)];
+const PROBE_TIME: Duration = Duration::from_millis(1400);
+/// A probe that still lacks frames goes on for up to this long.
+const LONGEST_PROBE: Duration = Duration::from_secs(5);
 /// Beyond its plan by this much, a comparison must be stuck behind a hidden window.
 const STUCK_AFTER: Duration = Duration::from_secs(20);
-const OVERRIDES: [&str; 2] = ["vblank_mode", "__GL_SYNC_TO_VBLANK"];
-
-/// What has been measured so far. The watchdog may read it while the frame loop is stuck.
-#[derive(Default)]
-struct Results {
-    runs: Vec<ModeReport>,
-    vsync_on: Vec<Sample>,
-    vsync_off: Vec<Sample>,
-    accepted: bool,
-}
 
 pub fn run(options: &CompareOptions) -> Result<()> {
-    let mesh = inputs::model(&options.model)?;
-    outputs::check(&[&options.plot], &mesh.files)?;
-    let mut modes = vec![Pacing { vsync: true, cap: None }, Pacing { vsync: false, cap: None }];
-    modes.extend(options.cap.iter().map(|&cap| Pacing { vsync: false, cap: Some(cap) }));
+    let source = options.model.source();
+    let mesh = open::model(&source)?;
+    save::check(&[&options.plot], &mesh.files)?;
+    let mut modes = vec![Pacing::VSYNC, Pacing::UNCAPPED];
+    modes.extend(options.cap.iter().map(|&cap| Pacing { cap: Some(cap), ..Pacing::UNCAPPED }));
+
+    let screen = platform::open(&ScreenOptions { size: options.size, ..Default::default() })?;
     let trouble = TroubleSettings { load: options.load, ..TroubleSettings::default() };
-    let settings = Settings { pacing: modes[0], trouble, scripted: true, ..Settings::default() };
-    let demo = SharedDemo::new(settings, options.model.clone())?;
-
-    let mut frames = FrameLoop::open(
-        &ScreenOptions { size: options.size, ..Default::default() },
-        mesh,
-        TimeSource::default(),
-        &demo,
-    )?;
-
+    let settings = Settings { trouble, purpose: Purpose::WarmUp, ..Settings::default() };
+    let mut demo = Demo::open(screen, (source, mesh), settings, Timer::default())?;
     stop::catch_signals()?;
 
-    let results = Mutex::default();
+    let journal = CompareJournal {
+        stages: Vec::new(),
+        mode_length: options.seconds,
+        load: options.load,
+        renderer: demo.renderer.name(),
+        plot: options.plot.clone(),
+        json: options.json,
+    };
     let planned = |mode: &Pacing| {
         let frame = options.load + Duration::from_secs_f64(mode.cap.map_or(0.0, f64::recip));
         WARM_UP + options.seconds + 4 * frame
     };
     let time_limit = modes.iter().map(planned).sum::<Duration>() + STUCK_AFTER;
-    let last_words =
-        || console::exit_status(finish(&demo.lock_for_good(), &lock(&results), options));
-    let measured = stop::with_watchdog(Some(time_limit), last_words, || {
+    demo.recorded(Recorder::start(journal, Some(time_limit)), |demo| {
         for (number, &mode) in (1..).zip(&modes) {
-            let progress = format!("Measuring {} ({number} of {})", mode_label(mode), modes.len());
-            console::progress(&progress);
-            demo.lock().world.notice = Some((progress, Duration::MAX));
-            if !measure(&mut frames, &demo, mode, options.seconds, &results)? {
+            if demo.should_stop() {
                 break;
             }
+            let progress = format!("Measuring {} ({number} of {})", mode_label(mode), modes.len());
+            console::progress(&progress);
+            demo.notice = Some(Notice::progress(progress));
+            measure(demo, mode, options.seconds)?;
         }
         Ok(())
-    });
-    let finished = finish(&demo.lock(), &lock(&results), options);
-    measured.and(finished)
+    })
 }
 
-fn lock(results: &Mutex<Results>) -> MutexGuard<'_, Results> {
-    results.lock().unwrap_or_else(PoisonError::into_inner)
+fn measure(demo: &mut Demo, mode: Pacing, length: Duration) -> Result<()> {
+    demo.set_pacing(mode);
+    play(demo, Purpose::WarmUp, WARM_UP)?;
+    let usual_frame = play(demo, Purpose::Measure, length)?;
+    if mode.cap.is_none() {
+        probe(demo, usual_frame)?;
+    }
+    Ok(())
 }
 
-/// False if the user stopped it.
-fn measure(
-    frames: &mut FrameLoop,
-    demo: &SharedDemo,
-    mode: Pacing,
-    length: Duration,
-    results: &Mutex<Results>,
-) -> Result<bool> {
-    demo.lock().world.set_pacing(mode);
-    if play(frames, WARM_UP)?.is_none() {
-        return Ok(false);
+/// Returns the mean frame time.
+fn play(demo: &mut Demo, purpose: Purpose, length: Duration) -> Result<Duration> {
+    demo.settings.purpose = purpose;
+    let (start, mut frames) = (demo.meters.elapsed, 0);
+    while demo.meters.elapsed - start < length && demo.frame()?.is_continue() {
+        frames += 1;
     }
-    demo.lock().start_recording(None)?;
-    let Some(times) = play(frames, length)? else { return Ok(false) };
-    let run = demo.lock().report();
-    let usual = Duration::from_secs_f64(run.summary.frame_ms.p50 / 1e3);
-    lock(results).runs.push(ModeReport::new(mode, run, times));
-    if mode.cap.is_some() {
-        return Ok(true);
-    }
-    let Some(samples) = probe(frames, usual)? else { return Ok(false) };
-    let mut results = lock(results);
-    if mode.vsync {
-        (results.vsync_on, results.accepted) = (samples, frames.vsync_accepted);
-    } else {
-        results.vsync_off = samples;
-    }
-    Ok(true)
+    Ok((demo.meters.elapsed - start) / frames.max(1))
 }
 
-/// The times of `length`'s worth of frames, unless the user stops it.
-fn play(frames: &mut FrameLoop, length: Duration) -> Result<Option<Vec<Duration>>> {
-    let (mut times, mut total) = (Vec::new(), Duration::ZERO);
-    while total < length {
-        let Some(time) = frames.frame()? else { return Ok(None) };
-        times.push(time);
-        total += time;
-    }
-    Ok(Some(times))
-}
-
-fn probe(frames: &mut FrameLoop, usual: Duration) -> Result<Option<Vec<Sample>>> {
-    let (mut samples, mut total) = (Vec::new(), Duration::ZERO);
-
-    while total < PROBE_TIME[usize::from(samples.len() < PROBE_FRAMES)] {
+fn probe(demo: &mut Demo, usual_frame: Duration) -> Result<()> {
+    demo.settings.purpose = Purpose::ProbeVsync;
+    let start = demo.meters.elapsed;
+    for frame in 0.. {
+        let limit = if frame < PROBE_FRAMES { LONGEST_PROBE } else { PROBE_TIME };
+        if demo.meters.elapsed - start >= limit {
+            break;
+        }
         // A frame's load shows in the interval that the next frame measures.
-        let load = vsync::probe_load(samples.len(), usual);
-        frames.probe_load = Some(vsync::probe_load(samples.len() + 1, usual));
-        let Some(interval) = frames.frame()? else { return Ok(None) };
-        samples.push(Sample { load, interval });
-        total += interval;
+        demo.trouble.work_once(vsync::probe_load(frame + 1, usual_frame));
+        if demo.frame()?.is_break() {
+            break;
+        }
     }
-    frames.probe_load = None;
-    Ok(Some(samples))
-}
-
-fn finish(demo: &Demo, results: &Results, options: &CompareOptions) -> Result<()> {
-    let refresh_hz = demo.world.meters.vsync.refresh_hz();
-    let Results { runs, vsync_on, vsync_off, accepted } = results;
-    let finding = vsync::judge(&Evidence { vsync_on, vsync_off, refresh_hz, accepted: *accepted });
-    let setting =
-        |name: &&str| Some(console::printable(&format!("{name}={}", std::env::var(name).ok()?)));
-    let report = CompareReport {
-        verdict: finding.verdict,
-        reason: finding.reason,
-        refresh_hz: refresh_hz.or(finding.synced_hz),
-        renderer: demo.renderer_name.clone(),
-        warm_up_s: WARM_UP.as_secs_f64(),
-        environment: OVERRIDES.iter().filter_map(setting).collect(),
-        runs: runs.clone(),
-    };
-    let printed = report::print(&report, options.json);
-    options.plot.iter().try_for_each(|path| outputs::write(path, report.plot()?)).and(printed)
+    Ok(())
 }

@@ -2,12 +2,5 @@
 
 pub mod analyze;
 pub mod compare;
-mod demo;
-mod frame_loop;
-mod inputs;
-mod outputs;
-mod recorder;
 pub mod run;
 pub mod simulate;
-#[cfg(test)]
-mod tests;

@@ -1,17 +1,14 @@
 //! `judder`: spin the model until told to stop, then report.
 
-use super::demo::{Demo, SharedDemo};
-use super::frame_loop::{FrameLoop, TimeSource};
-use super::inputs;
-use super::outputs;
 use crate::cli::RunOptions;
+use crate::console;
+use crate::demo::Demo;
+use crate::files::{open, save};
+use crate::logs::read::SAMPLED_ADVICE;
 use crate::platform::{self, ScreenOptions, clock::ChosenClock, stop};
-use crate::render::Renderer;
-use crate::report::{self, console};
-use crate::trace::strategy::Strategy;
-use crate::trace::vsync::Pacing;
-use crate::trace::{read::SAMPLED_ADVICE, replay::Replay};
-use crate::world::{Settings, TroubleSettings};
+use crate::recorder::{Recorder, run::RunJournal};
+use crate::settings::Settings;
+use crate::timing::{Pacing, Replay, Strategy, Timer, TroubleSettings};
 use anyhow::{Result, ensure};
 use std::time::Duration;
 
@@ -21,52 +18,41 @@ const HEADLESS_TIME: Duration = Duration::from_secs(3);
 const PROGRESS_FRAMES: u64 = 10_000;
 
 pub fn run(options: &RunOptions) -> Result<()> {
-    let mesh = inputs::model(&options.model)?;
-    outputs::check(&[&options.log, &options.screenshot], options.replay.iter().chain(&mesh.files))?;
-    let time = time_source(options)?;
-    let demo = SharedDemo::new(settings(options), options.model.clone())?;
+    let source = options.model.source();
+    let mesh = open::model(&source)?;
+    save::check(&[&options.log, &options.screenshot], options.replay.iter().chain(&mesh.files))?;
+    let timer = timer(options)?;
 
-    let screen = ScreenOptions {
-        headless: options.headless,
-        size: options.size,
-        fullscreen: options.fullscreen,
-        samples: options.msaa.unwrap_or(0),
-    };
-    let mut frames = FrameLoop::open(&screen, mesh, time, &demo)?;
+    let samples = options.msaa.unwrap_or(0);
+    let RunOptions { headless, size, fullscreen, .. } = *options;
+    let screen = platform::open(&ScreenOptions { headless, size, fullscreen, samples })?;
+    let granted = screen.samples();
+    if granted != samples {
+        console::warn(format_args!("this driver has no --msaa {samples}; using {granted}"));
+    }
+    let mut demo = Demo::open(screen, (source, mesh), settings(options), timer)?;
 
-    demo.lock().start_recording(options.log.as_deref())?;
+    let mut journal = RunJournal::new(options.log.as_deref())?;
+    journal.renderer = demo.renderer.name();
+    journal.lanes = demo.settings.lanes.clone();
+    journal.screenshot = options.screenshot.clone().map(|path| (path, granted));
+    journal.json = options.json;
     stop::catch_signals()?;
 
     let endless = options.headless && options.frames.is_none() && options.replay.is_none();
     let time_limit = options.seconds.or(endless.then_some(HEADLESS_TIME));
-    let real_time_limit = time_limit.filter(|_| !is_flat_out(options));
-    let samples = frames.screen.samples();
-    let last_words = || {
-        let screenshot = |demo: &Demo| screenshot_anew(demo, samples);
-        console::exit_status(finish(&mut demo.lock_for_good(), options, screenshot))
-    };
-    let played = stop::with_watchdog(real_time_limit, last_words, || {
-        play(&mut frames, &demo, options, time_limit)
-    });
-    let finished = finish(&mut demo.lock(), options, |demo| {
-        demo.screenshot(frames.screen.gl(), &mut frames.renderer, samples)
-    });
-    played.and(finished)
+    let mut recorder = Recorder::start(journal, time_limit.filter(|_| !is_flat_out(options)));
+    recorder.keep_pictures = options.screenshot.is_some();
+    let played = demo.recorded(recorder, |demo| play(demo, options, time_limit));
+    let saved =
+        options.screenshot.iter().try_for_each(|path| save::write(path, demo.screenshot()?));
+    played.and(saved)
 }
 
-fn play(
-    frames: &mut FrameLoop,
-    demo: &SharedDemo,
-    options: &RunOptions,
-    time_limit: Option<Duration>,
-) -> Result<()> {
-    if !options.headless {
-        frames.fill_queue()?;
-    }
+fn play(demo: &mut Demo, options: &RunOptions, time_limit: Option<Duration>) -> Result<()> {
     for frame in 1..=options.frames.unwrap_or(u64::MAX) {
-        let time_is_up =
-            time_limit.is_some_and(|limit| demo.lock().recorder.frames.total() >= limit);
-        if time_is_up || frames.frame()?.is_none() {
+        let time_is_up = time_limit.is_some_and(|limit| demo.meters.elapsed >= limit);
+        if time_is_up || demo.frame()?.is_break() {
             break;
         }
         if is_flat_out(options) && frame % PROGRESS_FRAMES == 0 {
@@ -81,15 +67,12 @@ fn is_flat_out(options: &RunOptions) -> bool {
     options.headless && options.replay.is_some()
 }
 
-fn time_source(options: &RunOptions) -> Result<TimeSource> {
+fn timer(options: &RunOptions) -> Result<Timer> {
     let clock = ChosenClock { clock: options.clock, tick: options.clock_tick.unwrap_or_default() };
-    let Some(path) = &options.replay else { return Ok(TimeSource { clock, replay: None }) };
-    let mut trace = inputs::trace(path, options.process.as_deref())?;
+    let Some(path) = &options.replay else { return Ok(Timer::new(clock, None)) };
+    let trace = open::trace(path, options.process.as_deref())?;
     ensure!(!trace.sampled, "{} cannot be replayed: {SAMPLED_ADVICE}", path.display());
-    // One drawn frame can play several of the trace's, so counting drawn frames would overshoot.
-    let timed_frames = options.frames.and_then(|frames| usize::try_from(frames - 1).ok());
-    trace.frames.truncate(timed_frames.unwrap_or(usize::MAX));
-    Ok(TimeSource { clock, replay: Some(Replay::new(trace.frames, !options.headless)) })
+    Ok(Timer::new(clock, Some(Replay::new(trace.frames, !options.headless))))
 }
 
 fn settings(options: &RunOptions) -> Settings {
@@ -114,29 +97,7 @@ fn settings(options: &RunOptions) -> Settings {
             hitch: options.hitch.unwrap_or_default(),
             seed: options.seed,
         },
-        scripted: false,
         replaying: options.replay.is_some(),
+        ..Settings::default()
     }
-}
-
-/// Saves and prints all that it can, even if a part fails.
-fn finish(
-    demo: &mut Demo,
-    options: &RunOptions,
-    screenshot: impl FnOnce(&Demo) -> Result<Vec<u8>>,
-) -> Result<()> {
-    let logged = demo.recorder.flush();
-    let printed = report::print(&demo.report(), options.json);
-    let saved = match &options.screenshot {
-        Some(path) => screenshot(demo).and_then(|png| outputs::write(path, png)),
-        None => Ok(()),
-    };
-    logged.and(printed).and(saved)
-}
-
-/// For the watchdog, whose thread cannot use the window's context.
-fn screenshot_anew(demo: &Demo, samples: u8) -> Result<Vec<u8>> {
-    let screen = platform::open(&ScreenOptions::HEADLESS)?;
-    let mut renderer = Renderer::new(screen.gl(), &inputs::model(&demo.model)?)?;
-    demo.screenshot(screen.gl(), &mut renderer, samples)
 }

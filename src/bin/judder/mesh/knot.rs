@@ -1,6 +1,6 @@
 //! The built-in model: a trefoil knot in coloured bands, so that no two angles look alike.
 
-use super::{Mesh, Piece, Vertex};
+use super::{Mesh, Vertex};
 use nalgebra::Vector3;
 use std::f64::consts::TAU;
 
@@ -24,23 +24,19 @@ const SIDES: usize = 10;
 const TUBE_RADIUS: f64 = 0.115;
 
 pub fn knot() -> Mesh {
-    let (mut vertices, mut pieces) = (Vec::new(), Vec::new());
+    let (mut vertices, mut indices) = (Vec::new(), Vec::new());
     let segment_length = TAU / (BANDS.len() * SEGMENTS_PER_BAND) as f64;
     for (band, colour) in BANDS.into_iter().enumerate() {
         // Each band has its own end rings, which keeps the edge between two colours sharp.
         for segment in 0..=SEGMENTS_PER_BAND {
             let t = (band * SEGMENTS_PER_BAND + segment) as f64 * segment_length;
             if segment > 0 {
-                let centre = path(t - segment_length / 2.0).cast();
-                pieces.push(Piece {
-                    centre,
-                    indices: join_to_previous_ring(vertices.len()).collect(),
-                });
+                indices.extend(join_to_previous_ring(vertices.len()));
             }
             vertices.extend(ring(t, colour));
         }
     }
-    Mesh { vertices, pieces, files: Vec::new() }
+    Mesh { vertices, indices, solid: true, files: Vec::new() }
 }
 
 /// The tube's centre line.
@@ -61,10 +57,10 @@ fn ring(t: f64, colour: [u8; 3]) -> impl Iterator<Item = Vertex> {
     })
 }
 
-fn join_to_previous_ring(ring_start: usize) -> impl Iterator<Item = u16> {
+fn join_to_previous_ring(ring_start: usize) -> impl Iterator<Item = u32> {
     (0..SIDES).flat_map(move |side| {
         let (here, next) = (ring_start + side, ring_start + (side + 1) % SIDES);
-        [here - SIDES, next - SIDES, next, here - SIDES, next, here].map(|index| index as u16)
+        [here - SIDES, next - SIDES, next, here - SIDES, next, here].map(|index| index as u32)
     })
 }
 
@@ -76,12 +72,12 @@ mod tests {
     fn the_knot_fills_the_unit_sphere_and_faces_outwards() {
         let mesh = knot();
         assert!(mesh.triangles() >= 1000);
-        let position = |index: u16| Vector3::from(mesh.vertices[usize::from(index)].position);
-        let reach = (0..mesh.vertices.len() as u16).map(|i| position(i).norm()).fold(0.0, f32::max);
+        let position = |index: u32| Vector3::from(mesh.vertices[index as usize].position);
+        let reach = (0..mesh.vertices.len() as u32).map(|i| position(i).norm()).fold(0.0, f32::max);
         assert!((0.98..=1.0001).contains(&reach), "{reach}");
-        for corners in mesh.pieces.iter().flat_map(|piece| piece.indices.chunks(3)) {
+        for corners in mesh.indices.chunks(3) {
             let [a, b, c] = [0, 1, 2].map(|corner| position(corners[corner]));
-            let [x, y, z, _] = mesh.vertices[usize::from(corners[0])].normal.map(f32::from);
+            let [x, y, z, _] = mesh.vertices[corners[0] as usize].normal.map(f32::from);
             assert!((b - a).cross(&(c - a)).dot(&Vector3::new(x, y, z)) > 0.0);
         }
     }

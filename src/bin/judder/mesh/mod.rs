@@ -1,5 +1,6 @@
 //! Models as triangles that fit the unit sphere, with Y up.
 
+mod file;
 mod gltf;
 mod knot;
 mod load;
@@ -10,10 +11,11 @@ mod stl;
 mod tests;
 
 pub use knot::knot;
-pub use load::{Up, load};
+pub use load::load;
 
 use bytemuck::{Pod, Zeroable};
 use nalgebra::Vector3;
+use std::path::PathBuf;
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -33,25 +35,30 @@ impl Vertex {
 
 pub struct Mesh {
     pub vertices: Vec<Vertex>,
-    /// With no pieces, every three vertices are a triangle.
-    pub pieces: Vec<Piece>,
+    /// Three for each triangle.
+    pub indices: Vec<u32>,
+    /// Whether it is closed and wound anticlockwise, so that its back faces never show.
+    pub solid: bool,
     /// The files that it was read from, which no output may overwrite.
-    pub files: Vec<std::path::PathBuf>,
-}
-
-/// A small convex part of a closed model, wound anticlockwise.
-///
-/// A model made of these needs neither back faces nor a depth buffer: it is right when its pieces
-/// are drawn from far to near. On a software renderer that saves a fifth of the frame.
-#[derive(Clone)]
-pub struct Piece {
-    pub centre: Vector3<f32>,
-    pub indices: Vec<u16>,
+    pub files: Vec<PathBuf>,
 }
 
 impl Mesh {
     pub fn triangles(&self) -> usize {
-        let indices: usize = self.pieces.iter().map(|piece| piece.indices.len()).sum();
-        (if self.pieces.is_empty() { self.vertices.len() } else { indices }) / 3
+        self.indices.len() / 3
     }
+}
+
+/// Where a mesh comes from: a file, or with none the built-in knot.
+#[derive(Default)]
+pub struct Source {
+    pub file: Option<PathBuf>,
+    pub up: Option<Up>,
+}
+
+/// The file's axis that points up.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Up {
+    Y,
+    Z,
 }

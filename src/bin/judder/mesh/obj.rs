@@ -1,6 +1,6 @@
 //! Wavefront OBJ, through tobj.
 
-use super::load::numbered_lines;
+use super::file::numbered_lines;
 use super::soup::{Corner, Soup, check_count};
 use anyhow::{Result, anyhow, ensure};
 use nalgebra::Vector3;

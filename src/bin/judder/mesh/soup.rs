@@ -117,7 +117,9 @@ impl Soup {
                 (vertex.position, vertex.normal) = ([x, z, -y], [nx, nz, -ny, 0]);
             }
         }
-        Ok(Mesh { vertices, pieces: Vec::new(), files: self.files })
+        // Flat shading gives each triangle normals of its own, so corners are not shared.
+        let indices = (0..vertices.len() as u32).collect();
+        Ok(Mesh { vertices, indices, solid: false, files: self.files })
     }
 }
 

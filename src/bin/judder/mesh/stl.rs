@@ -4,7 +4,7 @@
 //! whose name is absent or not ASCII, and accepts a binary file that is cut between two triangles.
 //! Both read text as `f32`, which spoils a model far from the origin.
 
-use super::load::{numbered_lines, text};
+use super::file::{numbered_lines, text};
 use super::soup::{Corner, Soup, check_count};
 use anyhow::{Context, Result, ensure};
 use nalgebra::Vector3;

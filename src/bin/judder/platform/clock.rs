@@ -1,5 +1,6 @@
 //! The clocks. Nothing outside `platform` reads one.
 
+use super::stop;
 use sdl2::sys::{SDL_GetPerformanceCounter, SDL_GetPerformanceFrequency};
 use std::num::NonZeroU64;
 use std::time::{Duration, SystemTime};
@@ -18,6 +19,14 @@ pub fn now() -> Duration {
 /// The processor time that all threads of this process have used: C's `clock()`.
 pub fn cpu_time() -> Duration {
     cpu_time::ProcessTime::try_now().map_or(Duration::ZERO, |time| time.as_duration())
+}
+
+/// Keeps a core busy, as a game's own work would.
+pub fn work_for(time: Duration) {
+    let end = now() + time;
+    while now() < end && !stop::requested() {
+        std::hint::spin_loop();
+    }
 }
 
 /// The clocks that can drive the motion.

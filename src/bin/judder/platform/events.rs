@@ -1,12 +1,13 @@
 //! From winit's events to inputs, and to what we know of the window.
 
 use super::keyboard::Keyboard;
-use crate::world::{Input, Size};
+use crate::input::Input;
+use crate::render::Size;
 use winit::application::ApplicationHandler;
 use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::event_loop::ActiveEventLoop;
-use winit::keyboard::{Key, ModifiersState, NamedKey};
+use winit::keyboard::ModifiersState;
 use winit::window::WindowId;
 
 /// How far a touchpad scrolls for one notch of a wheel.
@@ -16,7 +17,6 @@ pub struct Events {
     pub inputs: Vec<Input>,
     pub size: Size,
     pub scale: f64,
-    pub toggle_fullscreen: bool,
     /// The window may be on another display now.
     pub moved: bool,
     keyboard: Keyboard,
@@ -31,7 +31,6 @@ impl Events {
             inputs: Vec::new(),
             size: Size { width: size.width.max(1), height: size.height.max(1) },
             scale,
-            toggle_fullscreen: false,
             moved: true,
             keyboard: Keyboard::default(),
             modifiers: ModifiersState::empty(),
@@ -49,7 +48,6 @@ impl Events {
         if synthetic || !(self.modifiers - ModifiersState::SHIFT).is_empty() {
             return None;
         }
-        self.toggle_fullscreen ^= event.logical_key == Key::Named(NamedKey::F11) && !event.repeat;
         self.keyboard.press(event.logical_key.as_ref(), event.physical_key, event.repeat)
     }
 

@@ -11,9 +11,9 @@ pub fn open(_: &super::ScreenOptions) -> anyhow::Result<Box<dyn super::Screen>> 
 #[cfg(not(target_vendor = "apple"))]
 mod egl {
     use crate::platform::context::{self, NO_USABLE_GL};
-    use crate::platform::{Screen, ScreenOptions};
+    use crate::platform::{FrameId, Screen, ScreenOptions};
+    use crate::render::Size;
     use crate::render::{self, Gl, Target};
-    use crate::world::Size;
     use anyhow::{Context, Result, anyhow, bail};
     use glutin::api::egl::{context::PossiblyCurrentContext, device::Device, display::Display};
     use glutin::config::{Api, Config, ConfigSurfaceTypes, ConfigTemplateBuilder};
@@ -35,7 +35,7 @@ mod egl {
             found = found.or_else(|_| current_context(&device));
         }
         let (gl, context) = found?;
-        let size = options.size.unwrap_or(Size::DEFAULT);
+        let size = options.size.unwrap_or_default();
         let target = Target::new(&gl, size, options.samples)?;
         Ok(Box::new(Headless { target, gl, size, _context: context }))
     }
@@ -72,7 +72,7 @@ mod egl {
         }
 
         /// Without this wait the driver would queue or skip the frames that we claim to time.
-        fn present(&mut self) -> Result<()> {
+        fn swap(&mut self, _: Option<FrameId>) -> Result<()> {
             render::finish(&self.gl);
             Ok(())
         }

@@ -1,62 +1,54 @@
-//! From keys to inputs. Keys are bound by what they say, so `+` is `+` on every layout.
+//! From key presses to inputs: repeats, and keys that are held.
 
-use crate::world::{Held, Input};
-use winit::keyboard::{Key, NamedKey, PhysicalKey};
-
-const ARROWS: [NamedKey; 4] =
-    [NamedKey::ArrowUp, NamedKey::ArrowDown, NamedKey::ArrowRight, NamedKey::ArrowLeft];
+use crate::input::{self, Held, Input};
+use winit::keyboard::{Key, PhysicalKey};
 
 #[derive(Default)]
 pub struct Keyboard {
-    /// The physical key that holds each arrow. A key can go down as one thing and come up as
-    /// another, if Shift or Num Lock changes in between.
-    arrows: [Option<PhysicalKey>; 4],
+    /// By physical key: a key can go down as one thing and come up as another, if Shift or Num Lock
+    /// changes in between.
+    down: Vec<(PhysicalKey, Held)>,
 }
 
 impl Keyboard {
     pub fn press(&mut self, key: Key<&str>, physical: PhysicalKey, repeat: bool) -> Option<Input> {
-        if let Some(arrow) = ARROWS.iter().position(|&arrow| key == Key::Named(arrow)) {
-            self.arrows[arrow] = Some(physical);
-            return Some(self.held());
+        match input::bound_to(&key)? {
+            Input::Hold(held) => {
+                self.release(physical);
+                self.down.push((physical, *held));
+                Some(self.held())
+            }
+            input @ (Input::Faster | Input::Slower) => Some(input.clone()),
+            _ if repeat => None,
+            input => Some(input.clone()),
         }
-        Some(match key {
-            Key::Character("+" | "=") => Input::Faster,
-            Key::Character("-") => Input::Slower,
-            _ if repeat => return None,
-            Key::Named(NamedKey::Space) => Input::TogglePause,
-            Key::Named(NamedKey::Escape) | Key::Character("q" | "Q") => Input::Quit,
-            Key::Character("v" | "V") => Input::ToggleVsync,
-            Key::Character("c" | "C") => Input::NextCap,
-            Key::Named(NamedKey::Tab) => Input::NextStrategy,
-            Key::Character("l" | "L") => Input::ToggleLanes,
-            Key::Character("j" | "J") => Input::Hitch,
-            Key::Character("h" | "H") => Input::ToggleHud,
-            Key::Character("r" | "R") => Input::Reset,
-            _ => return None,
-        })
     }
 
     pub fn release(&mut self, physical: PhysicalKey) -> Input {
-        self.arrows = self.arrows.map(|holder| holder.filter(|&holder| holder != physical));
+        self.down.retain(|(key, _)| *key != physical);
         self.held()
     }
 
     /// For when focus is lost: the releases will go to another window.
     pub fn release_all(&mut self) -> Input {
-        self.arrows = [None; 4];
+        self.down.clear();
         self.held()
     }
 
     fn held(&self) -> Input {
-        let [up, down, right, left] = self.arrows.map(|holder| f64::from(holder.is_some()));
-        Input::Hold(Held { throttle: up - down, roll: right - left })
+        let mut sum = Held::default();
+        for (_, held) in &self.down {
+            sum.throttle = (sum.throttle + held.throttle).clamp(-1.0, 1.0);
+            sum.roll = (sum.roll + held.roll).clamp(-1.0, 1.0);
+        }
+        Input::Hold(sum)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use winit::keyboard::KeyCode;
+    use winit::keyboard::{KeyCode, NamedKey};
 
     #[test]
     fn plus_works_wherever_the_layout_puts_it_and_repeats() {

@@ -7,15 +7,26 @@ mod headless;
 mod keyboard;
 mod opening;
 pub mod panics;
-pub mod sleeper;
 pub mod stop;
 #[cfg(test)]
 mod tests;
 mod window;
 
+use crate::input::Input;
 use crate::render::Gl;
-use crate::world::{Input, Size};
+use crate::render::Size;
 use anyhow::Result;
+use std::time::Duration;
+
+pub type FrameId = u64;
+
+/// What the display says of one frame.
+#[derive(Clone, Copy, Default)]
+pub struct Feedback {
+    pub frame: FrameId,
+    /// When it reached the screen, by SDL's counter, or `None` if it never did.
+    pub shown_at: Option<Duration>,
+}
 
 #[derive(Default)]
 pub struct ScreenOptions {
@@ -36,7 +47,19 @@ pub trait Screen {
     /// The samples a pixel that the driver granted.
     fn samples(&self) -> u8;
     /// Shows what has been drawn. With vsync this is where the loop usually waits.
-    fn present(&mut self) -> Result<()>;
+    /// If the frame is named, `take_feedback` may later tell what became of it.
+    fn swap(&mut self, frame: Option<FrameId>) -> Result<()>;
+
+    fn is_window(&self) -> bool {
+        false
+    }
+
+    fn gives_feedback(&self) -> bool {
+        false
+    }
+
+    /// Appends the feedback that has come by the last `poll`.
+    fn take_feedback(&mut self, _feedback: &mut Vec<Feedback>) {}
 
     /// The desktop's pixels to a point.
     fn scale(&self) -> f32 {
@@ -59,6 +82,8 @@ pub trait Screen {
     }
 
     fn set_title(&mut self, _title: &str) {}
+
+    fn toggle_fullscreen(&mut self) {}
 }
 
 pub fn open(options: &ScreenOptions) -> Result<Box<dyn Screen>> {

@@ -2,7 +2,7 @@
 
 use super::ScreenOptions;
 use super::context::NO_USABLE_GL;
-use crate::world::Size;
+use crate::render::Size;
 use anyhow::{Context, Result, anyhow, bail};
 use glutin::config::{ColorBufferType, Config, ConfigTemplateBuilder, GlConfig};
 use glutin_winit::DisplayBuilder;
@@ -52,7 +52,7 @@ fn create_window(
 ) -> Result<(Window, Config)> {
     let size: winit::dpi::Size = match options.size {
         Some(Size { width, height }) => PhysicalSize::new(width, height).into(),
-        None => LogicalSize::new(Size::DEFAULT.width, Size::DEFAULT.height).into(),
+        None => LogicalSize::new(Size::default().width, Size::default().height).into(),
     };
     let attributes = Window::default_attributes()
         .with_title("judder")
@@ -81,7 +81,8 @@ fn best_config(configs: impl Iterator<Item = Config>, samples: u8) -> Option<Con
             u8::from(config.color_buffer_type() != Some(rgb8)),
             u8::from((config.num_samples() > 0) != (samples > 0)),
             config.num_samples().abs_diff(samples),
-            config.depth_size().abs_diff(24),
+            // Sixteen bits are plenty for one model, and half the memory to clear.
+            config.depth_size().abs_diff(16),
             config.alpha_size(),
         ];
         // GLX has hundreds and is slow to describe each, so the search ends as soon as it can.

@@ -3,9 +3,10 @@
 use super::context::{self, NO_USABLE_GL};
 use super::events::Events;
 use super::opening::{self, DISPLAY_LOST, fullscreen};
-use super::{Screen, ScreenOptions, panics};
+use super::{FrameId, Screen, ScreenOptions, panics};
+use crate::input::Input;
 use crate::render::Gl;
-use crate::world::{Input, Size};
+use crate::render::Size;
 use anyhow::{Context, Result, anyhow, bail};
 use glutin::context::PossiblyCurrentContext;
 use glutin::display::GetGlDisplay;
@@ -73,9 +74,6 @@ impl Windowed {
             let Size { width, height } = self.events.size;
             self.surface.resize(&self.context, side(width), side(height));
         }
-        if std::mem::take(&mut self.events.toggle_fullscreen) {
-            self.window.set_fullscreen(fullscreen(self.window.fullscreen().is_none()));
-        }
         self.update_refresh_rate();
         status
     }
@@ -87,7 +85,8 @@ impl Windowed {
             .window
             .window_handle()
             .is_ok_and(|it| matches!(it.as_raw(), RawWindowHandle::Wayland(_)));
-        if std::mem::take(&mut self.events.moved) || wayland {
+        if self.events.moved || wayland {
+            self.events.moved = false;
             let millihertz =
                 self.window.current_monitor().and_then(|it| it.refresh_rate_millihertz());
             // A hidden window is on no display, and keeps the rate of its last.
@@ -120,7 +119,15 @@ impl Screen for Windowed {
         self.refresh_hz
     }
 
-    fn present(&mut self) -> Result<()> {
+    fn is_window(&self) -> bool {
+        true
+    }
+
+    fn toggle_fullscreen(&mut self) {
+        self.window.set_fullscreen(fullscreen(self.window.fullscreen().is_none()));
+    }
+
+    fn swap(&mut self, _: Option<FrameId>) -> Result<()> {
         self.surface.swap_buffers(&self.context).context("cannot show a frame")
     }
 

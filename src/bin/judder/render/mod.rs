@@ -3,14 +3,15 @@
 mod model;
 mod objects;
 mod overlay;
+mod picture;
 mod target;
 
 pub use objects::Gl;
 #[cfg(test)]
 pub use objects::program;
+pub use picture::{Atlas, BACKGROUND, OverlayVertex, Picture, Placement, Size};
 pub use target::Target;
 
-use crate::hud::{BACKGROUND, Picture};
 use crate::mesh::Mesh;
 use anyhow::Result;
 use glow::HasContext;
@@ -44,6 +45,24 @@ impl Renderer {
         unsafe { self.gl.get_parameter_string(glow::RENDERER) }
     }
 
+    pub fn triangles(&self) -> usize {
+        self.model.triangles
+    }
+
+    /// `picture` as a PNG. It is drawn off screen: a window's own pixels are undefined after a
+    /// swap, and wherever it is covered.
+    pub fn screenshot(&mut self, picture: &Picture, samples: u8) -> Result<Vec<u8>> {
+        let target = Target::new(&self.gl, picture.size, samples)?;
+        self.draw(picture);
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, picture.size.width, picture.size.height);
+        encoder.set_color(png::ColorType::Rgb);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(&target.into_pixels()?)?;
+        writer.finish()?;
+        Ok(bytes)
+    }
+
     pub fn draw(&mut self, picture: &Picture) {
         self.draw_models(picture);
         self.overlay.draw(picture);
@@ -56,7 +75,7 @@ impl Renderer {
         unsafe {
             self.gl.viewport(0, 0, size.width as i32, size.height as i32);
             self.gl.clear_color(red, green, blue, 1.0);
-            self.gl.clear(self.model.buffers());
+            self.gl.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT);
         }
         self.model.draw(size, &picture.models);
     }

@@ -1,9 +1,8 @@
 //! Draws the mesh, lit, into a part of the picture.
 
 use super::objects::{Attribute, Geometry, Gl, Owned, program};
-use crate::hud::Placement;
-use crate::mesh::{Mesh, Piece, Vertex};
-use crate::world::Size;
+use super::picture::{Placement, Size};
+use crate::mesh::{Mesh, Vertex};
 use anyhow::{Result, ensure};
 use glow::{HasContext, UniformLocation};
 use nalgebra::{Matrix4, Vector3};
@@ -17,10 +16,8 @@ pub struct ModelPass {
     program: Owned<glow::Program>,
     uniforms: [Option<UniformLocation>; 4],
     geometry: Geometry,
-    corners: i32,
-    pieces: Vec<Piece>,
-    /// The pieces' indices, far to near.
-    indices: Vec<u16>,
+    pub triangles: usize,
+    solid: bool,
 }
 
 impl ModelPass {
@@ -40,6 +37,7 @@ impl ModelPass {
             ],
         )?;
         geometry.upload(glow::ARRAY_BUFFER, &mesh.vertices, glow::STATIC_DRAW);
+        geometry.upload(glow::ELEMENT_ARRAY_BUFFER, &mesh.indices, glow::STATIC_DRAW);
         // SAFETY: the context is current, and the program is linked.
         let (error, uniforms) = unsafe {
             let names = ["to_clip", "orientation", "two_sided", "eye"];
@@ -51,56 +49,34 @@ impl ModelPass {
             program,
             uniforms,
             geometry,
-            corners: mesh.triangles() as i32 * 3,
-            pieces: mesh.pieces.clone(),
-            indices: Vec::new(),
+            triangles: mesh.triangles(),
+            solid: mesh.solid,
         })
     }
 
     pub fn draw(&mut self, size: Size, placements: &[Placement]) {
         let gl = &self.gl;
         let [to_clip, orientation, two_sided, eye] = self.uniforms.each_ref().map(Option::as_ref);
-        let in_pieces = !self.pieces.is_empty();
-        let hidden_surfaces = if in_pieces { glow::CULL_FACE } else { glow::DEPTH_TEST };
         self.geometry.bind();
-        // SAFETY: the context is current, and `corners` is the count that was uploaded.
+        // SAFETY: the context is current, and three indices were uploaded for each triangle.
         unsafe {
             gl.use_program(Some(self.program.id));
-            gl.enable(hidden_surfaces);
-            gl.uniform_1_i32(two_sided, (!in_pieces).into());
+            gl.enable(glow::DEPTH_TEST);
+            if self.solid {
+                gl.enable(glow::CULL_FACE);
+            }
+            gl.uniform_1_i32(two_sided, (!self.solid).into());
             gl.uniform_3_f32(eye, 0.0, 0.0, EYE_DISTANCE);
             for placement in placements {
                 let rotation = placement.orientation.matrix();
                 gl.uniform_matrix_4_f32_slice(to_clip, false, project(size, placement).as_slice());
                 gl.uniform_matrix_3_f32_slice(orientation, false, rotation.as_slice());
-                if in_pieces {
-                    sort_far_to_near(&mut self.pieces, placement, &mut self.indices);
-                    self.geometry.upload(
-                        glow::ELEMENT_ARRAY_BUFFER,
-                        &self.indices,
-                        glow::STREAM_DRAW,
-                    );
-                    gl.draw_elements(glow::TRIANGLES, self.corners, glow::UNSIGNED_SHORT, 0);
-                } else {
-                    gl.draw_arrays(glow::TRIANGLES, 0, self.corners);
-                }
+                gl.draw_elements(glow::TRIANGLES, 3 * self.triangles as i32, glow::UNSIGNED_INT, 0);
             }
-            gl.disable(hidden_surfaces);
+            gl.disable(glow::CULL_FACE);
+            gl.disable(glow::DEPTH_TEST);
         }
     }
-
-    /// The buffers that a frame has to clear for this model.
-    pub fn buffers(&self) -> u32 {
-        glow::COLOR_BUFFER_BIT | if self.pieces.is_empty() { glow::DEPTH_BUFFER_BIT } else { 0 }
-    }
-}
-
-fn sort_far_to_near(pieces: &mut [Piece], placement: &Placement, indices: &mut Vec<u16>) {
-    let eye = placement.orientation.inverse() * Vector3::new(0.0, 0.0, EYE_DISTANCE);
-    let distance = |piece: &Piece| (piece.centre - eye).norm_squared();
-    pieces.sort_unstable_by(|a, b| distance(b).total_cmp(&distance(a)));
-    indices.clear();
-    pieces.iter().for_each(|piece| indices.extend(&piece.indices));
 }
 
 /// From the model's space to clip space, with the unit sphere's outline on the placement's circle.

@@ -1,7 +1,7 @@
 //! Draws the HUD, all in one call.
 
 use super::objects::{Attribute, Geometry, Gl, Owned, program};
-use crate::hud::{Atlas, CanvasVertex, Picture};
+use super::picture::{Atlas, OverlayVertex, Picture};
 use anyhow::Result;
 use glow::{Context, HasContext};
 use std::mem::offset_of;
@@ -21,12 +21,12 @@ impl OverlayPass {
         let fragment = include_str!("../../../../shaders/overlay.frag");
         let program = program(gl, "overlay", vertex, fragment)?;
         let attributes = [
-            Attribute { parts: 2, kind: glow::FLOAT, offset: offset_of!(CanvasVertex, position) },
-            Attribute { parts: 2, kind: glow::FLOAT, offset: offset_of!(CanvasVertex, texel) },
+            Attribute { parts: 2, kind: glow::FLOAT, offset: offset_of!(OverlayVertex, position) },
+            Attribute { parts: 2, kind: glow::FLOAT, offset: offset_of!(OverlayVertex, texel) },
             Attribute {
                 parts: 4,
                 kind: glow::UNSIGNED_BYTE,
-                offset: offset_of!(CanvasVertex, colour),
+                offset: offset_of!(OverlayVertex, colour),
             },
         ];
         Ok(Self {
@@ -34,18 +34,19 @@ impl OverlayPass {
             // SAFETY: the context is current, and the program is linked.
             picture_size: unsafe { gl.get_uniform_location(program.id, "picture_size") },
             program,
-            geometry: Geometry::new::<CanvasVertex>(gl, &attributes)?,
+            geometry: Geometry::new::<OverlayVertex>(gl, &attributes)?,
             texture: Owned::new(gl, Context::create_texture, Context::delete_texture)?,
             atlas_version: None,
         })
     }
 
     pub fn draw(&mut self, picture: &Picture) {
-        let (vertices, atlas) = picture.overlay();
+        let (vertices, atlas) = (&picture.overlay, &picture.atlas);
         if vertices.is_empty() {
             return;
         }
-        if self.atlas_version.replace(atlas.version) != Some(atlas.version) {
+        if self.atlas_version != Some(atlas.version) {
+            self.atlas_version = Some(atlas.version);
             self.upload(atlas);
         }
         self.geometry.upload(glow::ARRAY_BUFFER, vertices, glow::STREAM_DRAW);

@@ -1,7 +1,7 @@
 //! A picture off screen, for headless runs and screenshots.
 
 use super::objects::{Gl, Owned};
-use crate::world::Size;
+use super::picture::Size;
 use anyhow::{Result, ensure};
 use glow::{Context, HasContext};
 

@@ -1,11 +1,11 @@
 //! The result of `judder analyze`. The field names are the JSON keys.
 
-use super::console::{fit, printable};
 use super::plot::{self, Series};
 use super::scores::{CPU_REFERENCE, score_table};
 use super::table::{row, table};
-use crate::trace::analysis::{Analysis, Reference};
-use crate::trace::read::Format;
+use crate::console::{fit, printable};
+use crate::logs::read::Format;
+use crate::measure::analysis::{Analysis, Reference};
 use anyhow::Result;
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};

@@ -3,7 +3,8 @@
 use super::plot::{self, Series};
 use super::run::RunReport;
 use super::table::{row, table};
-use crate::trace::vsync::{Pacing, Verdict};
+use crate::measure::vsync::Verdict;
+use crate::timing::Pacing;
 use anyhow::Result;
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};

@@ -1,15 +1,14 @@
-//! Results for people and programs: text, JSON and pictures.
+//! Results for people and programs: text, JSON and plots.
 
 pub mod analyze;
 pub mod compare;
-pub mod console;
-pub mod image;
 mod plot;
 pub mod run;
 mod scores;
 pub mod simulate;
 mod table;
 
+use crate::console;
 use anyhow::Result;
 use serde::Serialize;
 use std::fmt::Display;

@@ -2,11 +2,11 @@
 
 use super::scores::{CPU_REFERENCE, score_table};
 use super::table::{row, table};
-use crate::trace::on_off;
-use crate::trace::score::{LaneResult, Score};
-use crate::trace::strategy::Strategy;
-use crate::trace::summary::Summary;
-use crate::trace::vsync::Observed;
+use crate::measure::score::{RangeResult, Score};
+use crate::measure::summary::Summary;
+use crate::measure::vsync::Observed;
+use crate::timing::Strategy;
+use crate::units::on_off;
 
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
@@ -26,7 +26,7 @@ pub struct RunReport {
     /// Of each lane, if lanes were shown.
     pub strategies: Vec<Score>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub range: Option<[LaneResult; 3]>,
+    pub range: Option<[RangeResult; 3]>,
 }
 
 impl Display for RunReport {

@@ -1,7 +1,7 @@
 //! Strategies' scores as text.
 
 use super::table::{row, table};
-use crate::trace::score::Score;
+use crate::measure::score::Score;
 
 pub const CPU_REFERENCE: &str =
     "Error is against the next frame's measured time, whose noise the screen never showed.";

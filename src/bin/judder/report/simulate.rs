@@ -2,8 +2,8 @@
 
 use super::plot;
 use super::table::{row, table};
-use crate::trace::simulated::{Outcome, TRACES, WARM_UP_SECONDS};
-use crate::trace::strategy::Strategy;
+use crate::measure::simulated::{Outcome, TRACES, WARM_UP_SECONDS};
+use crate::timing::Strategy;
 use anyhow::Result;
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};

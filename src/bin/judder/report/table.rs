@@ -1,6 +1,6 @@
 //! Aligned columns of text.
 
-use super::console::printable;
+use crate::console::printable;
 use comfy_table::{CellAlignment, Table, presets};
 
 /// The first column is to the left and the others, which hold figures, to the right.

@@ -1,6 +1,6 @@
 //! A glTF's buffers, and its accessors into them, checked before they are read.
 
-use crate::mesh::load::{MAX_BYTES, read_file};
+use crate::mesh::file::{MAX_BYTES, read_file};
 use crate::mesh::soup::MAX_TRIANGLES;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use gltf::accessor::{DataType, Dimensions, Item, Iter};

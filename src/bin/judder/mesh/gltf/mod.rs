@@ -3,7 +3,7 @@
 mod data;
 mod nodes;
 
-use super::load::text;
+use super::file::text;
 use super::soup::{Corner, Soup, check_count};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use data::Data;

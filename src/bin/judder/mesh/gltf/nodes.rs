@@ -21,11 +21,8 @@ pub fn instances(document: &Document, data: &mut Data) -> Result<Vec<Vec<Matrix4
     let mut pending: Vec<_> =
         roots.into_iter().map(|node| (node, Matrix4::<f64>::identity())).collect();
     while let Some((node, parent)) = pending.pop() {
-        ensure!(
-            !std::mem::replace(&mut seen[node.index()], true),
-            "the scene reaches node {} twice",
-            node.index()
-        );
+        ensure!(!seen[node.index()], "the scene reaches node {} twice", node.index());
+        seen[node.index()] = true;
         let place = parent * matrix(node.transform());
         if let Some(mesh) = node.mesh() {
             let copies = copies(document, &node, data)?;
@@ -42,10 +39,8 @@ pub fn instances(document: &Document, data: &mut Data) -> Result<Vec<Vec<Matrix4
 fn roots(document: &Document) -> Result<Vec<Node<'_>>> {
     let mut has_parent = vec![false; document.nodes().len()];
     for child in document.nodes().flat_map(|node| node.children()).map(|child| child.index()) {
-        ensure!(
-            !std::mem::replace(&mut has_parent[child], true),
-            "node {child} is in a cycle, or has two parents"
-        );
+        ensure!(!has_parent[child], "node {child} is in a cycle, or has two parents");
+        has_parent[child] = true;
     }
     let roots: Vec<_> = document.nodes().filter(|node| !has_parent[node.index()]).collect();
     let (mut pending, mut reached) = (roots.clone(), 0);

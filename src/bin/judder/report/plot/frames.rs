@@ -1,7 +1,7 @@
 //! One series of frame times: in order on the left, and their distribution on the right.
 
 use super::{Area, BLUE, GREY, GRID, MARGIN, Series, WIDTH, bold, fit, plain};
-use crate::trace::millis;
+use crate::units::millis;
 use anyhow::Result;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};

@@ -3,8 +3,8 @@
 mod frames;
 mod scores;
 
-use super::console::fit;
-use crate::trace::{score::Score, summary::Summary};
+use crate::console::fit;
+use crate::measure::{score::Score, summary::Summary};
 use anyhow::Result;
 use plotters::coord::Shift;
 use plotters::prelude::*;

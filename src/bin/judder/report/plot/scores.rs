@@ -1,7 +1,7 @@
 //! One set of scores: a bar of motion error for each strategy, with its drift beside it.
 
 use super::{Area, BLUE, GRID, bold, fit, plain};
-use crate::trace::score::Score;
+use crate::measure::score::Score;
 use anyhow::Result;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};

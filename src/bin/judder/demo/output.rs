@@ -1,0 +1,158 @@
+//! What goes out of a frame: its picture to the screen, and its record to the recorder.
+
+use super::Demo;
+use crate::platform::clock;
+use crate::render;
+use crate::scene::range::Range;
+use crate::timing::{FrameRecord, FrameTime, Purpose, Shown, Usage};
+use crate::view::View;
+use anyhow::Result;
+use std::time::Duration;
+
+/// The most frames that drivers queue by default.
+const QUEUED_FRAMES: u32 = 3;
+/// After the last frame, its feedback has this long to come.
+const LAST_FEEDBACK_TIME: Duration = Duration::from_millis(100);
+
+impl Demo {
+    pub fn record(&self, now: Duration, time: FrameTime, step: Duration) -> FrameRecord {
+        FrameRecord {
+            number: self.meters.frames,
+            time: FrameTime { capped: self.pacer.waited, extra_work: self.trouble.latest, ..time },
+            step,
+            strategy: self.settings.strategy,
+            shown: Shown::Unknown,
+            pacing: self.settings.pacing,
+            purpose: self.settings.purpose,
+            turned_deg: Some(self.scene.spin.turned),
+            speed_deg_s: self.scene.spin.velocity(),
+            usage: Some(Usage { real: now, cpu: clock::cpu_time() }),
+        }
+    }
+
+    pub fn update_title(&mut self) {
+        if let Some(title) = self.title.update(&self.meters, &self.settings, &self.scene) {
+            self.screen.set_title(title);
+        }
+    }
+
+    /// A replay that has fallen behind its log catches up by not drawing.
+    pub fn skip_drawing(&mut self, now: Duration, record: Option<FrameRecord>) -> bool {
+        let Some(replay) = &self.timer.replay else { return false };
+        self.pacer.not_before = replay.deadline();
+        let behind = replay.is_behind(now);
+        if behind {
+            self.in_flight.begin(now, record, false);
+        }
+        behind
+    }
+
+    pub fn draw(&mut self) {
+        self.compose();
+        self.renderer.draw(&self.canvas.picture);
+    }
+
+    pub(super) fn compose(&mut self) {
+        let (settings, scene, meters) = (&self.settings, &self.scene, &self.meters);
+        let view = View { settings, scene, meters, notice: self.notice.as_ref() };
+        view.compose(&mut self.canvas, self.screen.size(), self.screen.scale());
+    }
+
+    /// Does any extra work, and hands the frame to the screen.
+    pub fn swap(&mut self, started: Duration, record: Option<FrameRecord>) -> Result<()> {
+        if self.settings.purpose == Purpose::ProbeVsync {
+            // Work done while the GPU is still busy would be absorbed, just as vsync absorbs it.
+            render::finish(self.screen.gl());
+        }
+        clock::work_for(self.trouble.extra_work(record.unwrap_or_default().time.raw));
+        self.present(started, record)
+    }
+
+    fn present(&mut self, started: Duration, record: Option<FrameRecord>) -> Result<()> {
+        // A replay's times are its log's, and have nothing to do with this screen's.
+        let wants_feedback = self.screen.gives_feedback() && !self.settings.replaying;
+        let frame = self.in_flight.begin(started, record, wants_feedback);
+        // A swap can block for good, and the recorder must then be able to report without us.
+        self.publish_status();
+        self.screen.swap(wants_feedback.then_some(frame))
+    }
+
+    /// Passes on each frame whose fate is now known.
+    pub fn retire_finished_frames(&mut self) {
+        self.screen.take_feedback(&mut self.feedback);
+        for feedback in self.feedback.drain(..) {
+            self.in_flight.hear(&feedback);
+        }
+        let now = clock::now();
+        while let Some(record) = self.in_flight.pop_finished(now) {
+            self.meters.add(&record);
+            self.scene.lanes.score(&record);
+            if let Some(recorder) = &self.recorder {
+                recorder.send(record);
+            }
+        }
+    }
+
+    pub(super) fn await_last_feedback(&mut self) {
+        let end = clock::now() + LAST_FEEDBACK_TIME;
+        self.retire_finished_frames();
+        while self.in_flight.waiting().next().is_some() && clock::now() < end {
+            std::thread::sleep(Duration::from_millis(2));
+            if self.screen.poll(&mut self.inputs).is_err() {
+                return;
+            }
+            self.retire_finished_frames();
+        }
+    }
+
+    pub(super) fn publish_status(&mut self) {
+        let Some(recorder) = &mut self.recorder else { return };
+        recorder.update_status(&self.canvas.picture, |status| {
+            status.unsent.clear();
+            status.unsent.extend(self.in_flight.waiting());
+            status.model = self.model.clone();
+            status.triangles = self.renderer.triangles();
+            status.pacing = self.settings.pacing;
+            status.strategy = self.settings.strategy;
+            status.lanes_seen = self.scene.lanes.seen;
+            status.range = self.scene.range.as_ref().map(Range::results);
+            status.vsync_accepted = self.vsync_accepted;
+            status.vsync_observed = self.meters.vsync.latest();
+            status.refresh_hz = self.screen.refresh_hz();
+        });
+    }
+
+    pub(super) fn show_first_picture(&mut self) -> Result<()> {
+        if !self.screen.is_window() {
+            self.draw_untimed();
+            return Ok(());
+        }
+        // Something is on screen sooner without the HUD, whose shaders are slow at first use.
+        self.compose();
+        self.renderer.draw_models(&self.canvas.picture);
+        self.screen.swap(None)
+    }
+
+    /// The first swaps return at once, until the driver's queue is full. Timing them would start
+    /// every average far too low.
+    pub(super) fn fill_swap_queue(&mut self) -> Result<()> {
+        if self.screen.is_window() {
+            for _ in 0..QUEUED_FRAMES {
+                self.draw();
+                self.present(clock::now(), None)?;
+                self.retire_finished_frames();
+            }
+        }
+        Ok(())
+    }
+
+    /// Drivers compile shaders and copy buffers at their first use. No timer should see that.
+    pub(super) fn draw_untimed(&mut self) {
+        self.draw();
+        render::finish(self.screen.gl());
+    }
+
+    pub fn screenshot(&mut self) -> Result<Vec<u8>> {
+        self.renderer.screenshot(&self.canvas.picture, self.screen.samples())
+    }
+}

@@ -1,0 +1,24 @@
+//! Opens logs and models.
+
+use crate::console;
+use crate::logs::read::Trace;
+use crate::mesh::{self, Mesh, Source};
+use crate::platform::panics;
+use anyhow::{Context, Result};
+use std::path::Path;
+
+pub fn trace(path: &Path, process: Option<&str>) -> Result<Trace> {
+    let name = path.display();
+    let progress =
+        |bytes: u64| console::progress(format_args!("Reading {name}: {} MiB", bytes >> 20));
+    let trace = Trace::open(path, process, &progress).with_context(|| name.to_string())?;
+    trace.warnings.iter().for_each(|warning| console::warn(format_args!("{name}: {warning}")));
+    Ok(trace)
+}
+
+/// The built-in model if there is no file.
+pub fn model(source: &Source) -> Result<Mesh> {
+    let Some(path) = &source.file else { return Ok(mesh::knot()) };
+    let loaded = panics::caught(|| mesh::load(path, source.up)).context("the file is damaged");
+    loaded.flatten().with_context(|| path.display().to_string())
+}

@@ -1,0 +1,66 @@
+//! All that the renderer needs to draw a frame.
+
+use bytemuck::{Pod, Zeroable};
+use nalgebra::Rotation3;
+use std::sync::Arc;
+
+pub const BACKGROUND: [u8; 4] = [16, 19, 27, 255];
+
+/// A size in pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Size {
+    pub width: u32,
+    pub height: u32,
+}
+
+impl Default for Size {
+    fn default() -> Self {
+        Self { width: 800, height: 600 }
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Picture {
+    pub size: Size,
+    pub models: Vec<Placement>,
+    /// Flat shapes and text, as triangles, over the models.
+    pub overlay: Vec<OverlayVertex>,
+    pub atlas: Arc<Atlas>,
+}
+
+impl Picture {
+    /// Unlike `clone`, this reuses the memory that it has.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.size = other.size;
+        self.models.clone_from(&other.models);
+        self.overlay.clone_from(&other.overlay);
+        self.atlas = other.atlas.clone();
+    }
+}
+
+/// Where and how one copy of the model is drawn.
+#[derive(Clone, Copy)]
+pub struct Placement {
+    /// In pixels from the top left.
+    pub centre: [f32; 2],
+    /// The pixels from the centre that the model may reach, at any angle.
+    pub radius: f32,
+    pub orientation: Rotation3<f32>,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct OverlayVertex {
+    pub position: [f32; 2],
+    pub texel: [f32; 2],
+    pub colour: [u8; 4],
+}
+
+/// The overlay's texture: coverage, a byte a pixel. The first pixel is solid, for plain shapes.
+#[derive(Clone, Default)]
+pub struct Atlas {
+    pub width: usize,
+    pub pixels: Vec<u8>,
+    /// Changes whenever the pixels do.
+    pub version: u64,
+}

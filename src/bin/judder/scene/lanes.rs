@@ -1,0 +1,124 @@
+//! Every strategy turning its own copy of the model, all fed the same frames.
+
+use crate::measure::history::History;
+use crate::measure::meters::UPDATE_EVERY;
+use crate::measure::motion::MotionErrors;
+use crate::timing::{FrameRecord, FrameTime, PerStrategy, Stepper, Strategy};
+use crate::units::{millis, per_second};
+use judder::MAX_STEP;
+use std::time::Duration;
+
+/// The live figures forget over about this many seconds.
+const MEMORY: f64 = 0.5;
+
+pub struct Lanes {
+    /// Whether they have been on screen in this run.
+    pub seen: bool,
+    /// Where real time would have turned the model, in degrees.
+    pub true_angle: f64,
+    lanes: PerStrategy<Lane>,
+    motion: MotionErrors,
+    /// Real time, faded as each lane's `recent_steps` is.
+    recent_time: f64,
+    scoring: bool,
+    until_update: Duration,
+}
+
+pub struct Lane {
+    /// Degrees ahead of the true angle.
+    pub lead: f64,
+    pub errors: History,
+    pub figures: Figures,
+    stepper: Stepper,
+    drift_ms: f64,
+    recent_steps: f64,
+    mean_squared_error: f64,
+}
+
+/// What a lane shows. Drift is since the lanes were last lined up.
+#[derive(Clone, Copy, Default)]
+pub struct Figures {
+    pub drift_ms: f64,
+    /// `None` while frames are too long to be scored.
+    pub error_ms: Option<f64>,
+    pub speed_percent: f64,
+}
+
+impl Lanes {
+    pub fn new(seen: bool) -> Self {
+        let lane = |strategy| Lane {
+            lead: 0.0,
+            errors: History::new(),
+            figures: Figures::default(),
+            stepper: Stepper::new(strategy),
+            drift_ms: 0.0,
+            recent_steps: 0.0,
+            mean_squared_error: 0.0,
+        };
+        Self {
+            seen,
+            true_angle: 0.0,
+            lanes: Strategy::ALL.map(lane),
+            motion: MotionErrors::new(),
+            recent_time: 0.0,
+            scoring: false,
+            until_update: Duration::ZERO,
+        }
+    }
+
+    pub fn lane(&self, strategy: Strategy) -> &Lane {
+        &self.lanes[strategy as usize]
+    }
+
+    /// Puts every lane at `angle`, for a fresh race.
+    pub fn line_up(&mut self, angle: f64) {
+        self.true_angle = angle;
+        self.lanes.iter_mut().for_each(|lane| (lane.lead, lane.drift_ms) = (0.0, 0.0));
+    }
+
+    /// Turns every lane at `velocity` degrees a second.
+    pub fn advance(&mut self, time: FrameTime, velocity: f64) {
+        let real = time.raw.min(MAX_STEP);
+        let kept = share_kept(real);
+        self.recent_time = self.recent_time * kept + real.as_secs_f64();
+        self.true_angle = (self.true_angle + velocity * real.as_secs_f64()).rem_euclid(360.0);
+        for lane in &mut self.lanes {
+            let step = lane.stepper.step(time.measured);
+            let gained_ms = millis(step) - millis(real);
+            lane.drift_ms += gained_ms;
+            lane.lead = (lane.lead + velocity * gained_ms / 1e3) % 360.0;
+            lane.recent_steps = lane.recent_steps * kept + step.as_secs_f64();
+        }
+        self.until_update = self.until_update.saturating_sub(time.raw);
+        if self.until_update.is_zero() {
+            self.until_update = UPDATE_EVERY;
+            self.update_figures();
+        }
+    }
+
+    /// Takes a frame once it is over.
+    pub fn score(&mut self, frame: &FrameRecord) {
+        let (_, errors) = self.motion.add(frame);
+        self.scoring = errors.is_some();
+        let kept = share_kept(frame.time.raw);
+        for (lane, error) in self.lanes.iter_mut().zip(errors.unwrap_or_default().map(millis)) {
+            lane.mean_squared_error = lane.mean_squared_error * kept + error * error * (1.0 - kept);
+            lane.errors.record(frame.time.raw, error as f32);
+        }
+    }
+
+    fn update_figures(&mut self) {
+        for lane in &mut self.lanes {
+            lane.figures = Figures {
+                drift_ms: lane.drift_ms,
+                error_ms: self.scoring.then(|| lane.mean_squared_error.sqrt()),
+                speed_percent: 100.0 * per_second(lane.recent_steps, self.recent_time),
+            };
+        }
+    }
+}
+
+/// How much of a fading figure is left after `time`.
+fn share_kept(time: Duration) -> f64 {
+    (-time.as_secs_f64() / MEMORY).exp()
+}

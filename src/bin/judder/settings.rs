@@ -1,0 +1,82 @@
+//! What the user has asked for, by option or by key.
+
+use crate::input::Input;
+use crate::timing::{Pacing, Purpose, Strategy, TroubleSettings};
+
+/// The caps that C steps through, after which comes none.
+const CAPS: [f64; 4] = [30.0, 60.0, 144.0, 240.0];
+/// The range needs a lower one too, at which its faults show.
+const RANGE_CAP: f64 = 10.0;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum SceneKind {
+    Spin,
+    Range,
+}
+
+#[derive(Clone)]
+pub struct Settings {
+    pub pacing: Pacing,
+    pub scene: SceneKind,
+    /// The speed to start at, in degrees a second.
+    pub speed: f64,
+    pub strategy: Strategy,
+    /// The strategies that have a lane, when lanes are shown.
+    pub lanes: Vec<Strategy>,
+    pub show_lanes: bool,
+    pub hud: bool,
+    pub trouble: TroubleSettings,
+    /// Input is ignored for any purpose but play, as it would spoil a measurement.
+    pub purpose: Purpose,
+    pub replaying: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            pacing: Pacing::VSYNC,
+            scene: SceneKind::Spin,
+            speed: 90.0,
+            strategy: Strategy::Steady,
+            lanes: Strategy::ALL.into(),
+            show_lanes: false,
+            hud: true,
+            trouble: TroubleSettings::default(),
+            purpose: Purpose::Play,
+            replaying: false,
+        }
+    }
+}
+
+impl Settings {
+    /// Whether `input` means anything in this run.
+    pub fn accepts(&self, input: &Input) -> bool {
+        match input {
+            Input::Quit => true,
+            _ if self.purpose != Purpose::Play => false,
+            Input::NextCap | Input::Hitch => !self.replaying,
+            Input::NextStrategy
+            | Input::ToggleLanes
+            | Input::Open(_)
+            | Input::Orbit { .. }
+            | Input::Zoom(_) => self.scene != SceneKind::Range,
+            _ => true,
+        }
+    }
+
+    pub fn apply(&mut self, input: &Input) {
+        match input {
+            Input::ToggleVsync => self.pacing.vsync = !self.pacing.vsync,
+            Input::NextCap => self.pacing.cap = self.next_cap(),
+            Input::NextStrategy => self.strategy = self.strategy.next(),
+            Input::ToggleLanes => self.show_lanes = !self.show_lanes,
+            Input::ToggleHud => self.hud = !self.hud,
+            _ => {}
+        }
+    }
+
+    fn next_cap(&self) -> Option<f64> {
+        let lowest = (self.scene == SceneKind::Range).then_some(RANGE_CAP);
+        lowest.into_iter().chain(CAPS).find(|&cap| cap > self.pacing.cap.unwrap_or(0.0))
+    }
+}

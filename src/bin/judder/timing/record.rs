@@ -1,0 +1,106 @@
+//! What is known of a frame once it is over. Live runs, logs and simulations all make these.
+
+use super::strategy::Strategy;
+use std::time::Duration;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FrameRecord {
+    /// Counted from 1, over the frames that are timed.
+    pub number: u64,
+    pub time: FrameTime,
+    /// What `strategy` made of the time.
+    pub step: Duration,
+    pub strategy: Strategy,
+    pub shown: Shown,
+    pub pacing: Pacing,
+    pub purpose: Purpose,
+    /// All the rotation so far, and its speed now.
+    pub turned_deg: Option<f64>,
+    pub speed_deg_s: f64,
+    pub usage: Option<Usage>,
+}
+
+impl FrameRecord {
+    /// A frame of a loop that steps by the time that it measures.
+    pub fn plain(measured: Duration, shown: Shown) -> Self {
+        let (time, strategy) = (FrameTime::plain(measured), Strategy::Raw);
+        Self { time, step: measured, strategy, shown, ..Self::default() }
+    }
+}
+
+/// The time since the frame before.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FrameTime {
+    /// By SDL's counter.
+    pub raw: Duration,
+    /// What the strategies are given. It differs only with a poor clock.
+    pub measured: Duration,
+    /// Whether the limiter held this frame back.
+    pub capped: bool,
+    /// The part of `raw` that was trouble of our own making.
+    pub extra_work: Duration,
+}
+
+impl FrameTime {
+    pub fn plain(raw: Duration) -> Self {
+        Self { raw, measured: raw, ..Self::default() }
+    }
+}
+
+/// Whether a frame reached the screen.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Shown {
+    #[default]
+    Unknown,
+    No,
+    Yes {
+        /// Since the last frame that did.
+        interval: Option<Duration>,
+        /// Since its own clock reading.
+        latency: Option<Duration>,
+    },
+}
+
+impl Shown {
+    pub fn after(interval: Duration) -> Self {
+        Self::Yes { interval: Some(interval), latency: None }
+    }
+
+    pub fn interval(self) -> Option<Duration> {
+        match self {
+            Self::Yes { interval, .. } => interval,
+            Self::Unknown | Self::No => None,
+        }
+    }
+}
+
+/// What holds the frame rate back.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Pacing {
+    pub vsync: bool,
+    pub cap: Option<f64>,
+}
+
+impl Pacing {
+    pub const VSYNC: Self = Self { vsync: true, ..Self::UNCAPPED };
+    pub const UNCAPPED: Self = Self { vsync: false, cap: None };
+}
+
+/// Why a frame was drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Purpose {
+    #[default]
+    Play,
+    /// Left out of the figures.
+    WarmUp,
+    /// The rest are the stages of `compare`.
+    Measure,
+    ProbeVsync,
+}
+
+/// Readings of real time and of the process's CPU time.
+#[derive(Clone, Copy, Debug)]
+pub struct Usage {
+    pub real: Duration,
+    pub cpu: Duration,
+}

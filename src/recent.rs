@@ -1,0 +1,26 @@
+//! How long something has lately taken at worst.
+
+use std::time::Duration;
+
+const REMEMBERED: usize = 64;
+
+#[derive(Clone, Debug)]
+pub struct RecentTimes([Duration; REMEMBERED]);
+
+impl RecentTimes {
+    pub fn filled_with(time: Duration) -> Self {
+        Self([time; REMEMBERED])
+    }
+
+    pub fn add(&mut self, time: Duration) {
+        self.0.rotate_right(1);
+        self.0[0] = time;
+    }
+
+    /// The second longest: one outlier should not set the figure for 64 frames.
+    pub fn peak(&self) -> Duration {
+        let mut times = self.0;
+        let (_, second_longest, _) = times.select_nth_unstable(REMEMBERED - 2);
+        *second_longest
+    }
+}

@@ -1,0 +1,98 @@
+//! Precise waiting. It is the only part of the library that takes real time.
+
+use crate::recent::RecentTimes;
+use std::time::Duration;
+
+const LEAST_MARGIN: Duration = Duration::from_micros(50);
+/// Bounds the spinning at 3% of a core at 30 FPS, however badly the system wakes us.
+const GREATEST_MARGIN: Duration = Duration::from_millis(1);
+
+/// Waits for a deadline precisely without burning a core: sleeps most of the way and spins the rest.
+///
+/// It learns how late the system wakes it, and spins for at most a millisecond. `clock` is
+/// whichever monotonic clock the deadline is on.
+///
+/// ```
+/// use std::time::{Duration, Instant};
+///
+/// let (start, deadline) = (Instant::now(), Duration::from_millis(5));
+/// let now = judder::Sleeper::new().wait_until(deadline, || start.elapsed());
+/// assert!(now >= deadline);
+/// ```
+#[derive(Clone, Debug)]
+pub struct Sleeper {
+    /// How long after its alarm each recent spin began.
+    delays: RecentTimes,
+    alarm: Option<Duration>,
+}
+
+impl Sleeper {
+    /// A sleeper that starts with a wide margin.
+    #[must_use]
+    pub fn new() -> Self {
+        Self { delays: RecentTimes::filled_with(GREATEST_MARGIN / 2), alarm: None }
+    }
+
+    /// Returns the first reading of `clock` at or after `deadline`.
+    pub fn wait_until(&mut self, deadline: Duration, clock: impl Fn() -> Duration) -> Duration {
+        self.sleep_until_near(deadline, &clock);
+        if let Some(alarm) = self.alarm.take() {
+            self.delays.add(clock().saturating_sub(alarm));
+        }
+        loop {
+            let now = clock();
+            if now >= deadline {
+                return now;
+            }
+            std::hint::spin_loop();
+        }
+    }
+
+    /// Does only the sleeping, for a loop that takes its input at the last moment and then calls
+    /// [`wait_until`](Self::wait_until). Later sleeps end early enough to leave time for that.
+    pub fn sleep_until_near(&mut self, deadline: Duration, clock: impl Fn() -> Duration) {
+        self.sleep_with(deadline, clock, std::thread::sleep);
+    }
+
+    fn sleep_with(
+        &mut self,
+        deadline: Duration,
+        clock: impl Fn() -> Duration,
+        sleep: impl Fn(Duration),
+    ) {
+        while deadline > clock() {
+            let alarm = deadline.saturating_sub(self.margin());
+            let left = alarm.saturating_sub(clock());
+            if left.is_zero() {
+                return;
+            }
+            self.alarm = Some(alarm);
+            sleep(left);
+        }
+    }
+
+    fn margin(&self) -> Duration {
+        (self.delays.peak().min(GREATEST_MARGIN) * 3 / 2 + LEAST_MARGIN).min(GREATEST_MARGIN)
+    }
+}
+
+impl Default for Sleeper {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_margin_follows_the_usual_delay_ignores_an_outlier_and_is_bounded() {
+        let mut sleeper = Sleeper::new();
+        (0..64).for_each(|_| sleeper.delays.add(Duration::from_micros(100)));
+        sleeper.delays.add(Duration::from_secs(5));
+        assert_eq!(sleeper.margin(), Duration::from_micros(200));
+        sleeper.delays.add(Duration::from_secs(5));
+        assert_eq!(sleeper.margin(), GREATEST_MARGIN);
+    }
+}
