@@ -14,7 +14,7 @@ fn working_vsync_is_found_and_every_mode_is_measured_and_plotted() {
     let result = on_vsync_display(&desk, &script).json();
     assert_eq!(result["verdict"], "working", "{result}");
     assert_near(number(&result["refresh_hz"]), 60.0, 3.0);
-    assert_eq!(modes(&result), ["vsync", "uncapped", "cap", "cap"]);
+    assert_eq!(modes(&result), ["vsync", "uncapped", "cap", "cap", "vsync+cap"]);
     for (run, ms) in [(0, 16.7), (2, 33.3), (3, 10.0)] {
         assert_near(number(&result["runs"][run]["frame_ms"]["p50"]), ms, 1.5);
     }
@@ -50,7 +50,7 @@ fn dead_vsync_is_found_and_a_slow_machine_is_not_taken_for_a_synced_one() {
 fn ctrl_c_reports_the_runs_that_finished() {
     let (desk, x) = (Desk::new(), Xvfb::start());
     let running = x.open(&desk, "compare --size 320x240 --plot plot.svg --json");
-    wait_for("the second mode", || desk.read("stderr").contains("2 of 3").then_some(()));
+    wait_for("the second mode", || desk.read("stderr").contains("2 of ").then_some(()));
     running.signal("INT");
     let result = running.finish().json();
     assert_eq!(modes(&result), ["vsync"]);

@@ -42,7 +42,8 @@ fn the_log_has_a_row_for_every_frame_but_the_first() {
     let desk = Desk::new();
     let run =
         desk.run("--headless --frames 21 --cap 59.94 --speed -45 --log run.csv --json").json();
-    let header = "frame,time_s,frame_ms,step_ms,turned_deg,speed_deg_s,vsync,cap_fps,strategy\n";
+    let header = "frame,time_s,frame_ms,step_ms,turned_deg,speed_deg_s,vsync,cap_fps,strategy,\
+                  shown,display_ms,latency_ms\n";
     assert!(desk.read("run.csv").starts_with(header));
     let log = Log::read(&desk, "run.csv");
     assert_eq!((log.rows.len(), number(&run["frames"])), (20, 20.0));

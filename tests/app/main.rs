@@ -7,6 +7,7 @@ mod failures;
 mod headless;
 mod models;
 mod range;
+mod screen;
 mod strategies;
 mod support;
 mod wayland;

@@ -1,9 +1,11 @@
 //! Runs the program in a scratch folder, with a time limit, and reads what it leaves.
 
 mod displays;
+mod exact_display;
 mod files;
 
 pub use displays::{Xvfb, on_vsync_display};
+pub use exact_display::{Commit, Panel};
 pub use files::{Log, Picture, svg_texts};
 
 use serde_json::Value;
@@ -61,6 +63,13 @@ impl Desk {
 
     pub fn start(&self, command: &mut Command) -> Running<'_> {
         Running { child: command.spawn().unwrap(), desk: self }
+    }
+
+    /// Runs a shell script on the exact display, and gives that display's own record too.
+    pub fn run_on(&self, panel: Panel, script: &str) -> (Outcome, Vec<Commit>) {
+        let (mut command, socket) = (self.command("sh"), self.path("wayland"));
+        command.args(["-c", script]).env("WAYLAND_DISPLAY", &socket);
+        panel.serve(&socket, || self.start(&mut command).finish())
     }
 
     pub fn run(&self, arguments: &str) -> Outcome {

@@ -61,9 +61,12 @@ pub struct CompareOptions {
     /// Size of the window in pixels [default: 800x600, times the desktop's scale]
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     pub size: Option<Size>,
+    /// Fill the screen: some desktops allow tearing or variable refresh only then
+    #[arg(long)]
+    pub fullscreen: bool,
     #[command(flatten)]
     pub model: ModelOptions,
-    /// Plot each mode's frame times
+    /// Plot each mode's display intervals, or its frame times where those are not known
     #[arg(long, value_name = "FILE.svg", value_parser = values::picture("svg"))]
     pub plot: Option<PathBuf>,
     /// Print the result as JSON

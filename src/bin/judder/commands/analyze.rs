@@ -39,6 +39,11 @@ fn analyze(path: &Path, options: &AnalyzeOptions) -> Result<LogReport> {
             "{file}: these figures are rough, and times add up only the samples, as {SAMPLED_ADVICE}"
         ));
     }
+    if analysis.screen.is_some_and(|screen| !screen.adds_up) {
+        console::warn(format_args!(
+            "{file}: the display intervals do not add up to the frames' time, so errors on screen are doubtful"
+        ));
+    }
     let Trace { format, process, other_streams, sampled, frames, .. } = trace;
     let frames = if options.plot.is_some() { frames } else { Vec::new() };
     Ok(LogReport { file, format, process, other_streams, sampled, analysis, frames })

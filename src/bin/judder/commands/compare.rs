@@ -4,17 +4,21 @@ use crate::cli::CompareOptions;
 use crate::console;
 use crate::demo::Demo;
 use crate::files::{open, save};
-use crate::measure::vsync::{self, PROBE_FRAMES};
+use crate::measure::vsync::{self, PROBE_FRAMES, VariableRefresh};
 use crate::platform::{self, ScreenOptions, stop};
 use crate::recorder::Recorder;
 use crate::recorder::compare::{CompareJournal, WARM_UP};
-use crate::report::compare::mode_label;
+use crate::report::compare::System;
 use crate::settings::Settings;
-use crate::timing::{Pacing, Purpose, Timer, TroubleSettings};
+use crate::timing::{Pacing, Purpose, Timer, TroubleSettings, USUAL_HZ};
 use crate::view::Notice;
 use anyhow::Result;
 use std::time::Duration;
 
+/// The usual advice under variable refresh is a cap this far under the top rate: 57 on 60 Hz.
+const JUST_UNDER: f64 = 0.95;
+/// The modes that depend on the refresh rate.
+const LATER_MODES: usize = 1;
 const PROBE_TIME: Duration = Duration::from_millis(1400);
 /// A probe that still lacks frames goes on for up to this long.
 const LONGEST_PROBE: Duration = Duration::from_secs(5);
@@ -28,7 +32,9 @@ pub fn run(options: &CompareOptions) -> Result<()> {
     let mut modes = vec![Pacing::VSYNC, Pacing::UNCAPPED];
     modes.extend(options.cap.iter().map(|&cap| Pacing { cap: Some(cap), ..Pacing::UNCAPPED }));
 
-    let screen = platform::open(&ScreenOptions { size: options.size, ..Default::default() })?;
+    let CompareOptions { size, fullscreen, .. } = *options;
+    let mut screen = platform::open(&ScreenOptions { size, fullscreen, ..Default::default() })?;
+    screen.set_title("judder | comparing FPS with vsync on, off and capped");
     let trouble = TroubleSettings { load: options.load, ..TroubleSettings::default() };
     let settings = Settings { trouble, purpose: Purpose::WarmUp, ..Settings::default() };
     let mut demo = Demo::open(screen, (source, mesh), settings, Timer::default())?;
@@ -39,6 +45,8 @@ pub fn run(options: &CompareOptions) -> Result<()> {
         mode_length: options.seconds,
         load: options.load,
         renderer: demo.renderer.name(),
+        system: System::new(demo.screen.window_system(), demo.renderer.version()),
+        display: Default::default(),
         plot: options.plot.clone(),
         json: options.json,
     };
@@ -46,26 +54,44 @@ pub fn run(options: &CompareOptions) -> Result<()> {
         let frame = options.load + Duration::from_secs_f64(mode.cap.map_or(0.0, f64::recip));
         WARM_UP + options.seconds + 4 * frame
     };
-    let time_limit = modes.iter().map(planned).sum::<Duration>() + STUCK_AFTER;
+    let time_limit = modes.iter().map(planned).sum::<Duration>()
+        + LATER_MODES as u32 * planned(&Pacing::VSYNC)
+        + STUCK_AFTER;
     demo.recorded(Recorder::start(journal, Some(time_limit)), |demo| {
-        for (number, &mode) in (1..).zip(&modes) {
-            if demo.should_stop() {
-                break;
-            }
-            let progress = format!("Measuring {} ({number} of {})", mode_label(mode), modes.len());
-            console::progress(&progress);
-            demo.notice = Some(Notice::progress(progress));
-            measure(demo, mode, options.seconds)?;
+        let count = modes.len() + LATER_MODES;
+        let mut numbers = 1..;
+        let mut measure = |demo: &mut Demo, mode: Pacing| {
+            let number = numbers.next().unwrap_or(count);
+            announce(demo, format!("Measuring {mode} ({number} of {count})"));
+            measure(demo, mode, options.seconds)
+        };
+        modes.iter().try_for_each(|&mode| measure(demo, mode))?;
+        // A window learns its display's rate only once it is shown.
+        let refresh_hz = demo.refresh_hz().unwrap_or(USUAL_HZ);
+        measure(demo, Pacing { cap: Some((JUST_UNDER * refresh_hz).round()), ..Pacing::VSYNC })?;
+        if demo.has_display_times() {
+            announce(demo, "Testing for variable refresh".into());
+            let cap = Some(VariableRefresh::TEST_RATE * refresh_hz);
+            demo.set_pacing(Pacing { cap, ..Pacing::VSYNC });
+            play(demo, Purpose::WarmUp, WARM_UP)?;
+            play(demo, Purpose::ProbeVariableRefresh, PROBE_TIME)?;
         }
         Ok(())
     })
+}
+
+fn announce(demo: &mut Demo, progress: String) {
+    if !demo.should_stop() {
+        console::progress(&progress);
+        demo.notice = Some(Notice::progress(progress));
+    }
 }
 
 fn measure(demo: &mut Demo, mode: Pacing, length: Duration) -> Result<()> {
     demo.set_pacing(mode);
     play(demo, Purpose::WarmUp, WARM_UP)?;
     let usual_frame = play(demo, Purpose::Measure, length)?;
-    if mode.cap.is_none() {
+    if mode.cap.is_none() && !demo.has_display_times() {
         probe(demo, usual_frame)?;
     }
     Ok(())

@@ -19,7 +19,7 @@ impl Demo {
             self.apply(&input);
         }
         self.inputs = inputs;
-        self.meters.vsync.set_refresh_hz(self.screen.refresh_hz());
+        self.meters.vsync.set_refresh_hz(self.refresh_hz());
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use super::Demo;
 use crate::platform::clock;
 use crate::render;
 use crate::scene::range::Range;
-use crate::timing::{FrameRecord, FrameTime, Purpose, Shown, Usage};
+use crate::timing::{FrameRecord, FrameTime, Purpose, Usage};
 use crate::view::View;
 use anyhow::Result;
 use std::time::Duration;
@@ -21,13 +21,23 @@ impl Demo {
             time: FrameTime { capped: self.pacer.waited, extra_work: self.trouble.latest, ..time },
             step,
             strategy: self.settings.strategy,
-            shown: Shown::Unknown,
             pacing: self.settings.pacing,
             purpose: self.settings.purpose,
             turned_deg: Some(self.scene.spin.turned),
             speed_deg_s: self.scene.spin.velocity(),
             usage: Some(Usage { real: now, cpu: clock::cpu_time() }),
+            ..FrameRecord::default()
         }
+    }
+
+    pub fn has_display_times(&self) -> bool {
+        self.in_flight.display.is_some()
+    }
+
+    /// What the display says with each frame is fresher than what it says of its mode.
+    pub fn refresh_hz(&self) -> Option<f64> {
+        let period = self.in_flight.display.and_then(|display| display.period);
+        period.map(|period| (1e3 / period.as_secs_f64()).round() / 1e3).or(self.screen.refresh_hz())
     }
 
     pub fn update_title(&mut self) {
@@ -118,7 +128,8 @@ impl Demo {
             status.range = self.scene.range.as_ref().map(Range::results);
             status.vsync_accepted = self.vsync_accepted;
             status.vsync_observed = self.meters.vsync.latest();
-            status.refresh_hz = self.screen.refresh_hz();
+            status.reported_hz = self.screen.refresh_hz();
+            status.size = self.screen.size();
         });
     }
 

@@ -105,15 +105,25 @@ fn a_suspension_moves_the_model_by_the_clamp_but_counts_in_full() {
 }
 
 #[test]
-fn the_title_is_written_at_most_ten_times_a_second() {
-    let mut demo = headless(Settings::default());
-    let mut written = Vec::new();
-    for _ in 0..5000 {
-        advance(&mut demo, FrameTime::plain(Duration::from_micros(200)));
-        written.extend(title(&mut demo));
+fn the_title_follows_a_change_in_half_a_second_and_ignores_noise_and_its_own_hitch() {
+    for (before_us, after_us) in
+        [(200, 16_667), (16_667, 33_333), (16_667, 1000), (50_000, 100_000)]
+    {
+        let (mut demo, mut writes) = (headless(Settings::default()), Vec::new());
+        let mut hitch = 0;
+        while demo.meters.elapsed.as_secs() < 10 {
+            let usual = if demo.meters.elapsed.as_secs() < 5 { before_us } else { after_us };
+            let late = |frame: u64| frame * frame % 11 * usual / 500;
+            let micros = usual + hitch + late(demo.meters.frames + 1) - late(demo.meters.frames);
+            advance(&mut demo, FrameTime::plain(Duration::from_micros(micros)));
+            let written = title(&mut demo).map(|text| (demo.meters.elapsed.as_secs_f64(), text));
+            hitch = if written.is_some() { 80_000 } else { 0 };
+            writes.extend(written);
+        }
+        assert!(writes.len() <= 5 && (5.0..5.55).contains(&writes[1].0), "{writes:?}");
+        let fps: f64 = writes.last().unwrap().1.split(' ').nth(2).unwrap().parse().unwrap();
+        assert!((fps * after_us as f64 / 1e6 - 1.0).abs() < 0.03, "{writes:?}");
     }
-    assert!((4..=10).contains(&written.len()));
-    assert_eq!(written[3], "judder | 5000.0 FPS | vsync on | 90°/s");
 }
 
 #[test]

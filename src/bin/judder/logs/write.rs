@@ -1,12 +1,13 @@
-//! Writes CSV: judder's own log, format 1, to which later formats may only append columns, and the
+//! Writes CSV: judder's own log, format 2, to which later formats may only append columns, and the
 //! steps of `analyze --steps`.
 
-use crate::timing::{FrameRecord, Stepper, Strategy};
+use crate::timing::{FrameRecord, Shown, Stepper, Strategy};
 use crate::units::on_off;
 use std::io::{self, Write};
 use std::time::Duration;
 
-const HEADER: &str = "frame,time_s,frame_ms,step_ms,turned_deg,speed_deg_s,vsync,cap_fps,strategy";
+const HEADER: &str = "frame,time_s,frame_ms,step_ms,turned_deg,speed_deg_s,vsync,cap_fps,strategy,\
+                      shown,display_ms,latency_ms";
 /// A killed process loses no more than this.
 const FLUSH_EVERY: Duration = Duration::from_millis(250);
 const FLUSH_BYTES: usize = 32 << 10;
@@ -37,7 +38,19 @@ impl<W: Write> LogWriter<W> {
         if let Some(cap) = row.pacing.cap {
             write!(self.pending, "{cap}")?;
         }
-        writeln!(self.pending, ",{strategy}")?;
+        let shown = match row.shown {
+            Shown::Yes { .. } => "yes",
+            Shown::No => "no",
+            Shown::Unknown => "",
+        };
+        write!(self.pending, ",{strategy},{shown}")?;
+        for time in [row.shown.interval(), row.shown.latency()] {
+            match time {
+                Some(time) => write!(self.pending, ",{}", Millis(time))?,
+                None => write!(self.pending, ",")?,
+            }
+        }
+        writeln!(self.pending)?;
         if self.pending.len() >= FLUSH_BYTES || time >= self.flushed_at + FLUSH_EVERY {
             self.flushed_at = time;
             self.flush()?;
@@ -96,11 +109,12 @@ mod tests {
         };
         log.write(&row).unwrap();
         assert_eq!(log.sink.len(), HEADER.len() + 1);
+        row.shown = Shown::after(row.step);
         log.time = FLUSH_EVERY - row.time.raw;
         (row.number, row.pacing.vsync, row.pacing.cap) = (2, false, Some(59.94));
         log.write(&row).unwrap();
-        let rows = "1,0.016666667,16.666667,0.000001,1.500000,90.000,on,,ema\n\
-                    2,0.250000000,16.666667,0.000001,1.500000,90.000,off,59.94,ema\n";
+        let rows = "1,0.016666667,16.666667,0.000001,1.500000,90.000,on,,ema,,,\n\
+                    2,0.250000000,16.666667,0.000001,1.500000,90.000,off,59.94,ema,yes,0.000001,\n";
         assert_eq!(String::from_utf8(log.sink).unwrap(), format!("{HEADER}\n{rows}"));
     }
 }

@@ -1,14 +1,15 @@
 //! What a trace says of its pacing, and of each strategy. The field names are the JSON keys.
 
 use super::score::{Score, Scoreboard};
+use super::screen::ScreenSummary;
+use super::stretches::{Stretch, Stretches};
 use super::summary::Summary;
 use super::totals::Totals;
 use crate::logs::read::Trace;
-use crate::timing::{FrameRecord, FrameTime, Purpose, Strategy};
-use crate::units::{millis, on_off};
+use crate::timing::{FrameRecord, FrameTime, Pacing, Purpose, Strategy};
+use crate::units::millis;
 use anyhow::{Context, Result};
 use serde::Serialize;
-use std::ops::Range;
 use std::time::Duration;
 
 /// A hitch is a frame over this many times the median of those near it. The median of the whole
@@ -26,11 +27,12 @@ const TOLERABLE_DRIFT_MS: f64 = 25.0;
 pub struct Analysis {
     #[serde(flatten)]
     pub summary: Summary,
+    pub screen: Option<ScreenSummary>,
     pub spin_deg_s: Option<f64>,
     pub hitch_count: usize,
     /// The worst few.
     pub hitches: Vec<Hitch>,
-    pub stretches: Vec<StretchSummary>,
+    pub stretches: Vec<Stretch>,
     pub reference: Reference,
     /// Empty for a sampled log.
     pub strategies: Vec<Score>,
@@ -57,15 +59,6 @@ pub struct Hitch {
     pub frame_ms: f64,
 }
 
-#[derive(Serialize)]
-pub struct StretchSummary {
-    pub vsync: &'static str,
-    pub cap_fps: Option<f64>,
-    #[serde(flatten)]
-    pub summary: Summary,
-    pub spin_deg_s: Option<f64>,
-}
-
 impl Analysis {
     /// Frames that start in the first `skip` are left out of the figures, but warm the strategies up.
     pub fn of(trace: &Trace, skip: Duration) -> Result<Self> {
@@ -79,15 +72,16 @@ impl Analysis {
         })?;
         // Scoring and sorting are the two long jobs, so each gets a core.
         let mut board = None;
-        let ((summary, spin_deg_s), stretches) = std::thread::scope(|scope| {
+        let (whole, stretches) = std::thread::scope(|scope| {
             scope.spawn(|| board = (!trace.sampled).then(|| score(trace, skipped)));
-            (summarise(trace, skipped..trace.frames.len()), stretches(trace, skipped))
+            summarise(trace, skipped)
         });
         let (hitch_count, hitches) = hitches(&trace.frames, skipped);
         let (best, advice) = advise(board.as_ref());
         Ok(Self {
-            summary,
-            spin_deg_s,
+            summary: whole.summary,
+            screen: whole.screen,
+            spin_deg_s: whole.spin_deg_s,
             hitch_count,
             hitches,
             stretches,
@@ -100,28 +94,17 @@ impl Analysis {
     }
 }
 
-/// The summary of some frames, and their spin if the log is ours.
-fn summarise(trace: &Trace, frames: Range<usize>) -> (Summary, Option<f64>) {
-    let before = frames.start.checked_sub(1).map(|last| trace.record(last).turned_deg);
-    let mut totals = Totals::of_log(before.unwrap_or(Some(0.0)));
-    frames.for_each(|index| totals.add(&trace.record(index)));
-    (totals.summary(), totals.spin_deg_s())
-}
-
-fn stretches(trace: &Trace, skipped: usize) -> Vec<StretchSummary> {
-    let ends =
-        trace.stretches.iter().skip(1).map(|next| next.first_frame).chain([trace.frames.len()]);
-    let kept = trace.stretches.iter().zip(ends).filter(|(_, end)| *end > skipped);
-    kept.map(|(stretch, end)| {
-        let (summary, spin_deg_s) = summarise(trace, stretch.first_frame.max(skipped)..end);
-        StretchSummary {
-            vsync: on_off(stretch.vsync),
-            cap_fps: stretch.cap_fps,
-            summary,
-            spin_deg_s,
-        }
-    })
-    .collect()
+/// The figures of the whole, and of each stretch if the log is ours.
+fn summarise(trace: &Trace, skipped: usize) -> (Stretch, Vec<Stretch>) {
+    let before = skipped.checked_sub(1).map(|last| trace.record(last).turned_deg);
+    let mut stretches = Stretches::new(Totals::of_log(before.unwrap_or(Some(0.0))));
+    (skipped..trace.frames.len()).for_each(|index| stretches.add(&trace.record(index)));
+    let all = stretches.all();
+    let whole = match all[..] {
+        [only] => only,
+        _ => Stretch::of(Pacing::default(), stretches.whole()),
+    };
+    (whole, if trace.pacings.is_empty() { Vec::new() } else { all })
 }
 
 fn hitches(frames: &[Duration], skipped: usize) -> (usize, Vec<Hitch>) {

@@ -4,7 +4,7 @@ use super::tally::{Bin, Tally, percentile};
 use crate::units::{millis, per_second};
 use serde::Serialize;
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Copy, Serialize)]
 pub struct Summary {
     pub frames: u64,
     pub seconds: f64,
@@ -13,7 +13,7 @@ pub struct Summary {
 }
 
 /// Other tools call each of the last three "1% low".
-#[derive(Clone, Serialize)]
+#[derive(Clone, Copy, Serialize)]
 pub struct Rates {
     pub average: f64,
     /// The rate of the 99th percentile frame.
@@ -24,7 +24,7 @@ pub struct Rates {
     pub low1_time: f64,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Copy, Serialize)]
 pub struct FrameTimes {
     pub p50: f64,
     pub p95: f64,

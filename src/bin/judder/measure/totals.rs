@@ -1,5 +1,6 @@
 //! The running figures of some frames in a row, in bounded memory.
 
+use super::screen::{ScreenMeter, ScreenSummary};
 use super::summary::Summary;
 use super::tally::Tally;
 use crate::timing::{FrameRecord, Usage};
@@ -13,6 +14,7 @@ const EXACT_FRAMES: usize = 1 << 17;
 pub struct Totals {
     exact_limit: usize,
     frames: Tally,
+    screen: ScreenMeter,
     /// Each pair is from before the first frame, and at the last.
     turned_deg: [Option<f64>; 2],
     usage: [Option<Usage>; 2],
@@ -31,16 +33,19 @@ impl Totals {
 
     /// For the frames that follow these.
     pub fn next(&self) -> Self {
-        Self::new(self.exact_limit, self.turned_deg[1], self.usage[1])
+        let mut next = Self::new(self.exact_limit, self.turned_deg[1], self.usage[1]);
+        next.screen.unshown = self.screen.unshown;
+        next
     }
 
     fn new(exact_limit: usize, turned_deg: Option<f64>, usage: Option<Usage>) -> Self {
-        let frames = Tally::new(exact_limit);
-        Self { exact_limit, frames, turned_deg: [turned_deg; 2], usage: [usage; 2] }
+        let (frames, screen) = (Tally::new(exact_limit), ScreenMeter::new(exact_limit));
+        Self { exact_limit, frames, screen, turned_deg: [turned_deg; 2], usage: [usage; 2] }
     }
 
     pub fn add(&mut self, frame: &FrameRecord) {
         self.frames.add(frame.time.raw);
+        self.screen.add(frame);
         self.turned_deg[1] = frame.turned_deg;
         self.usage = [self.usage[0].or(frame.usage), frame.usage];
     }
@@ -51,6 +56,10 @@ impl Totals {
 
     pub fn summary(&self) -> Summary {
         Summary::of(&self.frames)
+    }
+
+    pub fn screen(&self) -> Option<ScreenSummary> {
+        self.screen.summary()
     }
 
     pub fn turned_deg(&self) -> Option<f64> {

@@ -7,6 +7,8 @@ mod headless;
 mod keyboard;
 mod opening;
 pub mod panics;
+#[cfg(target_os = "linux")]
+mod presentation;
 pub mod stop;
 #[cfg(test)]
 mod tests;
@@ -26,6 +28,16 @@ pub struct Feedback {
     pub frame: FrameId,
     /// When it reached the screen, by SDL's counter, or `None` if it never did.
     pub shown_at: Option<Duration>,
+    pub claim: DisplayClaim,
+}
+
+/// What the display says of itself with a shown frame. Its timestamps overrule it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct DisplayClaim {
+    /// `None` under variable refresh.
+    pub period: Option<Duration>,
+    /// Whether the frame waited for a refresh, and so did not tear.
+    pub synced: bool,
 }
 
 #[derive(Default)]
@@ -52,6 +64,10 @@ pub trait Screen {
 
     fn is_window(&self) -> bool {
         false
+    }
+
+    fn window_system(&self) -> &'static str {
+        "none"
     }
 
     fn gives_feedback(&self) -> bool {

@@ -25,6 +25,8 @@ const NO_DISPLAY: &str = "no display to open a window on; check DISPLAY or WAYLA
 
 struct Windowed {
     // Fields drop in this order: the surface needs the window, and that needs the event loop.
+    #[cfg(target_os = "linux")]
+    presentation: Option<super::presentation::Presentation>,
     gl: Gl,
     context: PossiblyCurrentContext,
     surface: Surface<WindowSurface>,
@@ -55,6 +57,9 @@ impl Windowed {
         let gl = unsafe { context::load(&config) };
         let events = Events::new(window.inner_size(), window.scale_factor());
         Ok(Self {
+            // SAFETY: the window and the event loop outlive it, by the order of the fields.
+            #[cfg(target_os = "linux")]
+            presentation: unsafe { super::presentation::Presentation::bind(&window) },
             gl,
             context,
             surface,
@@ -81,11 +86,7 @@ impl Windowed {
     /// On X11 asking is a round trip to the server, so it waits for a move. Wayland tells of no
     /// moves, and of the display only once the window is shown, but there asking is cheap.
     fn update_refresh_rate(&mut self) {
-        let wayland = self
-            .window
-            .window_handle()
-            .is_ok_and(|it| matches!(it.as_raw(), RawWindowHandle::Wayland(_)));
-        if self.events.moved || wayland {
+        if self.events.moved || self.window_system() == "Wayland" {
             self.events.moved = false;
             let millihertz =
                 self.window.current_monitor().and_then(|it| it.refresh_rate_millihertz());
@@ -127,7 +128,33 @@ impl Screen for Windowed {
         self.window.set_fullscreen(fullscreen(self.window.fullscreen().is_none()));
     }
 
-    fn swap(&mut self, _: Option<FrameId>) -> Result<()> {
+    fn window_system(&self) -> &'static str {
+        match self.window.window_handle().map(|handle| handle.as_raw()) {
+            Ok(RawWindowHandle::Wayland(_)) => "Wayland",
+            Ok(RawWindowHandle::Xlib(_) | RawWindowHandle::Xcb(_)) => "X11",
+            Ok(RawWindowHandle::Win32(_)) => "Win32",
+            Ok(RawWindowHandle::AppKit(_)) => "AppKit",
+            _ => "unknown",
+        }
+    }
+
+    #[cfg(target_os = "linux")]
+    fn gives_feedback(&self) -> bool {
+        self.presentation.is_some()
+    }
+
+    #[cfg(target_os = "linux")]
+    fn take_feedback(&mut self, feedback: &mut Vec<super::Feedback>) {
+        if let Some(presentation) = &mut self.presentation {
+            presentation.take(feedback);
+        }
+    }
+
+    fn swap(&mut self, _frame: Option<FrameId>) -> Result<()> {
+        #[cfg(target_os = "linux")]
+        if let (Some(presentation), Some(frame)) = (&self.presentation, _frame) {
+            presentation.ask(frame);
+        }
         self.surface.swap_buffers(&self.context).context("cannot show a frame")
     }
 

@@ -13,7 +13,7 @@ use crate::measure::score::RangeResult;
 use crate::measure::vsync::Observed;
 use crate::mesh::Source;
 use crate::platform::{clock, stop};
-use crate::render::Picture;
+use crate::render::{Picture, Size};
 use crate::timing::{FrameRecord, Pacing, Strategy};
 use anyhow::{Result, anyhow};
 use std::sync::Arc;
@@ -60,7 +60,8 @@ pub struct Status {
     pub range: Option<[RangeResult; 3]>,
     pub vsync_accepted: bool,
     pub vsync_observed: Observed,
-    pub refresh_hz: Option<f64>,
+    pub reported_hz: Option<f64>,
+    pub size: Size,
 }
 
 pub struct Recorder {

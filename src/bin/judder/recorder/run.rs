@@ -4,6 +4,7 @@ use super::{Journal, Status};
 use crate::files::{open, save};
 use crate::logs::write::LogWriter;
 use crate::measure::score::Scoreboard;
+use crate::measure::stretches::{Stretch, Stretches};
 use crate::measure::totals::Totals;
 use crate::platform::{self, ScreenOptions};
 use crate::render::Renderer;
@@ -15,7 +16,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 pub struct RunJournal {
-    totals: Totals,
+    stretches: Stretches,
     scores: Scoreboard,
     log: Option<(PathBuf, LogWriter<File>)>,
     pub renderer: String,
@@ -32,7 +33,7 @@ impl RunJournal {
             writer.map(|writer| (path.to_owned(), writer)).with_context(|| save::cannot_write(path))
         };
         Ok(Self {
-            totals: Totals::of_run(Some(0.0)),
+            stretches: Stretches::new(Totals::of_run(Some(0.0))),
             scores: Scoreboard::new(),
             log: log.map(create).transpose()?,
             renderer: String::new(),
@@ -45,7 +46,7 @@ impl RunJournal {
 
 impl Journal for RunJournal {
     fn add(&mut self, frame: &FrameRecord) -> Result<()> {
-        self.totals.add(frame);
+        self.stretches.add(frame);
         self.scores.add(frame);
         let Some((path, log)) = &mut self.log else { return Ok(()) };
         log.write(frame).with_context(|| save::cannot_write(path))
@@ -57,7 +58,8 @@ impl Journal for RunJournal {
     }
 
     fn report(&mut self, status: &Status) -> Result<()> {
-        let mut report = run_report(&self.totals, status, &self.renderer);
+        let mut report = run_report(self.stretches.whole(), status, &self.renderer);
+        report.stretches = self.stretches.all();
         if status.lanes_seen {
             report.strategies = self.lanes.iter().map(|&lane| self.scores.score(lane)).collect();
         }
@@ -76,6 +78,8 @@ impl Journal for RunJournal {
 pub fn run_report(totals: &Totals, status: &Status, renderer: &str) -> RunReport {
     RunReport {
         summary: totals.summary(),
+        screen: totals.screen(),
+        stretches: vec![Stretch::of(status.pacing, totals)],
         spin_deg_s: totals.spin_deg_s().unwrap_or(0.0),
         turned_deg: totals.turned_deg().unwrap_or(0.0),
         cpu_percent: totals.cpu_percent().unwrap_or(0.0),

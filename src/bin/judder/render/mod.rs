@@ -45,6 +45,12 @@ impl Renderer {
         unsafe { self.gl.get_parameter_string(glow::RENDERER) }
     }
 
+    /// The OpenGL version, and usually the driver's.
+    pub fn version(&self) -> String {
+        // SAFETY: the context is current.
+        unsafe { self.gl.get_parameter_string(glow::VERSION) }
+    }
+
     pub fn triangles(&self) -> usize {
         self.model.triangles
     }

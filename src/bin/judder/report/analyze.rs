@@ -1,7 +1,8 @@
 //! The result of `judder analyze`. The field names are the JSON keys.
 
 use super::plot::{self, Series};
-use super::scores::{CPU_REFERENCE, score_table};
+use super::scores::{reference, score_table};
+use super::screen::{arrivals, mode_table};
 use super::table::{row, table};
 use crate::console::{fit, printable};
 use crate::logs::read::Format;
@@ -39,13 +40,13 @@ impl AnalyzeReport {
         let series = self.logs.iter().map(|log| Series {
             name: self.short_name(log),
             frames: &log.frames[log.analysis.skipped..],
-            summary: &log.analysis.summary,
+            figures: plot::rates(&log.analysis.summary),
             scores: &log.analysis.strategies,
             advice: &log.analysis.advice,
         });
         let note =
             "Each column of pixels shows its shortest and longest frame, so every spike is there.";
-        plot::frame_times("Frame times", note, &series.collect::<Vec<_>>())
+        plot::frame_times("Frame times", note, None, &series.collect::<Vec<_>>())
     }
 
     /// The file's name alone, unless another log has the same.
@@ -85,23 +86,6 @@ impl LogReport {
     fn file_name(&self) -> &str {
         Path::new(&self.file).file_name().and_then(|name| name.to_str()).unwrap_or(&self.file)
     }
-
-    fn stretch_table(&self) -> String {
-        let header = row("stretch", ["frames", "seconds", "FPS", "p99 ms", "worst ms", "spin °/s"]);
-        let rows = self.analysis.stretches.iter().take(MOST_STRETCHES).map(|stretch| {
-            let cap = stretch.cap_fps.map_or("no cap".into(), |cap| format!("cap {cap}"));
-            let summary = &stretch.summary;
-            let figures =
-                [summary.seconds, summary.fps.average, summary.frame_ms.p99, summary.frame_ms.max];
-            let cells =
-                figures.into_iter().chain(stretch.spin_deg_s).map(|figure| format!("{figure:.2}"));
-            row(
-                format!("vsync {}, {cap}", stretch.vsync),
-                [summary.frames.to_string()].into_iter().chain(cells),
-            )
-        });
-        table([header].into_iter().chain(rows))
-    }
 }
 
 impl Display for LogReport {
@@ -122,6 +106,9 @@ impl Display for LogReport {
                 .iter()
                 .try_for_each(|other| writeln!(f, "  {}", printable(other)))?;
         }
+        if let Some(screen) = &analysis.screen {
+            writeln!(f, "Screen: {}", arrivals(screen))?;
+        }
         // In a sampled log, a frame's place says nothing of when it was drawn.
         if !analysis.hitches.is_empty() && !self.sampled {
             let worst = analysis
@@ -131,18 +118,17 @@ impl Display for LogReport {
             writeln!(f, "Worst hitches: {}", worst.collect::<Vec<_>>().join(", "))?;
         }
         if !analysis.stretches.is_empty() {
-            writeln!(f, "\n{}", self.stretch_table())?;
+            writeln!(
+                f,
+                "\n{}",
+                mode_table(&analysis.stretches[..analysis.stretches.len().min(MOST_STRETCHES)])
+            )?;
         }
         if let Some(more @ 1..) = analysis.stretches.len().checked_sub(MOST_STRETCHES) {
             writeln!(f, "{more} more stretches are in --json.")?;
         }
         if !analysis.strategies.is_empty() {
-            let reference = match analysis.reference {
-                Reference::Display => {
-                    "Error is against the times at which frames reached the screen."
-                }
-                Reference::Cpu => CPU_REFERENCE,
-            };
+            let reference = reference(analysis.reference == Reference::Display);
             writeln!(f, "\n{}\n{reference}", score_table(&analysis.strategies))?;
         }
         writeln!(f, "{}", analysis.advice)

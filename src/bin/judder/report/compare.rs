@@ -2,8 +2,9 @@
 
 use super::plot::{self, Series};
 use super::run::RunReport;
-use super::table::{row, table};
-use crate::measure::vsync::Verdict;
+use super::screen::{NO_DISPLAY_TIMES, mode_table};
+use crate::console::printable;
+use crate::measure::vsync::{Sample, VariableRefresh, Verdict};
 use crate::timing::Pacing;
 use anyhow::Result;
 use serde::Serialize;
@@ -14,15 +15,40 @@ use std::time::Duration;
 pub struct CompareReport {
     pub verdict: Verdict,
     pub reason: String,
+    pub vrr: VariableRefresh,
+    /// As reported, or else as measured.
     pub refresh_hz: Option<f64>,
+    #[serde(skip)]
+    pub measured_hz: Option<f64>,
     pub renderer: String,
+    pub system: System,
     pub warm_up_s: f64,
     /// Variables that override vsync, as `NAME=value`.
     pub environment: Vec<String>,
     pub runs: Vec<ModeReport>,
 }
 
+/// What a bug report needs, and nothing that names the user or the machine.
 #[derive(Clone, Serialize)]
+pub struct System {
+    pub judder: &'static str,
+    pub os: String,
+    pub window_system: &'static str,
+    pub desktop: Option<String>,
+    pub driver: String,
+    pub window_size: [u32; 2],
+}
+
+impl System {
+    pub fn new(window_system: &'static str, driver: String) -> Self {
+        let os = format!("{} {}", std::env::consts::OS, std::env::consts::ARCH);
+        let desktop = std::env::var("XDG_CURRENT_DESKTOP").ok().map(|name| printable(&name));
+        let judder = env!("CARGO_PKG_VERSION");
+        Self { judder, os, window_system, desktop, driver, window_size: [0; 2] }
+    }
+}
+
+#[derive(Serialize)]
 pub struct ModeReport {
     mode: &'static str,
     cap_fps: Option<f64>,
@@ -30,26 +56,30 @@ pub struct ModeReport {
     run: RunReport,
     #[serde(skip)]
     label: String,
+    /// Between shown frames, or without display times between drawn ones.
     #[serde(skip)]
-    frames: Vec<Duration>,
+    intervals: Vec<Duration>,
 }
 
 impl ModeReport {
-    pub fn new(pacing: Pacing, run: RunReport, frames: Vec<Duration>) -> Self {
+    pub fn new(pacing: Pacing, run: RunReport, samples: &[Sample]) -> Self {
         let mode = match pacing {
-            Pacing { cap: Some(_), .. } => "cap",
-            Pacing { vsync: true, .. } => "vsync",
-            Pacing { vsync: false, .. } => "uncapped",
+            Pacing { vsync: true, cap: None, .. } => "vsync",
+            Pacing { vsync: true, .. } => "vsync+cap",
+            Pacing { cap: None, .. } => "uncapped",
+            Pacing { .. } => "cap",
         };
-        Self { mode, cap_fps: pacing.cap, run, label: mode_label(pacing), frames }
+        let intervals = match run.screen {
+            Some(_) => samples.iter().filter_map(|sample| sample.shown.interval()).collect(),
+            None => samples.iter().map(|sample| sample.interval).collect(),
+        };
+        Self { mode, cap_fps: pacing.cap, run, label: pacing.to_string(), intervals }
     }
-}
 
-pub fn mode_label(pacing: Pacing) -> String {
-    match pacing.cap {
-        Some(cap) => format!("cap {cap}"),
-        None if pacing.vsync => "vsync on".into(),
-        None => "uncapped".into(),
+    /// Its shown FPS, motion error and latency.
+    fn on_screen(&self) -> Option<[f64; 3]> {
+        let screen = self.run.screen?;
+        Some([screen.shown_fps, screen.motion_error_rms_ms?, screen.latency_ms?.p50])
     }
 }
 
@@ -57,13 +87,43 @@ impl CompareReport {
     pub fn plot(&self) -> Result<String> {
         let series = self.runs.iter().map(|mode| Series {
             name: &mode.label,
-            frames: &mode.frames,
-            summary: &mode.run.summary,
+            frames: &mode.intervals,
+            figures: match mode.on_screen() {
+                Some([fps, error, latency]) => format!(
+                    "{:.0} FPS drawn · {fps:.1} shown · judder {error:.2} ms · latency {latency:.1} ms",
+                    mode.run.summary.fps.average
+                ),
+                None => plot::rates(&mode.run.summary),
+            },
             scores: &[],
             advice: "",
         });
-        let title = format!("Vsync on {}: {}", self.renderer, <&str>::from(self.verdict));
-        plot::frame_times(&title, &self.reason, &series.collect::<Vec<_>>())
+        let what =
+            if self.has_display_times() { "Display intervals" } else { "Frame times, by the CPU" };
+        let title = format!("{what}. Vsync on {}: {}", self.renderer, <&str>::from(self.verdict));
+        let hertz = self.measured_hz.or(self.refresh_hz);
+        plot::frame_times(&title, &self.reason, hertz, &series.collect::<Vec<_>>())
+    }
+
+    fn has_display_times(&self) -> bool {
+        self.runs.iter().any(|mode| mode.run.screen.is_some())
+    }
+
+    /// Which mode suits what, from this run's own figures.
+    fn trade_off(&self) -> Option<String> {
+        let modes = self.runs.iter().filter_map(|mode| Some((mode, mode.on_screen()?)));
+        let by = |figure: usize| {
+            move |a: &(_, [f64; 3]), b: &(_, [f64; 3])| a.1[figure].total_cmp(&b.1[figure])
+        };
+        let (quickest, [_, its_error, latency]) = modes.clone().min_by(by(2))?;
+        // A plain cap at the refresh rate is smooth or not by the chance of its phase.
+        let dependable = modes.filter(|(mode, _)| mode.mode != "cap");
+        let (smoothest, [_, error, its_latency]) = dependable.min_by(by(1))?;
+        Some(format!(
+            "For even motion, \"{}\" did best here: {error:.2} ms of judder, at {its_latency:.0} ms of latency.\n\
+             For quick response, \"{}\": {latency:.0} ms of latency, at {its_error:.2} ms of judder and {:.0}% CPU.",
+            smoothest.label, quickest.label, quickest.run.cpu_percent
+        ))
     }
 
     fn advice(&self) -> &'static str {
@@ -84,35 +144,44 @@ impl CompareReport {
 
 impl Display for CompareReport {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let header =
-            row("mode", ["FPS", "1% low", "p50 ms", "p99 ms", "worst ms", "CPU %", "spin °/s"]);
-        let rows = self.runs.iter().map(|ModeReport { label, run, .. }| {
-            let (fps, times) = (&run.summary.fps, &run.summary.frame_ms);
-            let figures = [
-                (fps.average, 1),
-                (fps.low1_mean, 1),
-                (times.p50, 2),
-                (times.p99, 2),
-                (times.max, 2),
-                (run.cpu_percent, 0),
-                (run.spin_deg_s, 1),
-            ];
-            row(label, figures.map(|(figure, decimals)| format!("{figure:.decimals$}")))
-        });
         if !self.runs.is_empty() {
-            writeln!(f, "{}\n", table([header].into_iter().chain(rows)))?;
-            writeln!(f, "1% low is the rate over the slowest 1% of frames. CPU is of one core.")?;
-            writeln!(f, "The first {} s of each mode are left out as warm-up.\n", self.warm_up_s)?;
+            let modes: Vec<_> = self.runs.iter().map(|mode| mode.run.stretches[0]).collect();
+            writeln!(f, "{}\n", mode_table(&modes))?;
+            if self.has_display_times() {
+                writeln!(
+                    f,
+                    "Judder is RMS motion error on screen. Latency is from a frame's start to the screen."
+                )?;
+            } else {
+                writeln!(f, "There are {NO_DISPLAY_TIMES}.")?;
+            }
+            writeln!(f, "CPU is of one core. Each mode had {} s of warm-up.\n", self.warm_up_s)?;
         }
-        writeln!(f, "Renderer  {}", self.renderer)?;
+        let System { judder, os, window_system, desktop, driver, window_size: [width, height] } =
+            &self.system;
+        let desktop = desktop.as_deref().unwrap_or("desktop unknown");
+        writeln!(
+            f,
+            "System    judder {judder}, {os}, {window_system}, {desktop}, window {width}x{height}"
+        )?;
+        writeln!(f, "Renderer  {}, OpenGL {driver}", self.renderer)?;
         match self.refresh_hz {
             Some(hertz) => writeln!(f, "Display   {hertz:.2} Hz")?,
             None => writeln!(f, "Display   does not report its rate")?,
         }
+        let vrr = match self.vrr {
+            VariableRefresh::Active => "active: frames reach the screen at the pace they are made",
+            VariableRefresh::Inactive => "inactive: frames wait for a fixed refresh",
+            VariableRefresh::Unknown => "unknown: there is no evidence either way",
+        };
+        writeln!(f, "VRR       {vrr}")?;
         writeln!(f, "Verdict   {}. {}", <&str>::from(self.verdict), self.reason)?;
         for variable in &self.environment {
             writeln!(f, "Note      {variable} is set, and can override what judder asks for.")?;
         }
-        writeln!(f, "Next      {}", self.advice())
+        writeln!(f, "Next      {}", self.advice())?;
+        let in_general = "Where vsync works it gives even motion, at a refresh or two of latency. \
+                          Uncapped answers soonest, but can tear and works hardest.";
+        writeln!(f, "\n{}", self.trade_off().as_deref().unwrap_or(in_general))
     }
 }

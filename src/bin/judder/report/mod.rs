@@ -5,6 +5,7 @@ pub mod compare;
 mod plot;
 pub mod run;
 mod scores;
+mod screen;
 pub mod simulate;
 mod table;
 

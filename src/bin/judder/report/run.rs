@@ -1,8 +1,11 @@
 //! The summary of a run. The field names are the JSON keys.
 
-use super::scores::{CPU_REFERENCE, score_table};
+use super::scores::{reference, score_table};
+use super::screen::{NO_DISPLAY_TIMES, arrivals, mode_table};
 use super::table::{row, table};
 use crate::measure::score::{RangeResult, Score};
+use crate::measure::screen::ScreenSummary;
+use crate::measure::stretches::Stretch;
 use crate::measure::summary::Summary;
 use crate::measure::vsync::Observed;
 use crate::timing::Strategy;
@@ -15,6 +18,8 @@ use std::fmt::{self, Display, Formatter};
 pub struct RunReport {
     #[serde(flatten)]
     pub summary: Summary,
+    pub screen: Option<ScreenSummary>,
+    pub stretches: Vec<Stretch>,
     pub spin_deg_s: f64,
     pub turned_deg: f64,
     pub cpu_percent: f64,
@@ -34,7 +39,7 @@ impl Display for RunReport {
         let Summary { frames, seconds, fps, frame_ms } = &self.summary;
         writeln!(f, "{frames} frames timed in {seconds:.2} s on {}", self.renderer)?;
         if *frames == 0 {
-            return writeln!(f, "The run ended before its second frame.");
+            return writeln!(f, "No frame was timed: the run ended before its second frame began.");
         }
         writeln!(
             f,
@@ -46,6 +51,22 @@ impl Display for RunReport {
             "  Frame time  {:.2} ms median, {:.2} ms p99, {:.2} ms worst",
             frame_ms.p50, frame_ms.p99, frame_ms.max
         )?;
+        match &self.screen {
+            None => writeln!(f, "  Screen      {NO_DISPLAY_TIMES}")?,
+            Some(screen) => {
+                writeln!(f, "  Screen      {}", arrivals(screen))?;
+                if let Some(latency) = screen.latency_ms {
+                    writeln!(
+                        f,
+                        "  Latency     {:.1} ms median, {:.1} ms p99",
+                        latency.p50, latency.p99
+                    )?;
+                }
+                if let Some(error) = screen.motion_error_rms_ms {
+                    writeln!(f, "  Judder      {error:.2} ms of motion error on screen, RMS")?;
+                }
+            }
+        }
         if self.range.is_none() {
             writeln!(
                 f,
@@ -59,6 +80,9 @@ impl Display for RunReport {
         if let Some(observed) = self.vsync_in_words() {
             writeln!(f, "  Vsync       {} at the end, {observed}", self.vsync)?;
         }
+        if self.stretches.len() > 1 {
+            writeln!(f, "\n{}", mode_table(&self.stretches))?;
+        }
         if let Some(lanes) = &self.range {
             let header = row("method", ["missiles", "hits", "rounds due", "rounds fired"]);
             let rows = lanes.iter().map(|it| {
@@ -67,7 +91,12 @@ impl Display for RunReport {
             writeln!(f, "\n{}", table([header].into_iter().chain(rows)))?;
         }
         if !self.strategies.is_empty() {
-            writeln!(f, "\n{}\n{CPU_REFERENCE}", score_table(&self.strategies))?;
+            writeln!(
+                f,
+                "\n{}\n{}",
+                score_table(&self.strategies),
+                reference(self.screen.is_some())
+            )?;
         }
         Ok(())
     }

@@ -3,8 +3,13 @@
 use super::table::{row, table};
 use crate::measure::score::Score;
 
-pub const CPU_REFERENCE: &str =
-    "Error is against the next frame's measured time, whose noise the screen never showed.";
+pub fn reference(by_display: bool) -> &'static str {
+    if by_display {
+        "Error is against the times at which frames reached the screen."
+    } else {
+        "Error is against the next frame's measured time, whose noise the screen never showed."
+    }
+}
 
 pub fn score_table(scores: &[Score]) -> String {
     let header = row("strategy", ["error RMS ms", "error p99 ms", "max drift ms"]);

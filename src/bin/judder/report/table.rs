@@ -25,3 +25,8 @@ pub fn row(first: impl ToString, rest: impl IntoIterator<Item = impl ToString>) 
         .chain(rest.into_iter().map(|cell| cell.to_string()))
         .collect()
 }
+
+/// A number, or a dash if it is not known.
+pub fn figure(value: Option<f64>, decimals: usize) -> String {
+    value.map_or("-".into(), |value| format!("{value:.decimals$}"))
+}

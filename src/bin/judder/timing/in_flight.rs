@@ -1,7 +1,7 @@
 //! Frames wait here for the display's feedback, which comes late or never, and leave in order.
 
 use super::record::{FrameRecord, Shown};
-use crate::platform::{Feedback, FrameId};
+use crate::platform::{DisplayClaim, Feedback, FrameId};
 use std::collections::VecDeque;
 use std::time::Duration;
 
@@ -30,14 +30,14 @@ pub struct InFlight {
     frames: VecDeque<Frame>,
     oldest: FrameId,
     last_shown_at: Option<Duration>,
-    /// Some compositors report drops, but never a shown frame. Their drops mean nothing.
-    any_shown: bool,
+    /// `None` until a frame is shown. Some compositors report only drops, which then mean nothing.
+    pub display: Option<DisplayClaim>,
 }
 
 impl InFlight {
     pub fn new() -> Self {
         let frames = VecDeque::with_capacity(CAPACITY);
-        Self { frames, oldest: 0, last_shown_at: None, any_shown: false }
+        Self { frames, oldest: 0, last_shown_at: None, display: None }
     }
 
     pub fn begin(
@@ -53,7 +53,9 @@ impl InFlight {
 
     /// Feedback on a frame that has already left is ignored.
     pub fn hear(&mut self, feedback: &Feedback) {
-        self.any_shown |= feedback.shown_at.is_some();
+        if feedback.shown_at.is_some() {
+            self.display = Some(feedback.claim);
+        }
         let Some(index) = feedback.frame.checked_sub(self.oldest) else { return };
         if let Some(frame) = self.frames.get_mut(index as usize) {
             frame.fate = feedback.shown_at.map_or(Fate::Dropped, Fate::ShownAt);
@@ -75,8 +77,9 @@ impl InFlight {
             let Frame { started, record, .. } = self.frames.pop_front()?;
             self.oldest += 1;
             let shown = self.shown(fate, started);
+            let display = self.display.unwrap_or_default();
             match record {
-                Some(record) => return Some(FrameRecord { shown, ..record }),
+                Some(record) => return Some(FrameRecord { shown, display, ..record }),
                 // The next interval would span a step that no record holds.
                 None if fate == Fate::Dropped => self.last_shown_at = None,
                 None => {}
@@ -90,7 +93,7 @@ impl InFlight {
     }
 
     fn believed(&self, fate: Fate) -> Fate {
-        if fate == Fate::Dropped && !self.any_shown { Fate::Awaited } else { fate }
+        if fate == Fate::Dropped && self.display.is_none() { Fate::Awaited } else { fate }
     }
 
     fn shown(&mut self, fate: Fate, started: Duration) -> Shown {
@@ -125,7 +128,7 @@ mod tests {
             for frame in 0..frames.min(tick) {
                 if let Some((_, shown)) = screen(frame).filter(|(late, _)| frame + late == tick) {
                     let shown_at = shown.then(|| ms(10 * frame + 25));
-                    in_flight.hear(&Feedback { frame, shown_at });
+                    in_flight.hear(&Feedback { frame, shown_at, ..Feedback::default() });
                 }
             }
             left.extend(std::iter::from_fn(|| in_flight.pop_finished(ms(10 * tick))));

@@ -10,7 +10,7 @@ mod trouble;
 
 pub use in_flight::InFlight;
 pub use pacer::Pacer;
-pub use record::{FrameRecord, FrameTime, Pacing, Purpose, Shown, Usage};
+pub use record::{FrameRecord, FrameTime, Pacing, Purpose, Shown, USUAL_HZ, Usage};
 pub use replay::Replay;
 pub use strategy::{PerStrategy, SIXTY_HERTZ, Stepper, Strategy, TICK};
 pub use timer::Timer;

@@ -1,6 +1,7 @@
 //! What is known of a frame once it is over. Live runs, logs and simulations all make these.
 
 use super::strategy::Strategy;
+use crate::platform::DisplayClaim;
 use std::time::Duration;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -12,6 +13,7 @@ pub struct FrameRecord {
     pub step: Duration,
     pub strategy: Strategy,
     pub shown: Shown,
+    pub display: DisplayClaim,
     pub pacing: Pacing,
     pub purpose: Purpose,
     /// All the rotation so far, and its speed now.
@@ -66,6 +68,13 @@ impl Shown {
         Self::Yes { interval: Some(interval), latency: None }
     }
 
+    pub fn latency(self) -> Option<Duration> {
+        match self {
+            Self::Yes { latency, .. } => latency,
+            Self::Unknown | Self::No => None,
+        }
+    }
+
     pub fn interval(self) -> Option<Duration> {
         match self {
             Self::Yes { interval, .. } => interval,
@@ -73,6 +82,9 @@ impl Shown {
         }
     }
 }
+
+/// For a display that does not report its rate.
+pub const USUAL_HZ: f64 = 60.0;
 
 /// What holds the frame rate back.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -86,6 +98,17 @@ impl Pacing {
     pub const UNCAPPED: Self = Self { vsync: false, cap: None };
 }
 
+impl std::fmt::Display for Pacing {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match (self.vsync, self.cap.map(|cap| (cap * 1e3).round() / 1e3)) {
+            (true, None) => write!(f, "vsync on"),
+            (true, Some(cap)) => write!(f, "vsync, cap {cap}"),
+            (false, None) => write!(f, "uncapped"),
+            (false, Some(cap)) => write!(f, "cap {cap}"),
+        }
+    }
+}
+
 /// Why a frame was drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Purpose {
@@ -96,6 +119,7 @@ pub enum Purpose {
     /// The rest are the stages of `compare`.
     Measure,
     ProbeVsync,
+    ProbeVariableRefresh,
 }
 
 /// Readings of real time and of the process's CPU time.

@@ -12,10 +12,11 @@ const MOST_LINES: u64 = 500;
 const OTHER_UNITS: [&str; 9] =
     ["fps", "hz", "s", "sec", "seconds", "us", "µs", "ns", "microseconds"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Format {
     Judder,
+    #[default]
     Csv,
     Column,
     /// Also OCAT and CapFrameX, which write its columns.

@@ -12,7 +12,7 @@ mod tests;
 pub use header::Format;
 pub use mangohud::SAMPLED_ADVICE;
 
-use crate::timing::{FrameRecord, Shown};
+use crate::timing::{FrameRecord, Pacing, Shown, Strategy};
 use anyhow::{Result, anyhow, ensure};
 use rows::Rows;
 use std::fs::File;
@@ -25,6 +25,7 @@ const MAX_BYTES: u64 = 4 << 30;
 const MAX_ROWS: u64 = 20_000_000;
 
 /// The frames of one program.
+#[derive(Default)]
 pub struct Trace {
     pub format: Format,
     pub frames: Vec<Duration>,
@@ -35,34 +36,23 @@ pub struct Trace {
     pub sampled: bool,
     pub process: Option<String>,
     pub other_streams: Vec<String>,
-    /// These two are of our own log only.
-    pub stretches: Vec<Stretch>,
-    pub turned_deg: Vec<Option<f64>>,
+    /// These two are of our own log only. Each pacing holds from the frame with that index.
+    pub pacings: Vec<(usize, Pacing)>,
+    pub own: Vec<OwnColumns>,
     pub warnings: Vec<String>,
 }
 
-/// Frames with the same vsync and cap.
-pub struct Stretch {
-    pub first_frame: usize,
-    pub vsync: bool,
-    pub cap_fps: Option<f64>,
+/// A frame's columns that only our own log has.
+#[derive(Clone, Copy)]
+pub struct OwnColumns {
+    pub step: Option<Duration>,
+    pub strategy: Strategy,
+    pub turned_deg: Option<f64>,
 }
 
 impl Trace {
     fn new(format: Format) -> Self {
-        let (frames, displayed, other_streams, stretches, turned_deg, warnings) =
-            Default::default();
-        Self {
-            format,
-            frames,
-            displayed,
-            sampled: false,
-            process: None,
-            other_streams,
-            stretches,
-            turned_deg,
-            warnings,
-        }
+        Self { format, ..Self::default() }
     }
 
     /// The first frame of which it is known what the game had measured.
@@ -76,7 +66,12 @@ impl Trace {
         let (measured, shown) = displayed.copied().unwrap_or((self.frames[index], Shown::Unknown));
         let mut record = FrameRecord::plain(measured, shown);
         record.time.raw = self.frames[index];
-        record.turned_deg = self.turned_deg.get(index).copied().flatten();
+        if let Some(own) = self.own.get(index) {
+            record.step = own.step.unwrap_or(measured);
+            (record.strategy, record.turned_deg) = (own.strategy, own.turned_deg);
+            let begun = self.pacings.partition_point(|(first, _)| *first <= index);
+            record.pacing = self.pacings[begun - 1].1;
+        }
         record
     }
 

@@ -3,6 +3,7 @@
 use super::rows::Rows;
 use super::{Format, Trace};
 use crate::timing::Shown;
+use crate::units::millis;
 use anyhow::{Result, bail, ensure};
 use std::collections::HashMap;
 use std::time::Duration;
@@ -20,6 +21,7 @@ struct Stream {
     next_measured: Option<Duration>,
     /// The display cell of the last row that was shown.
     last_shown: Option<Duration>,
+    last_in_present: f64,
 }
 
 pub fn read(rows: &mut Rows, process: Option<&str>) -> Result<Trace> {
@@ -28,6 +30,8 @@ pub fn read(rows: &mut Rows, process: Option<&str>) -> Result<Trace> {
     let wait = column("cpuwait").filter(|_| column("cpubusy") == Some(rows.header.time));
     let (app_start, dropped) = (column("msbetweenappstart"), column("dropped"));
     let (since_last, stayed_for) = (column("msbetweendisplaychange"), column("displayedtime"));
+    let [busy, in_present, until_displayed, whole_latency] =
+        ["mscpubusy", "msinpresentapi", "msuntildisplayed", "displaylatency"].map(column);
 
     let (mut streams, mut indices, mut current) = (Vec::new(), HashMap::new(), 0);
     while rows.advance()? {
@@ -42,7 +46,13 @@ pub fn read(rows: &mut Rows, process: Option<&str>) -> Result<Trace> {
                     "the file is over the limit of {MAX_STREAMS} swap chains"
                 );
                 let (cells, trace) = (cells.map(Vec::from), Trace::new(Format::PresentMon));
-                streams.push(Stream { cells, trace, next_measured: None, last_shown: None });
+                streams.push(Stream {
+                    cells,
+                    trace,
+                    next_measured: None,
+                    last_shown: None,
+                    last_in_present: 0.0,
+                });
             }
         }
         let stream = &mut streams[current];
@@ -55,13 +65,21 @@ pub fn read(rows: &mut Rows, process: Option<&str>) -> Result<Trace> {
         let display = rows
             .optional_time(display, "display time")?
             .filter(|_| rows.number(dropped) != Some(1.0));
+        // From the start of the frame: the time until it was presented, and from then on.
+        let until_presented = rows.number(busy).unwrap_or(millis(frame) - stream.last_in_present);
+        stream.last_in_present = rows.number(in_present).unwrap_or(0.0);
+        let latency = rows
+            .number(whole_latency)
+            .or_else(|| Some(until_presented + rows.number(until_displayed)?))
+            .and_then(|ms| Duration::try_from_secs_f64(ms / 1e3).ok());
         let shown = match (display, stream.last_shown) {
             (None, _) => Shown::No,
             // The frames since the last one shown began before the capture did.
-            (Some(_), None) => Shown::Yes { interval: None, latency: None },
-            (Some(own), Some(previous)) => {
-                Shown::after(if since_last.is_some() { own } else { previous })
-            }
+            (Some(_), None) => Shown::Yes { interval: None, latency },
+            (Some(own), Some(previous)) => Shown::Yes {
+                interval: Some(if since_last.is_some() { own } else { previous }),
+                latency,
+            },
         };
         stream.last_shown = display.or(stream.last_shown);
         let start_to_start =

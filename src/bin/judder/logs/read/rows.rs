@@ -123,16 +123,32 @@ impl<'a> Rows<'a> {
     }
 
     fn looks_cut(&self) -> bool {
-        // A cut inside the last cell shows only in our own log, where that cell is a name.
-        let unknown = |column| {
-            !Strategy::ALL
-                .iter()
-                .any(|it| self.cell(column).eq_ignore_ascii_case(it.name().as_bytes()))
-        };
         self.row.len() < self.usual_width
             || self.cell(self.header.time).is_empty()
-            || self.header.format == Format::Judder
-                && self.header.column("strategy").is_some_and(unknown)
+            || self.header.format == Format::Judder && self.own_last_cell_is_cut()
+    }
+
+    /// A cut inside the last cell shows only in our own log, where the form of that cell is known.
+    fn own_last_cell_is_cut(&self) -> bool {
+        let [strategy, shown, latency] =
+            ["strategy", "shown", "latencyms"].map(|name| self.header.column(name));
+        match latency {
+            Some(latency) if latency + 1 == self.row.len() => {
+                let decimals = self.cell(latency).split(|byte| b".,".contains(byte)).nth(1);
+                self.says(shown, &["yes"]) && decimals.is_none_or(|digits| digits.len() < 6)
+            }
+            _ => strategy.is_some() && self.strategy(strategy).is_none(),
+        }
+    }
+
+    pub fn strategy(&self, column: Option<usize>) -> Option<Strategy> {
+        Strategy::ALL.into_iter().rev().find(|it| self.says(column, &[it.name()]))
+    }
+
+    /// Whether the cell is one of `words`, in any letter case.
+    pub fn says(&self, column: Option<usize>, words: &[&str]) -> bool {
+        let cell = column.map(|column| self.cell(column));
+        cell.is_some_and(|cell| words.iter().any(|word| cell.eq_ignore_ascii_case(word.as_bytes())))
     }
 
     fn read_filled_row(&mut self) -> Result<bool> {

@@ -1,6 +1,7 @@
 use super::*;
 use crate::{measure::analysis::Analysis, units::millis};
 use proptest::prelude::*;
+use proptest::strategy::Strategy;
 
 const OURS: &str = "frame,time_s,frame_ms,step_ms,turned_deg,speed_deg_s,vsync,cap_fps,strategy
 1,0.0165,16.5,16.5,1.485,90.000,on,,steady
@@ -201,5 +202,17 @@ proptest! {
         if let Ok(trace) = read(bytes) {
             prop_assert!(Analysis::of(&trace, Duration::ZERO).unwrap().summary.fps.average.is_finite());
         }
+    }
+}
+
+#[test]
+fn a_format_2_log_opens_whole_and_a_cut_anywhere_in_its_last_row_is_noticed() {
+    let log = include_str!("../../../../../tests/fixtures/format-2.csv");
+    let (whole, last_row) = (read(log.trim_end()).unwrap(), log.trim_end().rfind('\n').unwrap());
+    assert!(whole.warnings.is_empty() && whole.frames.len() == log.lines().count() - 1);
+    assert!(whole.displayed.last().unwrap().1.latency().is_some());
+    for end in last_row + 2..log.len() - 1 {
+        let trace = read(&log[..end]).unwrap();
+        assert_eq!((trace.frames.len() + 1, trace.warnings.len()), (whole.frames.len(), 1));
     }
 }

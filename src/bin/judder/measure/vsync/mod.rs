@@ -1,9 +1,11 @@
-//! What vsync really does, from frame times alone: drivers report success whatever happens.
+//! What vsync really does, by measurement: drivers report success whatever happens.
 
 mod observer;
+mod on_screen;
 mod verdict;
 
 pub use observer::{Observed, Observer};
+pub use on_screen::{VariableRefresh, judge_on_screen};
 pub use verdict::{Evidence, PROBE_FRAMES, Sample, Verdict, judge, probe_load};
 
 /// Displays report their rate only roughly, and a queue lets a few extra frames through.

@@ -1,10 +1,11 @@
-//! The verdict of `judder compare`.
+//! The verdict of `judder compare` where there are no display times.
 //!
 //! A rate near 60 proves nothing: the machine may just be that slow. So the probe adds a little
 //! work to every other few frames. A loop that waits for the display absorbs it, and its frames
 //! take as long as before. Any other loop slows down by just that much.
 
 use super::faster_than_display;
+use crate::timing::Shown;
 use crate::units::per_second;
 use serde::Serialize;
 use std::time::Duration;
@@ -22,12 +23,13 @@ const RELEASED: f64 = 1.5;
 
 const UNEVEN: &str = "With vsync on, frame times were too uneven to tell.";
 
-/// One frame of a probe, taken with our limiter off.
-#[derive(Clone, Copy)]
+/// One frame of a mode or of a probe.
+#[derive(Clone, Copy, Default)]
 pub struct Sample {
     pub load: Duration,
     pub interval: Duration,
     pub capped: bool,
+    pub shown: Shown,
 }
 
 pub struct Evidence<'a> {
@@ -188,7 +190,7 @@ mod tests {
             Sample {
                 load,
                 interval: time(shown(work) + 0.1 * random.random::<f64>()),
-                capped: false,
+                ..Sample::default()
             }
         };
         (0..90).map(sample).collect()
@@ -238,7 +240,7 @@ mod tests {
     fn thin_evidence_is_inconclusive() {
         let synced = probe(1.0, 0.3, Some(60.0), 1);
         let no_time =
-            [Sample { load: Duration::ZERO, interval: Duration::ZERO, capped: false }; 90];
+            [Sample { load: Duration::ZERO, interval: Duration::ZERO, ..Sample::default() }; 90];
         for other in [&synced[..20], &[], &no_time] {
             assert_eq!(verdict(&synced, other, Some(60.0), true), Verdict::Inconclusive);
         }

@@ -1,6 +1,6 @@
 //! One series of frame times: in order on the left, and their distribution on the right.
 
-use super::{Area, BLUE, GREY, GRID, MARGIN, Series, WIDTH, bold, fit, plain};
+use super::{Area, BLUE, GREY, GRID, MARGIN, ORANGE, Series, WIDTH, bold, fit, plain};
 use crate::units::millis;
 use anyhow::Result;
 use plotters::prelude::*;
@@ -16,14 +16,17 @@ const SHORTEST_MS: f64 = 0.01;
 pub struct Scale {
     low: f64,
     high: f64,
+    refresh_ms: Option<f64>,
 }
 
 impl Scale {
-    pub fn covering(all: &[Series]) -> Self {
+    pub fn covering(all: &[Series], refresh_ms: Option<f64>) -> Self {
         let frames = || all.iter().flat_map(|series| series.frames);
         let height_of = |frame: Option<&Duration>| frame.map_or(1.0, |&frame| height(frame));
         // The margin is wide enough to take in two labelled lines.
-        Self { low: height_of(frames().min()) - 0.25, high: height_of(frames().max()) + 0.25 }
+        let (low, high) = (height_of(frames().min()), height_of(frames().max()));
+        let mark = refresh_ms.map_or(low, f64::log10);
+        Self { low: low.min(mark) - 0.25, high: high.max(mark) + 0.25, refresh_ms }
     }
 
     /// Round times in milliseconds: as many of 1, 2 and 5 in each power of ten as there is room for.
@@ -46,20 +49,15 @@ fn height(frame: Duration) -> f64 {
 }
 
 pub fn panel(area: &Area, series: &Series, scale: &Scale) -> Result<()> {
-    let (fps, times) = (&series.summary.fps, &series.summary.frame_ms);
-    let figures = format!(
-        "{:.1} FPS · median {:.2} ms · p99 {:.2} ms · worst {:.2} ms",
-        fps.average, times.p50, times.p99, times.max
-    );
     area.draw_text(&fit(series.name, 56), &bold(17), (MARGIN, 8))?;
     area.draw_text(
-        &figures,
+        &series.figures,
         &plain().pos(Pos::new(HPos::Right, VPos::Top)),
         (WIDTH as i32 - MARGIN, 9),
     )?;
     let (left, right) = area.margin(28, 4, 0, MARGIN).split_horizontally(TIMELINE_WIDTH);
 
-    let seconds = series.summary.seconds.max(1e-3);
+    let seconds = series.frames.iter().sum::<Duration>().as_secs_f64().max(1e-3);
     let mut timeline = chart(&left, 84, seconds, "seconds", scale)?;
     for ms in scale.lines() {
         let (x, y) = timeline.backend_coord(&(0.0, ms.log10()));
@@ -67,8 +65,18 @@ pub fn panel(area: &Area, series: &Series, scale: &Scale) -> Result<()> {
         let style = plain().pos(Pos::new(HPos::Right, VPos::Center));
         left.draw_text(&format!("{ms} ms"), &style, (x - origin_x - 6, y - origin_y))?;
     }
+    if let Some(ms) = scale.refresh_ms {
+        let line = [(0.0, ms.log10()), (seconds, ms.log10())];
+        timeline.draw_series(DashedLineSeries::new(line, 6, 4, ORANGE.into()))?;
+        let label = plain().color(&ORANGE).pos(Pos::new(HPos::Right, VPos::Top));
+        let text = Text::new(format!("one refresh, {ms:.2} ms"), (0, 5), label);
+        timeline.draw_series([EmptyElement::at(line[1]) + text])?;
+    }
     let points = extremes(series.frames, seconds);
-    timeline.draw_series(LineSeries::new(points, BLUE))?;
+    timeline.draw_series(LineSeries::new(
+        points,
+        BLUE.stroke_width(if series.frames.len() < 400 { 2 } else { 1 }),
+    ))?;
 
     let step = (scale.high - scale.low) / DISTRIBUTION_BINS as f64;
     let mut percents = [0.0; DISTRIBUTION_BINS];

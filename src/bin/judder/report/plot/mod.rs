@@ -17,6 +17,7 @@ const MARGIN: i32 = 16;
 const INK: RGBColor = RGBColor(32, 36, 46);
 const GREY: RGBColor = RGBColor(96, 104, 120);
 const GRID: RGBColor = RGBColor(226, 229, 235);
+const ORANGE: RGBColor = RGBColor(213, 94, 0);
 const BLUE: RGBColor = RGBColor(0, 114, 178);
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
@@ -24,15 +25,28 @@ type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 pub struct Series<'a> {
     pub name: &'a str,
     pub frames: &'a [Duration],
-    pub summary: &'a Summary,
+    pub figures: String,
     /// May be empty.
     pub scores: &'a [Score],
     pub advice: &'a str,
 }
 
+pub fn rates(summary: &Summary) -> String {
+    let (fps, times) = (summary.fps.average, summary.frame_ms);
+    format!(
+        "{fps:.1} FPS · median {:.2} ms · p99 {:.2} ms · worst {:.2} ms",
+        times.p50, times.p99, times.max
+    )
+}
+
 /// For each series, its frame times in order and their distribution, all on one scale.
-pub fn frame_times(title: &str, note: &str, all: &[Series]) -> Result<String> {
-    let scale = frames::Scale::covering(all);
+pub fn frame_times(
+    title: &str,
+    note: &str,
+    refresh_hz: Option<f64>,
+    all: &[Series],
+) -> Result<String> {
+    let scale = frames::Scale::covering(all, refresh_hz.map(|hertz| 1e3 / hertz));
     let scores_height = |series: &Series| if series.scores.is_empty() { 0 } else { scores::HEIGHT };
     let height = all.iter().map(|series| FRAMES_PANEL + scores_height(series)).sum();
     document(title, note, height, |mut rest| {

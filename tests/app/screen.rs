@@ -1,0 +1,100 @@
+//! Display times, against the display's own record.
+
+use crate::support::*;
+use rustix::time::ClockId;
+use serde_json::Value;
+
+const FIXED: Panel = Panel::FIXED_60;
+
+fn run(desk: &Desk, panel: Panel, options: &str) -> (Value, Vec<Commit>) {
+    let script = format!("$JUDDER --size 200x150 --seconds 1.5 --log run.csv --json {options}");
+    let (outcome, record) = desk.run_on(panel, &script);
+    (outcome.json(), record)
+}
+
+#[test]
+fn every_row_agrees_with_the_display_and_analyze_with_the_run() {
+    let desk = Desk::new();
+    for (panel, options) in [
+        (FIXED, ""),
+        (FIXED, "--vsync off"),
+        (FIXED, "--vsync off --cap 50 --lanes"),
+        (FIXED, "--vsync off --cap 90"),
+        (Panel::VARIABLE, "--cap 100 --jitter 5"),
+        (Panel { late_ms: 10, ..FIXED }, "--vsync off --cap 90"),
+        (Panel { clock: ClockId::MonotonicRaw, ..FIXED }, ""),
+        (Panel { clock: ClockId::Realtime, ..FIXED }, ""),
+    ] {
+        let (summary, record) = run(&desk, panel, options);
+        let log = Log::read(&desk, "run.csv");
+        let (mut last_shown, mut intervals) = (None, 0);
+        let commits = &record[record.len() - log.rows.len()..];
+        for ((commit, shown), ms) in
+            commits.iter().zip(log.texts("shown")).zip(log.texts("display_ms"))
+        {
+            assert_eq!(shown, if commit.shown.is_some() { "yes" } else { "no" }, "{options}");
+            if let (Some(time), Some(last)) = (commit.shown, last_shown) {
+                assert_near(ms.parse().unwrap(), (time - last) as f64 / 1e6, 0.02);
+                intervals += 1;
+            }
+            last_shown = commit.shown.or(last_shown);
+        }
+        assert!(intervals > 40, "{options}");
+        let dropped = commits.iter().filter(|commit| commit.shown.is_none()).count();
+        assert_eq!(summary["screen"]["dropped"], dropped);
+        let analysed = &desk.run("analyze run.csv --json").json()["logs"][0];
+        assert_eq!(analysed["screen"], summary["screen"], "{options}");
+        if options.contains("lanes") {
+            assert_eq!(analysed["strategies"], summary["strategies"]);
+            assert_near(number(&summary["screen"]["motion_error_rms_ms"]), 7.5, 2.5);
+            assert_near(number(&summary["screen"]["repeated"]), 20.0, 8.0);
+        }
+    }
+}
+
+#[test]
+fn with_no_feedback_or_a_silent_compositor_the_figures_are_called_the_cpus() {
+    let desk = Desk::new();
+    assert!(run(&desk, Panel { feedback: false, ..FIXED }, "").0["screen"].is_null());
+    let outcome = on_vsync_display(&desk, "$JUDDER --vsync off --seconds 1 --log run.csv");
+    assert!(outcome.text().contains("by the CPU's clock"));
+    assert_eq!(Log::read(&desk, "run.csv").changes("shown"), [""]);
+}
+
+#[test]
+fn verdicts_come_from_the_screen() {
+    let desk = Desk::new();
+    for (panel, variable, verdict, vrr) in [
+        (FIXED, "", "working", "inactive"),
+        (FIXED, "vblank_mode=0", "ignored", "inactive"),
+        (FIXED, "vblank_mode=3", "forced", "inactive"),
+        (Panel::VARIABLE, "", "working", "active"),
+        (Panel { hertz: 120.0, reported_hertz: Some(60.0), ..FIXED }, "", "working", "inactive"),
+    ] {
+        let script = format!(
+            "{variable} $JUDDER compare --seconds 0.7 --size 200x150 --plot plot.svg --json"
+        );
+        let result = desk.run_on(panel, &script).0.json();
+        assert_eq!([&result["verdict"], &result["vrr"]], [verdict, vrr], "{result}");
+        let differs = result["reason"].as_str().unwrap().contains("different rate: 60.0");
+        assert_eq!(differs, panel.reported_hertz.is_some());
+        assert_eq!(result["system"]["window_system"], "Wayland");
+        assert!(svg_texts(&desk, "plot.svg").iter().any(|text| text.starts_with("one refresh")));
+    }
+}
+
+#[test]
+fn on_mutter_vsync_works_and_the_title_is_left_alone() {
+    let desk = Desk::new();
+    let found = std::process::Command::new("mutter").arg("--version").output();
+    found.expect("install mutter and dbus, or run `make test`");
+    let script = "$JUDDER compare --seconds 1 --size 320x240 --json &&
+                  WAYLAND_DEBUG=client $JUDDER --seconds 5 --size 320x240 >/dev/null 2>protocol";
+    let mut command =
+        desk.command(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/with-gnome-display"));
+    let result = desk.start(command.args(["sh", "-c", script])).finish().json();
+    assert_eq!(result["verdict"], "working", "{result}");
+    assert_ne!(result["vrr"], "active");
+    assert!(number(&result["runs"][1]["screen"]["dropped"]) > 0.0);
+    assert!((1..8).contains(&desk.read("protocol").matches("set_title(\"judder | ").count()));
+}
