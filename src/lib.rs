@@ -24,6 +24,7 @@
 //! | run physics at a constant rate | [`FixedStep`] |
 //! | show a frame rate | [`FpsCounter`] |
 //! | schedule a capped loop's frames | [`Limiter`] |
+//! | pace frames by the display's own times | [`ScreenPacer`] |
 //! | wait for a deadline precisely | [`Sleeper`] |
 //!
 //! With `default-features = false` this crate has no dependencies.
@@ -36,6 +37,8 @@ mod fps;
 mod game_clock;
 mod limiter;
 mod recent;
+mod refresh_grid;
+mod screen_pacer;
 mod sleeper;
 mod steady;
 mod timer;
@@ -47,6 +50,7 @@ pub use fixed_step::FixedStep;
 pub use fps::FpsCounter;
 pub use game_clock::GameClock;
 pub use limiter::Limiter;
+pub use screen_pacer::{FramePlan, ScreenPacer};
 pub use sleeper::Sleeper;
 pub use steady::Steady;
 pub use timer::{FrameTimer, ticks_to_duration};

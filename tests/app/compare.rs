@@ -14,7 +14,7 @@ fn working_vsync_is_found_and_every_mode_is_measured_and_plotted() {
     let result = on_vsync_display(&desk, &script).json();
     assert_eq!(result["verdict"], "working", "{result}");
     assert_near(number(&result["refresh_hz"]), 60.0, 3.0);
-    assert_eq!(modes(&result), ["vsync", "uncapped", "cap", "cap", "vsync+cap"]);
+    assert_eq!(modes(&result), ["vsync", "uncapped", "cap", "cap", "vsync+cap", "display"]);
     for (run, ms) in [(0, 16.7), (2, 33.3), (3, 10.0)] {
         assert_near(number(&result["runs"][run]["frame_ms"]["p50"]), ms, 1.5);
     }

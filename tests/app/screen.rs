@@ -98,3 +98,36 @@ fn on_mutter_vsync_works_and_the_title_is_left_alone() {
     assert!(number(&result["runs"][1]["screen"]["dropped"]) > 0.0);
     assert!((1..8).contains(&desk.read("protocol").matches("set_title(\"judder | ").count()));
 }
+
+#[test]
+fn locked_moves_exactly_as_far_as_the_display_says_and_is_scored_only_on_its_own_frames() {
+    let desk = Desk::new();
+    for (panel, options) in [
+        (FIXED, "--vsync off --cap 50 --jitter 3"),
+        (FIXED, "--vsync off --cap 90"),
+        (FIXED, "--cap 57"),
+        (Panel::VARIABLE, "--cap 100 --jitter 5"),
+    ] {
+        let (summary, record) = run(&desk, panel, &format!("--strategy locked --lanes {options}"));
+        assert_near(number(&summary["spin_deg_s"]), 90.0, 3.0);
+        assert_eq!(summary["strategies"][7]["name"], "locked");
+        let errors = motion_errors_ms(&Log::read(&desk, "run.csv").numbers("step_ms"), &record);
+        let exact = errors.iter().filter(|&&error| error < 0.5).count();
+        assert!(exact > errors.len() * 2 / 3, "{options}: {errors:?}");
+    }
+    desk.run("--lanes locked").assert_fails(2, "--strategy locked");
+}
+
+#[test]
+fn cap_display_has_far_less_latency_than_vsync_and_warns_where_it_is_a_plain_cap() {
+    let desk = Desk::new();
+    let screen = &run(&desk, FIXED, "--cap display").0["screen"];
+    assert!(
+        number(&screen["latency_ms"]["p50"]) < 18.0 && number(&screen["shown_fps"]) > 50.0,
+        "{screen}"
+    );
+    let panel = Panel { hertz: 75.0, feedback: false, ..FIXED };
+    let (outcome, _) = desk.run_on(panel, "$JUDDER --cap display --seconds 1 --log run.csv");
+    assert!(outcome.stderr.contains("is a plain cap of 75"), "{outcome:?}");
+    assert_eq!(Log::read(&desk, "run.csv").changes("cap_fps"), ["75"]);
+}

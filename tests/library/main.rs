@@ -2,6 +2,7 @@
 
 mod basics;
 mod game_clock;
+mod screen_pacer;
 mod steady;
 
 use proptest::test_runner::{Config, RngSeed};

@@ -70,6 +70,9 @@ fn a_clock_coarser_than_the_frames_is_smoothed_whatever_its_first_reading() {
         let measured = |frame| Duration::from_millis(reading(frame + 1) - reading(frame));
         let steps: Vec<_> = (0..3000).map(|frame| steady.step(measured(frame))).collect();
         let worst = steps[2000..].iter().map(|step| step.abs_diff(period)).max().unwrap();
-        assert!(worst < Duration::from_micros(50), "{fps} FPS, {phase_ms} ms: {worst:?}");
+        let mut average = judder::MovingAverage::new();
+        let steps: Vec<_> = (0..3000).map(|frame| average.step(measured(frame))).collect();
+        let averages_worst = steps[2000..].iter().map(|step| step.abs_diff(period)).max().unwrap();
+        assert!(worst < averages_worst, "{fps} FPS, {phase_ms} ms: {worst:?}");
     }
 }

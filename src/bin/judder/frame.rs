@@ -24,12 +24,12 @@ impl Demo {
 
         // The frame's one reading of SDL's counter: all that follows agrees on what time it is.
         let now = clock::now();
-        self.pacer.start_frame(now);
+        let plan = self.pacer.start_frame(now);
 
         // The first frame has nothing before it, so it is drawn but not timed.
         let mut record = None;
         if let Some(time) = self.timer.tick(now) {
-            let step = self.stepper.step(time.measured);
+            let step = self.stepper.step(time.measured, plan.step());
             self.scene.advance(step, time);
             self.meters.count_frame(time.raw);
             record = Some(self.record(now, time, step));
@@ -38,7 +38,7 @@ impl Demo {
 
         if !self.skip_drawing(now, record) {
             self.draw();
-            self.swap(now, record)?;
+            self.swap(now, plan, record)?;
         }
         Ok(ControlFlow::Continue(()))
     }

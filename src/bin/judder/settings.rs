@@ -1,9 +1,10 @@
 //! What the user has asked for, by option or by key.
 
 use crate::input::Input;
+use crate::platform::clock::ChosenClock;
 use crate::timing::{Pacing, Purpose, Strategy, TroubleSettings};
 
-/// The caps that C steps through, after which comes none.
+/// The caps that C steps through, after which come `display` and none.
 const CAPS: [f64; 4] = [30.0, 60.0, 144.0, 240.0];
 /// The range needs a lower one too, at which its faults show.
 const RANGE_CAP: f64 = 10.0;
@@ -29,6 +30,9 @@ pub struct Settings {
     /// Input is ignored for any purpose but play, as it would spoil a measurement.
     pub purpose: Purpose,
     pub replaying: bool,
+    pub clock: ChosenClock,
+    /// The cap that was given as an option, which stays in C's cycle.
+    pub own_cap: Option<f64>,
 }
 
 impl Default for Settings {
@@ -44,6 +48,8 @@ impl Default for Settings {
             trouble: TroubleSettings::default(),
             purpose: Purpose::Play,
             replaying: false,
+            clock: ChosenClock::default(),
+            own_cap: None,
         }
     }
 }
@@ -67,16 +73,36 @@ impl Settings {
     pub fn apply(&mut self, input: &Input) {
         match input {
             Input::ToggleVsync => self.pacing.vsync = !self.pacing.vsync,
-            Input::NextCap => self.pacing.cap = self.next_cap(),
-            Input::NextStrategy => self.strategy = self.strategy.next(),
+            Input::NextCap => self.pacing = self.next_cap(),
+            Input::NextStrategy => {
+                self.strategy = self.strategy.next();
+                if self.strategy == Strategy::Locked && !self.can_lock() {
+                    self.strategy = self.strategy.next();
+                }
+            }
             Input::ToggleLanes => self.show_lanes = !self.show_lanes,
             Input::ToggleHud => self.hud = !self.hud,
             _ => {}
         }
     }
 
-    fn next_cap(&self) -> Option<f64> {
+    /// `locked` steps to real moments, so it has no meaning on a log's time or another clock's.
+    pub fn can_lock(&self) -> bool {
+        !self.replaying && self.clock == ChosenClock::default()
+    }
+
+    pub fn lanes_shown(&self) -> impl Iterator<Item = Strategy> {
+        self.lanes.iter().copied().filter(|&lane| lane != Strategy::Locked || lane == self.strategy)
+    }
+
+    fn next_cap(&self) -> Pacing {
+        let Pacing { vsync, cap, to_display } = self.pacing;
         let lowest = (self.scene == SceneKind::Range).then_some(RANGE_CAP);
-        lowest.into_iter().chain(CAPS).find(|&cap| cap > self.pacing.cap.unwrap_or(0.0))
+        let caps = CAPS.into_iter().chain(lowest).chain(self.own_cap);
+        match caps.filter(|&next| next > cap.unwrap_or(0.0)).reduce(f64::min) {
+            _ if to_display => Pacing { vsync, ..Pacing::UNCAPPED },
+            None => Pacing { vsync, ..Pacing::DISPLAY },
+            cap => Pacing { vsync, cap, to_display: false },
+        }
     }
 }

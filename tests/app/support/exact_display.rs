@@ -295,3 +295,16 @@ impl ObjectData<Display> for Anything {
 
     fn destroyed(self: Arc<Self>, _: &Handle, _: &mut Display, _: ClientId, _: ObjectId) {}
 }
+
+/// Each shown frame's motion error. `steps_ms` are those of the last commits.
+pub fn motion_errors_ms(steps_ms: &[f64], record: &[Commit]) -> Vec<f64> {
+    let (mut errors, mut moved, mut last_shown) = (Vec::new(), 0.0, None);
+    for (step, commit) in steps_ms.iter().zip(&record[record.len() - steps_ms.len()..]) {
+        moved += step;
+        if let Some(shown) = commit.shown {
+            errors.extend(last_shown.map(|last: i64| (moved - (shown - last) as f64 / 1e6).abs()));
+            (moved, last_shown) = (0.0, Some(shown));
+        }
+    }
+    errors
+}

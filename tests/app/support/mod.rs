@@ -5,7 +5,7 @@ mod exact_display;
 mod files;
 
 pub use displays::{Xvfb, on_vsync_display};
-pub use exact_display::{Commit, Panel};
+pub use exact_display::{Commit, Panel, motion_errors_ms};
 pub use files::{Log, Picture, svg_texts};
 
 use serde_json::Value;

@@ -87,6 +87,7 @@ impl Cli {
                         .into(),
                 )
             }
+            None => self.run.conflict_with_locked().map(String::from),
             _ => None,
         }
     }

@@ -2,10 +2,10 @@
 
 use super::values;
 use crate::mesh::{Source, Up};
-use crate::platform::clock::Clock;
+use crate::platform::clock::{ChosenClock, Clock};
 use crate::render::Size;
 use crate::settings::SceneKind;
-use crate::timing::Strategy;
+use crate::timing::{Pacing, Strategy};
 use clap::{ArgAction, Args};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -17,9 +17,10 @@ pub struct RunOptions {
     #[arg(long, value_name = "on|off", default_value = "on", action = ArgAction::Set)]
     #[arg(value_parser = values::switch, hide_possible_values = true)]
     pub vsync: bool,
-    /// Limit the frame rate in software; fractions such as 59.94 are fine
-    #[arg(long, value_name = "FPS", value_parser = values::cap)]
-    pub cap: Option<f64>,
+    /// Limit the frame rate in software; fractions such as 59.94 are fine. `display` draws one
+    /// frame for each refresh, as late as is safe
+    #[arg(long, value_name = "FPS|display", value_parser = values::cap_or_display)]
+    pub cap: Option<Pacing>,
     /// Speed of the spin, from -720 to 720
     #[arg(long, value_name = "DEG_PER_S", default_value = "90", value_parser = values::speed)]
     pub speed: f64,
@@ -122,5 +123,22 @@ pub struct ModelOptions {
 impl ModelOptions {
     pub fn source(&self) -> Source {
         Source { file: self.file.clone(), up: self.up }
+    }
+}
+
+impl RunOptions {
+    pub fn clock(&self) -> ChosenClock {
+        ChosenClock { clock: self.clock, tick: self.clock_tick.unwrap_or_default() }
+    }
+
+    pub fn conflict_with_locked(&self) -> Option<&'static str> {
+        if self.strategy != Strategy::Locked {
+            let has_lane = self.lanes.iter().flatten().any(|&lane| lane == Strategy::Locked);
+            has_lane.then_some("locked holds the swap, so its lane needs --strategy locked")
+        } else if self.replay.is_some() || self.clock() != ChosenClock::default() {
+            Some("locked steps to real moments, so it takes no --replay, --clock or --clock-tick")
+        } else {
+            None
+        }
     }
 }

@@ -3,7 +3,7 @@
 use crate::measure::simulated::{SCENARIOS, Scenario};
 use crate::render::Size;
 use crate::scene::MAX_SPEED;
-use crate::timing::Strategy;
+use crate::timing::{Pacing, Strategy};
 use clap::builder::{PathBufValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -31,6 +31,14 @@ pub fn switch(text: &str) -> Parsed<bool> {
 
 pub fn cap(text: &str) -> Parsed<f64> {
     number(text, 0.1..=100_000.0, "frames a second")
+}
+
+pub fn cap_or_display(text: &str) -> Parsed<Pacing> {
+    if text.trim().eq_ignore_ascii_case("display") {
+        return Ok(Pacing::DISPLAY);
+    }
+    let cap = cap(text).map_err(|range| range + ", or display")?;
+    Ok(Pacing { cap: Some(cap), ..Pacing::UNCAPPED })
 }
 
 pub fn speed(text: &str) -> Parsed<f64> {

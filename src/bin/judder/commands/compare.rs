@@ -18,7 +18,7 @@ use std::time::Duration;
 /// The usual advice under variable refresh is a cap this far under the top rate: 57 on 60 Hz.
 const JUST_UNDER: f64 = 0.95;
 /// The modes that depend on the refresh rate.
-const LATER_MODES: usize = 1;
+const LATER_MODES: usize = 2;
 const PROBE_TIME: Duration = Duration::from_millis(1400);
 /// A probe that still lacks frames goes on for up to this long.
 const LONGEST_PROBE: Duration = Duration::from_secs(5);
@@ -69,6 +69,7 @@ pub fn run(options: &CompareOptions) -> Result<()> {
         // A window learns its display's rate only once it is shown.
         let refresh_hz = demo.refresh_hz().unwrap_or(USUAL_HZ);
         measure(demo, Pacing { cap: Some((JUST_UNDER * refresh_hz).round()), ..Pacing::VSYNC })?;
+        measure(demo, Pacing { cap: Some(refresh_hz), ..Pacing::DISPLAY })?;
         if demo.has_display_times() {
             announce(demo, "Testing for variable refresh".into());
             let cap = Some(VariableRefresh::TEST_RATE * refresh_hz);

@@ -5,7 +5,7 @@ use crate::console;
 use crate::demo::Demo;
 use crate::files::{open, save};
 use crate::logs::read::SAMPLED_ADVICE;
-use crate::platform::{self, ScreenOptions, clock::ChosenClock, stop};
+use crate::platform::{self, ScreenOptions, stop};
 use crate::recorder::{Recorder, run::RunJournal};
 use crate::settings::Settings;
 use crate::timing::{Pacing, Replay, Strategy, Timer, TroubleSettings};
@@ -68,7 +68,7 @@ fn is_flat_out(options: &RunOptions) -> bool {
 }
 
 fn timer(options: &RunOptions) -> Result<Timer> {
-    let clock = ChosenClock { clock: options.clock, tick: options.clock_tick.unwrap_or_default() };
+    let clock = options.clock();
     let Some(path) = &options.replay else { return Ok(Timer::new(clock, None)) };
     let trace = open::trace(path, options.process.as_deref())?;
     ensure!(!trace.sampled, "{} cannot be replayed: {SAMPLED_ADVICE}", path.display());
@@ -84,7 +84,9 @@ fn settings(options: &RunOptions) -> Settings {
         }
     }
     Settings {
-        pacing: Pacing { vsync: options.vsync, cap: options.cap },
+        pacing: Pacing { vsync: options.vsync, ..options.cap.unwrap_or_default() },
+        own_cap: options.cap.filter(|pacing| !pacing.to_display).and_then(|pacing| pacing.cap),
+        clock: options.clock(),
         scene: options.scene,
         speed: options.speed,
         strategy: options.strategy,

@@ -5,22 +5,61 @@ use crate::console;
 use crate::files::open;
 use crate::input::Input;
 use crate::mesh::Source;
-use crate::platform::stop;
-use crate::timing::{Pacing, Replay};
+use crate::platform::{clock, stop};
+use crate::timing::{Pacing, Purpose, Replay, Strategy, USUAL_HZ};
 use anyhow::Result;
+use judder::MAX_STEP;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
+
+/// A compositor that has reported no shown frame by now never will.
+const FEEDBACK_DUE: Duration = Duration::from_millis(500);
 
 impl Demo {
     pub fn take_input(&mut self) -> Result<()> {
         let mut inputs = std::mem::take(&mut self.inputs);
+        let before = clock::now();
         self.screen.poll(&mut inputs)?;
+        // Windows keeps us in there for as long as the window is dragged or resized.
+        if self.screen.is_window() && clock::now() - before >= MAX_STEP {
+            self.timer.skip_pause();
+        }
         for input in inputs.drain(..) {
             self.apply(&input);
         }
         self.inputs = inputs;
         self.meters.vsync.set_refresh_hz(self.refresh_hz());
+        if self.settings.pacing.to_display {
+            self.follow_display();
+        }
         Ok(())
+    }
+
+    /// A frame that is timed to its refresh must not queue for it as well.
+    fn pacing_in_force(&self) -> Pacing {
+        let asked = self.settings.pacing;
+        Pacing {
+            vsync: asked.vsync && !(asked.to_display && self.screen.gives_feedback()),
+            ..asked
+        }
+    }
+
+    fn follow_display(&mut self) {
+        let hertz = self.refresh_hz().unwrap_or(USUAL_HZ);
+        self.settings.pacing.cap = Some(hertz);
+        self.pacer.set_pacing(self.pacing_in_force());
+        let silent = !self.screen.gives_feedback() && self.meters.frames > 0
+            || self.meters.elapsed > FEEDBACK_DUE;
+        if silent && !self.has_display_times() && !self.warned_of_plain_cap {
+            self.warned_of_plain_cap = true;
+            let warning =
+                format!("no display times here, so --cap display is a plain cap of {hertz}");
+            console::warn(&warning);
+            if self.settings.purpose == Purpose::Play {
+                self.warn(&warning);
+            }
+        }
     }
 
     pub fn should_stop(&self) -> bool {
@@ -29,6 +68,7 @@ impl Demo {
 
     pub fn set_pacing(&mut self, pacing: Pacing) {
         self.settings.pacing = pacing;
+        let pacing = self.pacing_in_force();
         let accepted = self.screen.set_vsync(pacing.vsync);
         if pacing.vsync {
             self.vsync_accepted = accepted;
@@ -46,7 +86,10 @@ impl Demo {
         match input {
             Input::Quit => self.quit = true,
             Input::ToggleVsync | Input::NextCap => self.set_pacing(self.settings.pacing),
-            Input::NextStrategy => self.stepper.switch_to(self.settings.strategy),
+            Input::NextStrategy => {
+                self.stepper.switch_to(self.settings.strategy);
+                self.scene.lanes.line_up_one(Strategy::Locked);
+            }
             Input::Hitch => self.trouble.hitch_once(),
             Input::ToggleFullscreen => self.screen.toggle_fullscreen(),
             Input::Open(path) => self.open_model(path),
@@ -66,11 +109,6 @@ impl Demo {
             }
         }
         self.draw_untimed();
-        self.skip_pause();
-    }
-
-    fn skip_pause(&mut self) {
         self.timer.skip_pause();
-        self.pacer.set_pacing(self.settings.pacing);
     }
 }

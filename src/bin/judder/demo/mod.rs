@@ -37,6 +37,7 @@ pub struct Demo {
     /// Where the mesh on the GPU came from. No copy of it is kept: it can be large.
     model: Arc<Source>,
     vsync_accepted: bool,
+    warned_of_plain_cap: bool,
     quit: bool,
     /// Kept from frame to frame for their memory.
     inputs: Vec<Input>,
@@ -69,6 +70,7 @@ impl Demo {
             canvas: Canvas::new(),
             model: Arc::new(source),
             vsync_accepted: false,
+            warned_of_plain_cap: false,
             quit: false,
             inputs: Vec::new(),
             feedback: Vec::new(),

@@ -1,12 +1,13 @@
 //! What goes out of a frame: its picture to the screen, and its record to the recorder.
 
 use super::Demo;
-use crate::platform::clock;
+use crate::platform::{FrameId, clock};
 use crate::render;
 use crate::scene::range::Range;
-use crate::timing::{FrameRecord, FrameTime, Purpose, Usage};
+use crate::timing::{FrameRecord, FrameTime, Purpose, Strategy, Usage};
 use crate::view::View;
 use anyhow::Result;
+use judder::FramePlan;
 use std::time::Duration;
 
 /// The most frames that drivers queue by default.
@@ -52,7 +53,7 @@ impl Demo {
         self.pacer.not_before = replay.deadline();
         let behind = replay.is_behind(now);
         if behind {
-            self.in_flight.begin(now, record, false);
+            self.in_flight.begin(now, FramePlan::default(), record, false);
         }
         behind
     }
@@ -69,29 +70,52 @@ impl Demo {
     }
 
     /// Does any extra work, and hands the frame to the screen.
-    pub fn swap(&mut self, started: Duration, record: Option<FrameRecord>) -> Result<()> {
+    pub fn swap(
+        &mut self,
+        started: Duration,
+        mut plan: FramePlan,
+        record: Option<FrameRecord>,
+    ) -> Result<()> {
         if self.settings.purpose == Purpose::ProbeVsync {
             // Work done while the GPU is still busy would be absorbed, just as vsync absorbs it.
             render::finish(self.screen.gl());
         }
         clock::work_for(self.trouble.extra_work(record.unwrap_or_default().time.raw));
-        self.present(started, record)
+        let locked = self.settings.strategy == Strategy::Locked;
+        if locked || self.settings.pacing.to_display {
+            // A driver may leave the drawing until the swap, which would then be late.
+            render::finish(self.screen.gl());
+            self.pacer.planner.drawn(&mut plan, clock::now());
+        }
+        let frame = self.begin_flight(started, plan, record);
+        if locked {
+            self.pacer.hold_swap(&plan);
+        }
+        self.screen.swap(frame)
     }
 
-    fn present(&mut self, started: Duration, record: Option<FrameRecord>) -> Result<()> {
+    /// Returns the name to ask for its feedback by, if any is wanted.
+    fn begin_flight(
+        &mut self,
+        started: Duration,
+        plan: FramePlan,
+        record: Option<FrameRecord>,
+    ) -> Option<FrameId> {
         // A replay's times are its log's, and have nothing to do with this screen's.
         let wants_feedback = self.screen.gives_feedback() && !self.settings.replaying;
-        let frame = self.in_flight.begin(started, record, wants_feedback);
+        let frame = self.in_flight.begin(started, plan, record, wants_feedback);
         // A swap can block for good, and the recorder must then be able to report without us.
         self.publish_status();
-        self.screen.swap(wants_feedback.then_some(frame))
+        wants_feedback.then_some(frame)
     }
 
     /// Passes on each frame whose fate is now known.
     pub fn retire_finished_frames(&mut self) {
         self.screen.take_feedback(&mut self.feedback);
         for feedback in self.feedback.drain(..) {
-            self.in_flight.hear(&feedback);
+            if let Some((plan, at)) = self.in_flight.hear(&feedback).zip(feedback.shown_at) {
+                self.pacer.planner.shown(&plan, at, feedback.claim.period);
+            }
         }
         let now = clock::now();
         while let Some(record) = self.in_flight.pop_finished(now) {
@@ -150,7 +174,9 @@ impl Demo {
         if self.screen.is_window() {
             for _ in 0..QUEUED_FRAMES {
                 self.draw();
-                self.present(clock::now(), None)?;
+                let frame = self.begin_flight(clock::now(), FramePlan::default(), None);
+                self.screen.swap(frame)?;
+                self.take_input()?;
                 self.retire_finished_frames();
             }
         }

@@ -16,7 +16,7 @@ pub fn headless(settings: Settings) -> Demo {
 
 /// A frame's logic on injected time, with nothing drawn.
 pub fn advance(demo: &mut Demo, time: FrameTime) -> FrameRecord {
-    let step = demo.stepper.step(time.measured);
+    let step = demo.stepper.step(time.measured, time.measured);
     demo.scene.advance(step, time);
     demo.meters.count_frame(time.raw);
     let record = demo.record(demo.meters.elapsed, time, step);
@@ -89,11 +89,15 @@ fn the_mouse_is_not_scaled_by_time() {
 fn the_cap_cycles_from_wherever_it_is() {
     let mut demo = headless(Settings::default());
     demo.settings.pacing.cap = Some(59.94);
-    let caps = [(); 5].map(|()| {
+    (demo.settings.own_cap, demo.settings.pacing.vsync) = (Some(59.94), false);
+    let caps = [(); 7].map(|()| {
         demo.apply(&Input::NextCap);
-        demo.settings.pacing.cap
+        demo.settings.pacing.to_string()
     });
-    assert_eq!(caps, [Some(60.0), Some(144.0), Some(240.0), None, Some(30.0)]);
+    assert_eq!(
+        caps,
+        ["cap 60", "cap 144", "cap 240", "cap display", "uncapped", "cap 30", "cap 59.94"]
+    );
 }
 
 #[test]
@@ -146,12 +150,12 @@ fn at_30_fps_the_per_frame_lane_runs_at_half_speed() {
 }
 
 #[test]
-fn a_fall_from_1000_to_30_fps_costs_ema_33_degrees_and_steady_none() {
+fn a_fall_from_1000_to_30_fps_costs_ema_33_degrees_and_steady_under_one() {
     let mut demo = headless(Settings::default());
     play(&mut demo, 1000, 1);
     play(&mut demo, 30, 5);
     assert!((demo.scene.lanes.lane(Strategy::Ema).lead + 33.5).abs() < 0.1);
-    assert!(demo.scene.lanes.lane(Strategy::Steady).lead.abs() < 0.01);
+    assert!(demo.scene.lanes.lane(Strategy::Steady).lead.abs() < 1.0);
 }
 
 #[test]

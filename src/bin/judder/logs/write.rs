@@ -68,12 +68,16 @@ impl<W: Write> LogWriter<W> {
 /// Each frame's time, and the step that each strategy makes of it.
 pub fn write_steps(sink: impl Write, frames: &[Duration]) -> io::Result<()> {
     let mut sink = io::BufWriter::new(sink);
-    writeln!(sink, "frame_ms{}", Strategy::ALL.map(|it| format!(",{}_ms", it.name())).concat())?;
-    let mut steppers = Strategy::ALL.map(Stepper::new);
+    writeln!(
+        sink,
+        "frame_ms{}",
+        Strategy::FILTERS.map(|it| format!(",{}_ms", it.name())).concat()
+    )?;
+    let mut steppers = Strategy::FILTERS.map(Stepper::new);
     for &frame in frames {
         write!(sink, "{}", Millis(frame))?;
         for stepper in &mut steppers {
-            write!(sink, ",{}", Millis(stepper.step(frame)))?;
+            write!(sink, ",{}", Millis(stepper.step(frame, frame)))?;
         }
         writeln!(sink)?;
     }

@@ -86,7 +86,7 @@ impl Analysis {
             hitches,
             stretches,
             reference: if trace.displayed.is_empty() { Reference::Cpu } else { Reference::Display },
-            strategies: board.map_or(Vec::new(), |board| board.scores().into()),
+            strategies: board.map_or(Vec::new(), |board| board.scores(&Strategy::ALL)),
             best,
             advice,
             skipped,

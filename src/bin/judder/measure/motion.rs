@@ -58,7 +58,8 @@ impl MotionErrors {
     ) -> (PerStrategy<Duration>, Option<PerStrategy<Duration>>) {
         self.by_display |= frame.shown != Shown::Unknown;
         let counts = frame.purpose != Purpose::WarmUp;
-        let steps = self.steppers.each_mut().map(|stepper| stepper.step(frame.time.measured));
+        let steps =
+            self.steppers.each_mut().map(|stepper| stepper.step(frame.time.measured, frame.step));
         let errors;
         if self.by_display {
             self.add_steps(steps, frame);

@@ -32,6 +32,8 @@ pub struct RangeResult {
 pub struct Scoreboard {
     motion: MotionErrors,
     cards: PerStrategy<Card>,
+    /// Whether `locked` made every frame.
+    all_locked: bool,
 }
 
 struct Card {
@@ -49,7 +51,7 @@ impl Scoreboard {
             drift_ms: 0.0,
             max_drift_ms: 0.0,
         };
-        Self { motion: MotionErrors::new(), cards: Strategy::ALL.map(card) }
+        Self { motion: MotionErrors::new(), cards: Strategy::ALL.map(card), all_locked: true }
     }
 
     /// Starts another trace, whose scores are pooled with those so far.
@@ -66,6 +68,7 @@ impl Scoreboard {
                 (card.errors, card.squared_errors) = (Tally::new(0), 0.0);
             }
         }
+        self.all_locked &= frame.strategy == Strategy::Locked;
         let (steps, errors) = self.motion.add(frame);
         let clamped_ms = millis(frame.time.raw.min(MAX_STEP));
         for (card, step) in self.cards.iter_mut().zip(steps) {
@@ -95,8 +98,10 @@ impl Scoreboard {
         }
     }
 
-    pub fn scores(&self) -> PerStrategy<Score> {
-        Strategy::ALL.map(|name| self.score(name))
+    /// Of those `strategies` that can fairly be scored.
+    pub fn scores(&self, strategies: &[Strategy]) -> Vec<Score> {
+        let fair = strategies.iter().filter(|&&name| name != Strategy::Locked || self.all_locked);
+        fair.map(|&name| self.score(name)).collect()
     }
 }
 

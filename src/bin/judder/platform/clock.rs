@@ -30,7 +30,7 @@ pub fn work_for(time: Duration) {
 }
 
 /// The clocks that can drive the motion.
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 pub enum Clock {
     #[default]
     Sdl,
@@ -39,7 +39,7 @@ pub enum Clock {
 }
 
 /// A clock and its resolution; zero is its own.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct ChosenClock {
     pub clock: Clock,
     pub tick: Duration,

@@ -61,7 +61,7 @@ impl Journal for RunJournal {
         let mut report = run_report(self.stretches.whole(), status, &self.renderer);
         report.stretches = self.stretches.all();
         if status.lanes_seen {
-            report.strategies = self.lanes.iter().map(|&lane| self.scores.score(lane)).collect();
+            report.strategies = self.scores.scores(&self.lanes);
         }
         report::print(&report, self.json)
     }

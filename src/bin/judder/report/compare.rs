@@ -64,6 +64,7 @@ pub struct ModeReport {
 impl ModeReport {
     pub fn new(pacing: Pacing, run: RunReport, samples: &[Sample]) -> Self {
         let mode = match pacing {
+            Pacing { to_display: true, .. } => "display",
             Pacing { vsync: true, cap: None, .. } => "vsync",
             Pacing { vsync: true, .. } => "vsync+cap",
             Pacing { cap: None, .. } => "uncapped",
@@ -118,7 +119,11 @@ impl CompareReport {
         let (quickest, [_, its_error, latency]) = modes.clone().min_by(by(2))?;
         // A plain cap at the refresh rate is smooth or not by the chance of its phase.
         let dependable = modes.filter(|(mode, _)| mode.mode != "cap");
-        let (smoothest, [_, error, its_latency]) = dependable.min_by(by(1))?;
+        let (smoothest, [_, error, its_latency]) = {
+            // Of those that the eye could not tell apart, the one with least latency.
+            let least = dependable.clone().min_by(by(1))?.1[1];
+            dependable.filter(|(_, [_, error, _])| *error < least + 0.25).min_by(by(2))?
+        };
         Some(format!(
             "For even motion, \"{}\" did best here: {error:.2} ms of judder, at {its_latency:.0} ms of latency.\n\
              For quick response, \"{}\": {latency:.0} ms of latency, at {its_error:.2} ms of judder and {:.0}% CPU.",

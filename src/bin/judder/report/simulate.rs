@@ -32,7 +32,7 @@ impl SimulateReport {
 
 impl Display for SimulateReport {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let names = || Strategy::ALL.map(Strategy::name).into_iter();
+        let names = || Strategy::FILTERS.map(Strategy::name).into_iter();
         let micros = |ms: f64| format!("{:.1}", ms * 1e3);
         let errors = self.scenarios.iter().map(|it| {
             row(

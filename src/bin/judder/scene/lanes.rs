@@ -73,17 +73,23 @@ impl Lanes {
     /// Puts every lane at `angle`, for a fresh race.
     pub fn line_up(&mut self, angle: f64) {
         self.true_angle = angle;
-        self.lanes.iter_mut().for_each(|lane| (lane.lead, lane.drift_ms) = (0.0, 0.0));
+        Strategy::ALL.into_iter().for_each(|strategy| self.line_up_one(strategy));
     }
 
-    /// Turns every lane at `velocity` degrees a second.
-    pub fn advance(&mut self, time: FrameTime, velocity: f64) {
+    pub fn line_up_one(&mut self, strategy: Strategy) {
+        let lane = &mut self.lanes[strategy as usize];
+        (lane.lead, lane.drift_ms) = (0.0, 0.0);
+    }
+
+    /// Turns every lane at `velocity` degrees a second. `locked` has a lane only while it is in
+    /// use, so its step is `step_in_use`.
+    pub fn advance(&mut self, time: FrameTime, step_in_use: Duration, velocity: f64) {
         let real = time.raw.min(MAX_STEP);
         let kept = share_kept(real);
         self.recent_time = self.recent_time * kept + real.as_secs_f64();
         self.true_angle = (self.true_angle + velocity * real.as_secs_f64()).rem_euclid(360.0);
         for lane in &mut self.lanes {
-            let step = lane.stepper.step(time.measured);
+            let step = lane.stepper.step(time.measured, step_in_use);
             let gained_ms = millis(step) - millis(real);
             lane.drift_ms += gained_ms;
             lane.lead = (lane.lead + velocity * gained_ms / 1e3) % 360.0;

@@ -35,7 +35,7 @@ impl Scene {
 
     /// `step` turns the model. The lanes and the range make steps of their own from `time`.
     pub fn advance(&mut self, step: Duration, time: FrameTime) {
-        self.lanes.advance(time, self.spin.velocity());
+        self.lanes.advance(time, step, self.spin.velocity());
         self.spin.advance(step);
         if let Some(range) = &mut self.range
             && !self.spin.paused

@@ -2,6 +2,7 @@
 
 use super::record::{FrameRecord, Shown};
 use crate::platform::{DisplayClaim, Feedback, FrameId};
+use judder::FramePlan;
 use std::collections::VecDeque;
 use std::time::Duration;
 
@@ -12,6 +13,7 @@ const TIMEOUT: Duration = Duration::from_millis(250);
 
 struct Frame {
     started: Duration,
+    plan: FramePlan,
     /// `None` for a frame that is drawn but not timed, such as the first.
     record: Option<FrameRecord>,
     fate: Fate,
@@ -43,23 +45,23 @@ impl InFlight {
     pub fn begin(
         &mut self,
         started: Duration,
+        plan: FramePlan,
         record: Option<FrameRecord>,
         expect_feedback: bool,
     ) -> FrameId {
         let fate = if expect_feedback { Fate::Awaited } else { Fate::Unknown };
-        self.frames.push_back(Frame { started, record, fate, expires: None });
+        self.frames.push_back(Frame { started, plan, record, fate, expires: None });
         self.oldest + self.frames.len() as u64 - 1
     }
 
-    /// Feedback on a frame that has already left is ignored.
-    pub fn hear(&mut self, feedback: &Feedback) {
+    /// Feedback on a frame that has already left is ignored. Returns the frame's plan.
+    pub fn hear(&mut self, feedback: &Feedback) -> Option<FramePlan> {
         if feedback.shown_at.is_some() {
             self.display = Some(feedback.claim);
         }
-        let Some(index) = feedback.frame.checked_sub(self.oldest) else { return };
-        if let Some(frame) = self.frames.get_mut(index as usize) {
-            frame.fate = feedback.shown_at.map_or(Fate::Dropped, Fate::ShownAt);
-        }
+        let frame = self.frames.get_mut(feedback.frame.checked_sub(self.oldest)? as usize)?;
+        frame.fate = feedback.shown_at.map_or(Fate::Dropped, Fate::ShownAt);
+        Some(frame.plan)
     }
 
     /// The oldest frame, if there is no more to learn of it. Call it after each swap until `None`.
@@ -134,7 +136,10 @@ mod tests {
             left.extend(std::iter::from_fn(|| in_flight.pop_finished(ms(10 * tick))));
             if tick < frames {
                 let record = FrameRecord { number: tick, ..FrameRecord::default() };
-                assert_eq!(in_flight.begin(ms(10 * tick), Some(record), true), tick);
+                assert_eq!(
+                    in_flight.begin(ms(10 * tick), Default::default(), Some(record), true),
+                    tick
+                );
             }
         }
         assert!(left.iter().map(|record| record.number).eq(0..frames), "all leave, in order");
@@ -166,7 +171,7 @@ mod tests {
         let counted = allocation_counter::measure(|| {
             let mut left = 0;
             for _ in 0..5000 {
-                in_flight.begin(ms(0), Some(FrameRecord::default()), true);
+                in_flight.begin(ms(0), Default::default(), Some(FrameRecord::default()), true);
                 left += std::iter::from_fn(|| in_flight.pop_finished(ms(0))).count();
             }
             assert_eq!(left + in_flight.waiting().count(), 5000);

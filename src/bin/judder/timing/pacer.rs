@@ -2,7 +2,7 @@
 
 use super::record::Pacing;
 use crate::platform::clock;
-use judder::{Limiter, Sleeper};
+use judder::{FramePlan, ScreenPacer, Sleeper};
 use std::time::Duration;
 
 /// Long waits are cut into naps, so that input and signals are still answered.
@@ -11,7 +11,7 @@ const LONGEST_NAP: Duration = Duration::from_millis(50);
 const NEAR: Duration = Duration::from_millis(1);
 
 pub struct Pacer {
-    limiter: Option<Limiter>,
+    pub planner: ScreenPacer,
     sleeper: Sleeper,
     /// When a replay's next frame is due.
     pub not_before: Duration,
@@ -21,11 +21,14 @@ pub struct Pacer {
 
 impl Pacer {
     pub fn new() -> Self {
-        Self { limiter: None, sleeper: Sleeper::new(), not_before: Duration::ZERO, waited: false }
+        let (planner, sleeper) = (ScreenPacer::new(), Sleeper::new());
+        Self { planner, sleeper, not_before: Duration::ZERO, waited: false }
     }
 
     pub fn set_pacing(&mut self, pacing: Pacing) {
-        self.limiter = pacing.cap.and_then(Limiter::new);
+        self.planner.set_vsync(pacing.vsync);
+        self.planner.set_cap(pacing.cap);
+        self.planner.set_low_latency(pacing.to_display);
     }
 
     /// Sleeps until the next frame is nearly due, or for one nap of a long wait.
@@ -47,13 +50,16 @@ impl Pacer {
         self.sleeper.wait_until(self.deadline(), clock::now);
     }
 
-    pub fn start_frame(&mut self, now: Duration) {
-        if let Some(limiter) = &mut self.limiter {
-            limiter.start_frame(now);
-        }
+    pub fn start_frame(&mut self, now: Duration) -> FramePlan {
+        self.planner.plan(now)
+    }
+
+    /// Keeps a finished frame back, so that it cannot reach the screen before its time.
+    pub fn hold_swap(&mut self, plan: &FramePlan) {
+        self.sleeper.wait_until(plan.swap_at(), clock::now);
     }
 
     fn deadline(&self) -> Duration {
-        self.limiter.as_ref().map_or(Duration::ZERO, Limiter::deadline).max(self.not_before)
+        self.planner.deadline().max(self.not_before)
     }
 }

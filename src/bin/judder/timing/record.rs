@@ -87,20 +87,32 @@ impl Shown {
 pub const USUAL_HZ: f64 = 60.0;
 
 /// What holds the frame rate back.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Pacing {
     pub vsync: bool,
     pub cap: Option<f64>,
+    /// `--cap display`: a frame for each refresh, as late as is safe. `cap` is then its rate.
+    pub to_display: bool,
 }
 
 impl Pacing {
     pub const VSYNC: Self = Self { vsync: true, ..Self::UNCAPPED };
-    pub const UNCAPPED: Self = Self { vsync: false, cap: None };
+    pub const UNCAPPED: Self = Self { vsync: false, cap: None, to_display: false };
+    pub const DISPLAY: Self = Self { vsync: false, cap: Some(USUAL_HZ), to_display: true };
+}
+
+/// Learning the display's rate is no change of pacing.
+impl PartialEq for Pacing {
+    fn eq(&self, other: &Self) -> bool {
+        (self.vsync, self.to_display) == (other.vsync, other.to_display)
+            && (self.to_display || self.cap == other.cap)
+    }
 }
 
 impl std::fmt::Display for Pacing {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match (self.vsync, self.cap.map(|cap| (cap * 1e3).round() / 1e3)) {
+            _ if self.to_display => write!(f, "cap display"),
             (true, None) => write!(f, "vsync on"),
             (true, Some(cap)) => write!(f, "vsync, cap {cap}"),
             (false, None) => write!(f, "uncapped"),

@@ -19,10 +19,13 @@ pub enum Strategy {
     FixedLerp,
     #[default]
     Steady,
+    Locked,
 }
 
 impl Strategy {
-    pub const ALL: [Self; 7] = [
+    /// Those that need only the measured time, and so can be scored on any frames. `locked` holds
+    /// the swap, so it can be scored only on frames that it made.
+    pub const FILTERS: [Self; 7] = [
         Self::PerFrame,
         Self::Raw,
         Self::Clamped,
@@ -31,6 +34,11 @@ impl Strategy {
         Self::FixedLerp,
         Self::Steady,
     ];
+
+    pub const ALL: [Self; 8] = {
+        let [a, b, c, d, e, f, g] = Self::FILTERS;
+        [a, b, c, d, e, f, g, Self::Locked]
+    };
 
     pub fn name(self) -> &'static str {
         match self {
@@ -41,11 +49,17 @@ impl Strategy {
             Self::Fixed => "fixed",
             Self::FixedLerp => "fixed-lerp",
             Self::Steady => "steady",
+            Self::Locked => "locked",
         }
     }
 
     pub fn next(self) -> Self {
-        Self::ALL[(self as usize + 1) % Self::ALL.len()]
+        match self {
+            Self::FixedLerp => Self::Locked,
+            Self::Locked => Self::Steady,
+            Self::Steady => Self::PerFrame,
+            _ => Self::ALL[self as usize + 1],
+        }
     }
 }
 
@@ -81,7 +95,8 @@ impl Stepper {
         }
     }
 
-    pub fn step(&mut self, measured: Duration) -> Duration {
+    /// `planned` is the time between the last frame's planned showing and this one's.
+    pub fn step(&mut self, measured: Duration, planned: Duration) -> Duration {
         let clamped = measured.min(MAX_STEP);
         match self.strategy {
             Strategy::PerFrame => TICK,
@@ -91,6 +106,7 @@ impl Stepper {
             Strategy::Fixed => TICK * self.fixed.advance(clamped),
             Strategy::FixedLerp => self.interpolated(clamped),
             Strategy::Steady => self.steady.step(measured),
+            Strategy::Locked => planned,
         }
     }
 
@@ -112,7 +128,7 @@ mod tests {
 
     fn steps(strategy: Strategy, frames: impl IntoIterator<Item = Duration>) -> Vec<Duration> {
         let mut stepper = Stepper::new(strategy);
-        frames.into_iter().map(|frame| stepper.step(frame)).collect()
+        frames.into_iter().map(|frame| stepper.step(frame, frame)).collect()
     }
 
     #[test]

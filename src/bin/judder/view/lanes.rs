@@ -19,8 +19,7 @@ const LABEL_COLUMNS: usize = 11;
 const DEGREES_PER_ARC_QUAD: f64 = 6.0;
 
 pub fn grid(canvas: &mut Canvas, area: Rect, view: &View) {
-    let strategies = &view.settings.lanes;
-    let count = strategies.len();
+    let count = view.settings.lanes_shown().count().max(1);
     let cell_for = |columns: usize| {
         (area.width / columns as f32, area.height / count.div_ceil(columns) as f32)
     };
@@ -35,7 +34,7 @@ pub fn grid(canvas: &mut Canvas, area: Rect, view: &View) {
         Rect { x: (area.x + x).round(), y: (area.y + y).round(), width, height }
     };
     let roomy = canvas.columns(width) >= ROOMY.0 && height >= ROOMY.1 * canvas.line();
-    for (index, &strategy) in strategies.iter().enumerate() {
+    for (index, strategy) in view.settings.lanes_shown().enumerate() {
         let model = lane(canvas, cell(index), strategy, roomy, view);
         canvas.picture.models.push(model);
     }

@@ -37,7 +37,7 @@ pub fn read(rows: &mut Rows) -> Result<Trace> {
         }
         if trace.format == Format::Judder {
             let (vsync, cap) = (rows.says(vsync, &["on", "true", "1"]), rows.number(cap));
-            let pacing = Pacing { vsync, cap };
+            let pacing = Pacing { vsync, cap, to_display: false };
             if trace.pacings.last().is_none_or(|(_, last)| *last != pacing) {
                 trace.pacings.push((trace.frames.len(), pacing));
             }

@@ -5,7 +5,7 @@ mod displays;
 mod tests;
 
 use super::score::{Score, Scoreboard};
-use crate::timing::{FrameRecord, PerStrategy, Purpose, Shown};
+use crate::timing::{FrameRecord, Purpose, Shown, Strategy};
 use displays::{Frame, Free, Synced};
 use rand::SeedableRng;
 use rand_pcg::Pcg64;
@@ -67,7 +67,7 @@ pub struct Outcome {
     pub description: &'static str,
     /// The motion error that would be left to one who knew the model but not the future.
     pub floor_rms_ms: f64,
-    pub strategies: PerStrategy<Score>,
+    pub strategies: Vec<Score>,
 }
 
 impl Scenario {
@@ -83,7 +83,7 @@ impl Scenario {
 }
 
 /// Every strategy's score, and the floor.
-fn score(traces: impl Iterator<Item = Vec<Frame>>) -> (PerStrategy<Score>, f64) {
+fn score(traces: impl Iterator<Item = Vec<Frame>>) -> (Vec<Score>, f64) {
     let time = |ms: f64| Duration::from_secs_f64(ms / 1e3);
     let (mut board, mut floor_squared) = (Scoreboard::new(), 0.0);
     for trace in traces {
@@ -99,5 +99,5 @@ fn score(traces: impl Iterator<Item = Vec<Frame>>) -> (PerStrategy<Score>, f64) 
             }
         }
     }
-    (board.scores(), (floor_squared / board.frames_scored() as f64).sqrt())
+    (board.scores(&Strategy::FILTERS), (floor_squared / board.frames_scored() as f64).sqrt())
 }
