@@ -107,3 +107,16 @@ fn j_makes_one_hitch_and_h_hides_the_hud() {
         1
     );
 }
+
+#[test]
+fn s_changes_scene_and_the_summary_keeps_each_mode_apart() {
+    let (desk, x) = (Desk::new(), Xvfb::start());
+    let running = x.open(&desk, "--scene bars --cap 141 --size 320x240 --json");
+    x.xdotool("key question c c c c c c c sleep 0.5 key s");
+    x.wait_for_title("m/s");
+    x.xdotool("key q");
+    let run = running.finish().json();
+    let stretches = run["stretches"].as_array().unwrap();
+    assert!(stretches.len() > 2 && stretches.iter().all(|it| it["screen"].is_null()));
+    assert_eq!([&stretches[0]["cap_fps"], &stretches.last().unwrap()["cap_fps"]], [141.0; 2]);
+}

@@ -17,6 +17,10 @@ pub enum Input {
     },
     /// A turn of the wheel, in notches.
     Zoom(f32),
+    /// Where the mouse is, in pixels from the top left.
+    Point([f32; 2]),
+    NextScene,
+    ToggleHelp,
     ToggleVsync,
     NextCap,
     NextStrategy,
@@ -57,7 +61,7 @@ const fn hold(throttle: f64, roll: f64) -> Input {
     Input::Hold(Held { throttle, roll })
 }
 
-/// Most useful first: a small window lists only those that fit.
+/// Most useful first: a small window lists only those that fit, and the last.
 #[rustfmt::skip]
 pub static BINDINGS: &[Binding] = &[
     Binding { label: "+/-", action: "speed",
@@ -65,6 +69,7 @@ pub static BINDINGS: &[Binding] = &[
     Binding { label: "Space", action: "pause", keys: &[(named(NamedKey::Space), Input::TogglePause)] },
     Binding { label: "V", action: "vsync", keys: &[(text("v"), Input::ToggleVsync)] },
     Binding { label: "C", action: "cap", keys: &[(text("c"), Input::NextCap)] },
+    Binding { label: "S", action: "scene", keys: &[(text("s"), Input::NextScene)] },
     Binding { label: "Tab", action: "strategy", keys: &[(named(NamedKey::Tab), Input::NextStrategy)] },
     Binding { label: "Esc/Q", action: "quit",
         keys: &[(named(NamedKey::Escape), Input::Quit), (text("q"), Input::Quit)] },
@@ -78,6 +83,7 @@ pub static BINDINGS: &[Binding] = &[
     Binding { label: "Left/Right", action: "roll",
         keys: &[(named(NamedKey::ArrowLeft), hold(0.0, -1.0)), (named(NamedKey::ArrowRight), hold(0.0, 1.0))] },
     Binding { label: "drag/wheel", action: "orbit, zoom", keys: &[(None, Input::Zoom(0.0))] },
+    Binding { label: "?", action: "all keys", keys: &[(text("?"), Input::ToggleHelp)] },
 ];
 
 /// Letters are bound in either case.

@@ -12,6 +12,7 @@ const RANGE_CAP: f64 = 10.0;
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum SceneKind {
     Spin,
+    Bars,
     Range,
 }
 
@@ -26,6 +27,7 @@ pub struct Settings {
     pub lanes: Vec<Strategy>,
     pub show_lanes: bool,
     pub hud: bool,
+    pub help: bool,
     pub trouble: TroubleSettings,
     /// Input is ignored for any purpose but play, as it would spoil a measurement.
     pub purpose: Purpose,
@@ -45,6 +47,7 @@ impl Default for Settings {
             lanes: Strategy::ALL.into(),
             show_lanes: false,
             hud: true,
+            help: false,
             trouble: TroubleSettings::default(),
             purpose: Purpose::Play,
             replaying: false,
@@ -61,11 +64,10 @@ impl Settings {
             Input::Quit => true,
             _ if self.purpose != Purpose::Play => false,
             Input::NextCap | Input::Hitch => !self.replaying,
-            Input::NextStrategy
-            | Input::ToggleLanes
-            | Input::Open(_)
-            | Input::Orbit { .. }
-            | Input::Zoom(_) => self.scene != SceneKind::Range,
+            Input::ToggleLanes => self.scene == SceneKind::Spin,
+            Input::NextStrategy | Input::Open(_) | Input::Orbit { .. } | Input::Zoom(_) => {
+                self.scene != SceneKind::Range
+            }
             _ => true,
         }
     }
@@ -82,6 +84,14 @@ impl Settings {
             }
             Input::ToggleLanes => self.show_lanes = !self.show_lanes,
             Input::ToggleHud => self.hud = !self.hud,
+            Input::ToggleHelp => (self.help, self.hud) = (!(self.help && self.hud), true),
+            Input::NextScene => {
+                self.scene = match self.scene {
+                    SceneKind::Spin => SceneKind::Bars,
+                    SceneKind::Bars => SceneKind::Range,
+                    SceneKind::Range => SceneKind::Spin,
+                }
+            }
             _ => {}
         }
     }
@@ -93,6 +103,15 @@ impl Settings {
 
     pub fn lanes_shown(&self) -> impl Iterator<Item = Strategy> {
         self.lanes.iter().copied().filter(|&lane| lane != Strategy::Locked || lane == self.strategy)
+    }
+
+    pub fn in_lanes(&self) -> bool {
+        self.show_lanes && self.scene == SceneKind::Spin
+    }
+
+    /// Whether the strategy in use moves anything that is on screen.
+    pub fn shows_strategy(&self) -> bool {
+        self.scene != SceneKind::Range && (!self.in_lanes() || self.lanes.contains(&self.strategy))
     }
 
     fn next_cap(&self) -> Pacing {

@@ -19,6 +19,7 @@ const EXAMPLES: &str = "\
 Examples:
   judder                              spin the model
   judder --vsync off --cap 59.94      pace it in software instead
+  judder --scene bars                 see tearing, judder and latency for yourself
   judder compare --plot vsync.svg     find out whether vsync works
   judder --lanes --cap 50             see every strategy on the same frames
   judder --scene range --cap 10       see missiles pass through a jet
@@ -86,6 +87,9 @@ impl Cli {
                     "--scene range draws lanes of its own, so it takes neither --lanes nor --model"
                         .into(),
                 )
+            }
+            None if self.run.scene == SceneKind::Bars && self.run.lanes.is_some() => {
+                Some("--scene bars takes no --lanes; press Tab there to change strategy".into())
             }
             None => self.run.conflict_with_locked().map(String::from),
             _ => None,

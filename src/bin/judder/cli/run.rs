@@ -53,7 +53,7 @@ pub struct RunOptions {
     #[arg(long, value_name = "NAME|PID", requires = "replay", help_heading = "Timing")]
     pub process: Option<String>,
 
-    /// The spinning model, or missiles and a gun that low frame rates break
+    /// The spinning model; a test for the eye; or missiles and a gun that low frame rates break
     #[arg(
         long,
         value_name = "NAME",

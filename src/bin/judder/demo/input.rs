@@ -4,7 +4,7 @@ use super::Demo;
 use crate::console;
 use crate::files::open;
 use crate::input::Input;
-use crate::mesh::Source;
+use crate::mesh::{self, Source};
 use crate::platform::{clock, stop};
 use crate::timing::{Pacing, Purpose, Replay, Strategy, USUAL_HZ};
 use anyhow::Result;
@@ -30,6 +30,11 @@ impl Demo {
         }
         self.inputs = inputs;
         self.meters.vsync.set_refresh_hz(self.refresh_hz());
+        let wants_fine = mesh::needs_fine_knot(self.screen.size().shorter_side());
+        if self.model.file.is_none() && wants_fine != self.fine_knot {
+            self.fine_knot = wants_fine;
+            self.renderer.set_mesh(&mesh::knot_for(self.screen.size().shorter_side()))?;
+        }
         if self.settings.pacing.to_display {
             self.follow_display();
         }

@@ -36,6 +36,7 @@ pub struct Demo {
     canvas: Canvas,
     /// Where the mesh on the GPU came from. No copy of it is kept: it can be large.
     model: Arc<Source>,
+    fine_knot: bool,
     vsync_accepted: bool,
     warned_of_plain_cap: bool,
     quit: bool,
@@ -69,6 +70,7 @@ impl Demo {
             title: Title::new(),
             canvas: Canvas::new(),
             model: Arc::new(source),
+            fine_knot: false,
             vsync_accepted: false,
             warned_of_plain_cap: false,
             quit: false,

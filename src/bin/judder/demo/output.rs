@@ -66,7 +66,7 @@ impl Demo {
     pub(super) fn compose(&mut self) {
         let (settings, scene, meters) = (&self.settings, &self.scene, &self.meters);
         let view = View { settings, scene, meters, notice: self.notice.as_ref() };
-        view.compose(&mut self.canvas, self.screen.size(), self.screen.scale());
+        view.compose(&mut self.canvas, self.screen.size());
     }
 
     /// Does any extra work, and hands the frame to the screen.
@@ -116,6 +116,9 @@ impl Demo {
             if let Some((plan, at)) = self.in_flight.hear(&feedback).zip(feedback.shown_at) {
                 self.pacer.planner.shown(&plan, at, feedback.claim.period);
             }
+        }
+        if let Some(recorder) = &mut self.recorder {
+            self.meters.modes = recorder.modes_tried();
         }
         let now = clock::now();
         while let Some(record) = self.in_flight.pop_finished(now) {

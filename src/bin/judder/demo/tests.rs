@@ -233,6 +233,11 @@ fn assert_no_allocation(settings: Settings) {
 fn a_steady_frame_allocates_nothing() {
     assert_no_allocation(Settings::default());
     assert_no_allocation(Settings { scene: SceneKind::Range, ..Settings::default() });
+    assert_no_allocation(Settings {
+        scene: SceneKind::Bars,
+        strategy: Strategy::Locked,
+        ..Settings::default()
+    });
     assert_no_allocation(Settings { show_lanes: true, ..Settings::default() });
 }
 

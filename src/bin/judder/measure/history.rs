@@ -1,47 +1,48 @@
-//! The last few seconds of some figure, for a scrolling graph.
+//! The last few seconds of frames, for the scrolling graph.
 
 use std::time::Duration;
 
-const SLICES: usize = 150;
+const SLICES: usize = 120;
 /// Slices of time, not of frames: at 1000 FPS a hitch would be gone before it was seen.
-const SLICE: Duration = Duration::from_millis(40);
+const SLICE: Duration = Duration::from_millis(50);
 
-/// The largest value in each slice, oldest first.
-#[derive(Clone)]
+/// What happened in one slice. It is judged as it happens, so a later change of mode leaves it be.
+#[derive(Clone, Copy, Default)]
+pub struct Slice {
+    pub longest_ms: f32,
+    pub hitch: bool,
+    pub dropped: bool,
+    pub repeated: bool,
+    pub new_mode: bool,
+}
+
 pub struct History {
-    slices: [f32; SLICES],
+    /// Oldest first.
+    pub slices: [Slice; SLICES],
     into_slice: Duration,
 }
 
 impl History {
     pub fn new() -> Self {
-        Self { slices: [0.0; SLICES], into_slice: Duration::ZERO }
+        Self { slices: [Slice::default(); SLICES], into_slice: Duration::ZERO }
     }
 
-    /// Adds a value that held for `lasted`.
-    pub fn record(&mut self, lasted: Duration, value: f32) {
+    pub fn record(&mut self, lasted: Duration, mut frame: Slice) {
         self.into_slice += lasted.min(SLICE * SLICES as u32);
         loop {
             let newest = &mut self.slices[SLICES - 1];
-            *newest = newest.max(value);
+            newest.longest_ms = newest.longest_ms.max(frame.longest_ms);
+            newest.hitch |= frame.hitch;
+            newest.dropped |= frame.dropped;
+            newest.repeated |= frame.repeated;
+            newest.new_mode |= frame.new_mode;
             if self.into_slice <= SLICE {
                 return;
             }
+            frame = Slice { longest_ms: frame.longest_ms, hitch: frame.hitch, ..Slice::default() };
             self.into_slice -= SLICE;
             self.slices.rotate_left(1);
-            self.slices[SLICES - 1] = 0.0;
+            self.slices[SLICES - 1] = Slice::default();
         }
-    }
-
-    pub fn slices(&self) -> &[f32] {
-        &self.slices
-    }
-
-    pub fn max(&self) -> f32 {
-        self.slices.into_iter().fold(0.0, f32::max)
-    }
-
-    pub fn median(&self) -> f32 {
-        *self.slices.clone().select_nth_unstable_by(SLICES / 2, f32::total_cmp).1
     }
 }

@@ -1,14 +1,18 @@
-//! What the title and the HUD show of the frames so far. All of it comes from raw time.
+//! What the title and the HUD show of the frames so far.
 
-use super::history::History;
+use super::history::{History, Slice};
+use super::stretches::ModesTried;
 use super::vsync::Observer;
-use crate::timing::FrameRecord;
-use crate::units::millis;
+use crate::timing::{FrameRecord, Pacing, Shown, USUAL_HZ};
+use crate::units::{millis, per_second};
 use judder::FpsCounter;
 use std::time::Duration;
 
 /// Figures that changed every frame would flicker too fast to read.
 pub const UPDATE_EVERY: Duration = Duration::from_millis(250);
+/// A frame half as long again as usual has missed its turn.
+const HITCH: f64 = 1.5;
+const USUAL_WEIGHT: f64 = 0.1;
 
 pub struct Meters {
     /// The frames timed, and the time that they took.
@@ -17,9 +21,32 @@ pub struct Meters {
     pub fps: FpsCounter,
     /// `fps` as the HUD shows it.
     pub readout: Readout,
-    pub frame_times: History,
+    pub history: History,
+    /// These two are of the last half second. The first is game time over real time.
+    pub speed_share: f64,
+    pub on_screen: Option<OnScreen>,
+    /// From the recorder.
+    pub modes: ModesTried,
     pub vsync: Observer,
     next_update: Duration,
+    pacing: Option<Pacing>,
+    usual_ms: f64,
+    window: Window,
+}
+
+#[derive(Clone, Copy)]
+pub struct OnScreen {
+    pub fps: f64,
+    pub latency_ms: f64,
+}
+
+#[derive(Default)]
+struct Window {
+    time: Duration,
+    steps: Duration,
+    shown: f64,
+    intervals: Duration,
+    latencies: Duration,
 }
 
 #[derive(Default)]
@@ -37,7 +64,13 @@ impl Meters {
             elapsed: Duration::ZERO,
             fps: FpsCounter::new(),
             readout: Readout::default(),
-            frame_times: History::new(),
+            history: History::new(),
+            speed_share: 1.0,
+            on_screen: None,
+            modes: ModesTried::default(),
+            pacing: None,
+            usual_ms: 0.0,
+            window: Window::default(),
             vsync: Observer::default(),
             next_update: Duration::ZERO,
         }
@@ -61,8 +94,53 @@ impl Meters {
 
     /// Takes it again once it is over.
     pub fn add(&mut self, frame: &FrameRecord) {
-        let time = frame.time;
-        self.frame_times.record(time.raw, millis(time.raw) as f32);
+        let (time, ms) = (frame.time, millis(frame.time.raw));
         self.vsync.record(time.raw, time.capped, time.extra_work);
+
+        let new_mode = self.pacing.is_some_and(|pacing| pacing != frame.pacing);
+        if self.pacing != Some(frame.pacing) {
+            (self.pacing, self.usual_ms, self.window) = (Some(frame.pacing), ms, Window::default());
+        }
+        // On a machine that never makes the period, not every frame is a hitch.
+        let usual_ms = self.usual_ms.max(1e3 / self.target(frame.pacing).1);
+        self.usual_ms += USUAL_WEIGHT * (ms.min(2.0 * usual_ms) - self.usual_ms);
+        let periods = frame.shown.interval().zip(frame.display.period);
+        let slice = Slice {
+            longest_ms: ms as f32,
+            hitch: ms > HITCH * usual_ms,
+            dropped: frame.shown == Shown::No,
+            repeated: periods.is_some_and(|(interval, period)| interval > period.mul_f64(1.6)),
+            new_mode,
+        };
+        self.history.record(time.raw, slice);
+        self.add_to_window(frame);
+    }
+
+    /// What sets the frame rate, or would if the machine were fast enough, and that rate.
+    pub fn target(&self, pacing: Pacing) -> (&'static str, f64) {
+        match (pacing.cap, self.vsync.refresh_hz()) {
+            (Some(cap), refresh) if cap < refresh.unwrap_or(f64::MAX) => ("cap", cap),
+            (_, Some(refresh)) => ("refresh", refresh),
+            _ => ("60 FPS", USUAL_HZ),
+        }
+    }
+
+    fn add_to_window(&mut self, frame: &FrameRecord) {
+        let window = &mut self.window;
+        window.time += frame.time.raw;
+        window.steps += frame.step;
+        if let Shown::Yes { interval: Some(interval), latency: Some(latency) } = frame.shown {
+            window.shown += 1.0;
+            window.intervals += interval;
+            window.latencies += latency;
+        }
+        if window.time >= 2 * UPDATE_EVERY {
+            self.speed_share = window.steps.div_duration_f64(window.time);
+            self.on_screen = (window.shown > 0.0).then(|| OnScreen {
+                fps: per_second(window.shown, window.intervals.as_secs_f64()),
+                latency_ms: millis(window.latencies) / window.shown,
+            });
+            self.window = Window::default();
+        }
     }
 }

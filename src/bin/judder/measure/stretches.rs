@@ -35,6 +35,12 @@ impl Stretch {
     }
 }
 
+/// The latest stretch of each of the last few modes, newest first.
+pub type ModesTried = [Option<Stretch>; 4];
+
+/// A mode that was left sooner than this many seconds was only passed through.
+const TRIED: f64 = 0.5;
+
 pub struct Stretches {
     pub ended: Vec<Stretch>,
     pacing: Option<Pacing>,
@@ -67,6 +73,22 @@ impl Stretches {
 
     pub fn current(&self) -> Option<Stretch> {
         Some(Stretch::of(self.pacing?, &self.current))
+    }
+
+    /// Empty until there has been a change of mode.
+    pub fn modes_tried(&self) -> ModesTried {
+        let mut modes = ModesTried::default();
+        if self.ended.is_empty() {
+            return modes;
+        }
+        let earlier = self.ended.iter().rev().filter(|it| it.summary.seconds >= TRIED);
+        for stretch in self.current().iter().chain(earlier) {
+            let place = modes.iter_mut().find(|it| it.is_none_or(|it| it.pacing == stretch.pacing));
+            if let Some(place) = place {
+                place.get_or_insert(*stretch);
+            }
+        }
+        modes
     }
 
     pub fn all(&self) -> Vec<Stretch> {

@@ -19,21 +19,32 @@ const BANDS: [[u8; 3]; 12] = [
     [170, 232, 170],
     [70, 160, 70],
 ];
-const SEGMENTS_PER_BAND: usize = 8;
-const SIDES: usize = 10;
+/// The segments in a band, and the sides of the tube.
+const COARSE: (usize, usize) = (8, 10);
+const FINE: (usize, usize) = (24, 24);
 const TUBE_RADIUS: f64 = 0.115;
 
 pub fn knot() -> Mesh {
+    knot_for(0)
+}
+
+/// Facets show in a large picture. In a small one, more triangles would only cost time.
+pub fn needs_fine_knot(picture_side: u32) -> bool {
+    picture_side > 750
+}
+
+pub fn knot_for(picture_side: u32) -> Mesh {
+    let (segments, sides) = if needs_fine_knot(picture_side) { FINE } else { COARSE };
     let (mut vertices, mut indices) = (Vec::new(), Vec::new());
-    let segment_length = TAU / (BANDS.len() * SEGMENTS_PER_BAND) as f64;
+    let segment_length = TAU / (BANDS.len() * segments) as f64;
     for (band, colour) in BANDS.into_iter().enumerate() {
         // Each band has its own end rings, which keeps the edge between two colours sharp.
-        for segment in 0..=SEGMENTS_PER_BAND {
-            let t = (band * SEGMENTS_PER_BAND + segment) as f64 * segment_length;
+        for segment in 0..=segments {
+            let t = (band * segments + segment) as f64 * segment_length;
             if segment > 0 {
-                indices.extend(join_to_previous_ring(vertices.len()));
+                indices.extend(join_to_previous_ring(vertices.len(), sides));
             }
-            vertices.extend(ring(t, colour));
+            vertices.extend(ring(t, sides, colour));
         }
     }
     Mesh { vertices, indices, solid: true, files: Vec::new() }
@@ -45,22 +56,22 @@ fn path(t: f64) -> Vector3<f64> {
     Vector3::new(x, -y, 1.15 * (3.0 * t).sin()) * (1.0 - TUBE_RADIUS) / 3.0
 }
 
-fn ring(t: f64, colour: [u8; 3]) -> impl Iterator<Item = Vertex> {
+fn ring(t: f64, sides: usize, colour: [u8; 3]) -> impl Iterator<Item = Vertex> {
     let tangent = (path(t + 1e-4) - path(t - 1e-4)).normalize();
     // The path never runs along Z, so this frame is defined everywhere and does not twist.
     let across = tangent.cross(&Vector3::z()).normalize();
     let up = tangent.cross(&across);
-    (0..SIDES).map(move |side| {
-        let (sin, cos) = (side as f64 / SIDES as f64 * TAU).sin_cos();
+    (0..sides).map(move |side| {
+        let (sin, cos) = (side as f64 / sides as f64 * TAU).sin_cos();
         let normal = across * cos + up * sin;
         Vertex::new(path(t) + normal * TUBE_RADIUS, normal, colour)
     })
 }
 
-fn join_to_previous_ring(ring_start: usize) -> impl Iterator<Item = u32> {
-    (0..SIDES).flat_map(move |side| {
-        let (here, next) = (ring_start + side, ring_start + (side + 1) % SIDES);
-        [here - SIDES, next - SIDES, next, here - SIDES, next, here].map(|index| index as u32)
+fn join_to_previous_ring(ring_start: usize, sides: usize) -> impl Iterator<Item = u32> {
+    (0..sides).flat_map(move |side| {
+        let (here, next) = (ring_start + side, ring_start + (side + 1) % sides);
+        [here - sides, next - sides, next, here - sides, next, here].map(|index| index as u32)
     })
 }
 

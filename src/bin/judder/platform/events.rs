@@ -68,7 +68,10 @@ impl Events {
                 return Some(self.keyboard.release_all());
             }
             WindowEvent::DroppedFile(path) => return Some(Input::Open(path)),
-            WindowEvent::CursorMoved { position, .. } => return self.drag_to(position),
+            WindowEvent::CursorMoved { position, .. } => {
+                self.inputs.push(Input::Point([position.x as f32, position.y as f32]));
+                return self.drag_to(position);
+            }
             WindowEvent::MouseWheel { delta, .. } => {
                 return Some(Input::Zoom(match delta {
                     MouseScrollDelta::LineDelta(_, notches) => notches,

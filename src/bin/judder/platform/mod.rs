@@ -77,11 +77,6 @@ pub trait Screen {
     /// Appends the feedback that has come by the last `poll`.
     fn take_feedback(&mut self, _feedback: &mut Vec<Feedback>) {}
 
-    /// The desktop's pixels to a point.
-    fn scale(&self) -> f32 {
-        1.0
-    }
-
     /// The rate that the window's display reports, if it does.
     fn refresh_hz(&self) -> Option<f64> {
         None

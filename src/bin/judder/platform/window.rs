@@ -112,10 +112,6 @@ impl Screen for Windowed {
         self.samples
     }
 
-    fn scale(&self) -> f32 {
-        self.events.scale as f32
-    }
-
     fn refresh_hz(&self) -> Option<f64> {
         self.refresh_hz
     }

@@ -10,6 +10,7 @@ pub mod run;
 
 use crate::console;
 use crate::measure::score::RangeResult;
+use crate::measure::stretches::ModesTried;
 use crate::measure::vsync::Observed;
 use crate::mesh::Source;
 use crate::platform::{clock, stop};
@@ -25,6 +26,7 @@ use std::time::Duration;
 const QUEUED_RECORDS: usize = 4096;
 /// The thread polls, so that a frame never has to spend time on waking it.
 const POLL_EVERY: Duration = Duration::from_millis(20);
+const HUD_EVERY: Duration = Duration::from_millis(400);
 /// How long the loop has to end by itself: first at its time limit, then once it is asked to.
 const GRACE: Duration = Duration::from_millis(350);
 
@@ -35,6 +37,11 @@ pub trait Journal: Send + 'static {
     /// For when frames have stopped coming.
     fn flush(&mut self) -> Result<()> {
         Ok(())
+    }
+
+    /// For the HUD.
+    fn modes_tried(&self) -> ModesTried {
+        ModesTried::default()
     }
 
     fn report(&mut self, status: &Status) -> Result<()>;
@@ -67,6 +74,7 @@ pub struct Status {
 pub struct Recorder {
     records: SyncSender<FrameRecord>,
     status: triple_buffer::Input<Status>,
+    modes: triple_buffer::Output<ModesTried>,
     pub keep_pictures: bool,
     thread: JoinHandle<Result<()>>,
 }
@@ -76,10 +84,11 @@ impl Recorder {
     pub fn start(journal: impl Journal, time_limit: Option<Duration>) -> Self {
         let (records, incoming) = mpsc::sync_channel(QUEUED_RECORDS);
         let (status, latest) = triple_buffer::triple_buffer(&Status::default());
+        let (for_hud, modes) = triple_buffer::triple_buffer(&ModesTried::default());
         let deadline = time_limit.map_or(Duration::MAX, |limit| clock::now() + limit + GRACE);
-        let writer = Writer { journal, incoming, latest, last_number: 0, written: Ok(()) };
+        let writer = Writer { journal, incoming, latest, for_hud, last_number: 0, written: Ok(()) };
         let thread = thread::spawn(move || writer.run(deadline));
-        Self { records, status, keep_pictures: false, thread }
+        Self { records, status, modes, keep_pictures: false, thread }
     }
 
     pub fn send(&self, record: FrameRecord) {
@@ -99,6 +108,10 @@ impl Recorder {
         self.status.publish();
     }
 
+    pub fn modes_tried(&mut self) -> ModesTried {
+        *self.modes.read()
+    }
+
     /// Waits for the report.
     pub fn finish(self) -> Result<()> {
         drop(self.records);
@@ -110,6 +123,7 @@ struct Writer<J> {
     journal: J,
     incoming: Receiver<FrameRecord>,
     latest: triple_buffer::Output<Status>,
+    for_hud: triple_buffer::Input<ModesTried>,
     last_number: u64,
     /// The first failure to write. It ends the run, but the report is still made.
     written: Result<()>,
@@ -119,6 +133,7 @@ impl<J: Journal> Writer<J> {
     fn run(mut self, deadline: Duration) -> Result<()> {
         let failsafe = stop::Failsafe::start(move || clock::now() >= deadline);
         let (mut last_frame, mut last_unasked) = (clock::now(), clock::now());
+        let mut hud_due = Duration::ZERO;
         loop {
             failsafe.note_progress();
             let now = clock::now();
@@ -127,6 +142,10 @@ impl<J: Journal> Writer<J> {
             }
             if !stop::requested() {
                 last_unasked = now;
+            }
+            if now >= hud_due {
+                hud_due = now + HUD_EVERY;
+                self.for_hud.write(self.journal.modes_tried());
             }
             match self.incoming.try_recv() {
                 Ok(record) => {

@@ -4,8 +4,9 @@ use super::{Journal, Status};
 use crate::files::{open, save};
 use crate::logs::write::LogWriter;
 use crate::measure::score::Scoreboard;
-use crate::measure::stretches::{Stretch, Stretches};
+use crate::measure::stretches::{ModesTried, Stretch, Stretches};
 use crate::measure::totals::Totals;
+use crate::mesh;
 use crate::platform::{self, ScreenOptions};
 use crate::render::Renderer;
 use crate::report::{self, run::RunReport};
@@ -57,6 +58,10 @@ impl Journal for RunJournal {
         log.flush().with_context(|| save::cannot_write(path))
     }
 
+    fn modes_tried(&self) -> ModesTried {
+        self.stretches.modes_tried()
+    }
+
     fn report(&mut self, status: &Status) -> Result<()> {
         let mut report = run_report(self.stretches.whole(), status, &self.renderer);
         report.stretches = self.stretches.all();
@@ -70,7 +75,13 @@ impl Journal for RunJournal {
     fn stand_in_for_loop(&mut self, status: &Status) -> Result<()> {
         let Some((path, samples)) = &self.screenshot else { return Ok(()) };
         let screen = platform::open(&ScreenOptions::HEADLESS)?;
-        let mut renderer = Renderer::new(screen.gl(), &open::model(&status.model)?)?;
+        let mut renderer = Renderer::new(
+            screen.gl(),
+            &match status.model.file {
+                Some(_) => open::model(&status.model)?,
+                None => mesh::knot_for(status.size.shorter_side()),
+            },
+        )?;
         save::write(path, renderer.screenshot(&status.picture, *samples)?)
     }
 }

@@ -71,7 +71,7 @@ impl Renderer {
 
     pub fn draw(&mut self, picture: &Picture) {
         self.draw_models(picture);
-        self.overlay.draw(picture);
+        self.overlay.draw(picture, &picture.overlay[picture.backdrop..]);
     }
 
     pub fn draw_models(&mut self, picture: &Picture) {
@@ -83,6 +83,7 @@ impl Renderer {
             self.gl.clear_color(red, green, blue, 1.0);
             self.gl.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT);
         }
+        self.overlay.draw(picture, &picture.overlay[..picture.backdrop]);
         self.model.draw(size, &picture.models);
     }
 }

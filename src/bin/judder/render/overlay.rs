@@ -40,8 +40,8 @@ impl OverlayPass {
         })
     }
 
-    pub fn draw(&mut self, picture: &Picture) {
-        let (vertices, atlas) = (&picture.overlay, &picture.atlas);
+    pub fn draw(&mut self, picture: &Picture, vertices: &[OverlayVertex]) {
+        let atlas = &picture.atlas;
         if vertices.is_empty() {
             return;
         }

@@ -13,6 +13,12 @@ pub struct Size {
     pub height: u32,
 }
 
+impl Size {
+    pub fn shorter_side(self) -> u32 {
+        self.width.min(self.height)
+    }
+}
+
 impl Default for Size {
     fn default() -> Self {
         Self { width: 800, height: 600 }
@@ -23,15 +29,16 @@ impl Default for Size {
 pub struct Picture {
     pub size: Size,
     pub models: Vec<Placement>,
-    /// Flat shapes and text, as triangles, over the models.
+    /// Flat shapes and text, as triangles. The first `backdrop` vertices go behind the models.
     pub overlay: Vec<OverlayVertex>,
+    pub backdrop: usize,
     pub atlas: Arc<Atlas>,
 }
 
 impl Picture {
     /// Unlike `clone`, this reuses the memory that it has.
     pub fn copy_from(&mut self, other: &Self) {
-        self.size = other.size;
+        (self.size, self.backdrop) = (other.size, other.backdrop);
         self.models.clone_from(&other.models);
         self.overlay.clone_from(&other.overlay);
         self.atlas = other.atlas.clone();

@@ -70,9 +70,14 @@ impl Display for RunReport {
         if self.range.is_none() {
             writeln!(
                 f,
-                "  Spin        {:.1}°/s measured, by {}, {} triangles",
+                "  Spin        {:.1}°/s measured{}, {} triangles",
                 self.spin_deg_s,
-                self.strategy.name(),
+                match self.strategies.is_empty()
+                    || self.strategies.iter().any(|it| it.name == self.strategy)
+                {
+                    true => format!(", by {}", self.strategy.name()),
+                    false => String::new(),
+                },
                 self.triangles
             )?;
         }
@@ -96,6 +101,10 @@ impl Display for RunReport {
                 "\n{}\n{}",
                 score_table(&self.strategies),
                 reference(self.screen.is_some())
+            )?;
+            writeln!(
+                f,
+                "Drift is from clamped time by SDL's counter, whatever clock drove the motion."
             )?;
         }
         Ok(())

@@ -1,9 +1,9 @@
 //! Every strategy turning its own copy of the model, all fed the same frames.
 
-use crate::measure::history::History;
+use super::trail::Trail;
 use crate::measure::meters::UPDATE_EVERY;
 use crate::measure::motion::MotionErrors;
-use crate::timing::{FrameRecord, FrameTime, PerStrategy, Stepper, Strategy};
+use crate::timing::{FrameRecord, FrameTime, PerStrategy, Shown, Stepper, Strategy};
 use crate::units::{millis, per_second};
 use judder::MAX_STEP;
 use std::time::Duration;
@@ -16,18 +16,22 @@ pub struct Lanes {
     pub seen: bool,
     /// Where real time would have turned the model, in degrees.
     pub true_angle: f64,
+    /// Clamped real time, in seconds.
+    pub true_trail: Trail,
     lanes: PerStrategy<Lane>,
     motion: MotionErrors,
     /// Real time, faded as each lane's `recent_steps` is.
     recent_time: f64,
     scoring: bool,
+    unscored: Duration,
     until_update: Duration,
 }
 
 pub struct Lane {
     /// Degrees ahead of the true angle.
     pub lead: f64,
-    pub errors: History,
+    /// Its game time, in seconds.
+    pub trail: Trail,
     pub figures: Figures,
     stepper: Stepper,
     drift_ms: f64,
@@ -41,6 +45,7 @@ pub struct Figures {
     pub drift_ms: f64,
     /// `None` while frames are too long to be scored.
     pub error_ms: Option<f64>,
+    /// Of real time, stalls and all.
     pub speed_percent: f64,
 }
 
@@ -48,7 +53,7 @@ impl Lanes {
     pub fn new(seen: bool) -> Self {
         let lane = |strategy| Lane {
             lead: 0.0,
-            errors: History::new(),
+            trail: Trail::default(),
             figures: Figures::default(),
             stepper: Stepper::new(strategy),
             drift_ms: 0.0,
@@ -58,10 +63,12 @@ impl Lanes {
         Self {
             seen,
             true_angle: 0.0,
+            true_trail: Trail::default(),
             lanes: Strategy::ALL.map(lane),
             motion: MotionErrors::new(),
             recent_time: 0.0,
             scoring: false,
+            unscored: Duration::ZERO,
             until_update: Duration::ZERO,
         }
     }
@@ -85,14 +92,16 @@ impl Lanes {
     /// use, so its step is `step_in_use`.
     pub fn advance(&mut self, time: FrameTime, step_in_use: Duration, velocity: f64) {
         let real = time.raw.min(MAX_STEP);
-        let kept = share_kept(real);
-        self.recent_time = self.recent_time * kept + real.as_secs_f64();
+        let kept = share_kept(time.raw);
+        self.true_trail.advance(real.as_secs_f64());
+        self.recent_time = self.recent_time * kept + time.raw.as_secs_f64();
         self.true_angle = (self.true_angle + velocity * real.as_secs_f64()).rem_euclid(360.0);
         for lane in &mut self.lanes {
             let step = lane.stepper.step(time.measured, step_in_use);
             let gained_ms = millis(step) - millis(real);
             lane.drift_ms += gained_ms;
             lane.lead = (lane.lead + velocity * gained_ms / 1e3) % 360.0;
+            lane.trail.advance(step.as_secs_f64());
             lane.recent_steps = lane.recent_steps * kept + step.as_secs_f64();
         }
         self.until_update = self.until_update.saturating_sub(time.raw);
@@ -105,11 +114,16 @@ impl Lanes {
     /// Takes a frame once it is over.
     pub fn score(&mut self, frame: &FrameRecord) {
         let (_, errors) = self.motion.add(frame);
+        // A dropped frame has no error of its own, and its time goes to the next that has.
+        self.unscored += frame.time.raw;
+        if frame.shown == Shown::No {
+            return;
+        }
         self.scoring = errors.is_some();
-        let kept = share_kept(frame.time.raw);
+        let kept = share_kept(self.unscored);
+        self.unscored = Duration::ZERO;
         for (lane, error) in self.lanes.iter_mut().zip(errors.unwrap_or_default().map(millis)) {
             lane.mean_squared_error = lane.mean_squared_error * kept + error * error * (1.0 - kept);
-            lane.errors.record(frame.time.raw, error as f32);
         }
     }
 

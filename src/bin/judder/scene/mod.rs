@@ -1,9 +1,11 @@
 //! What moves. It knows no GL, window or clock: time and input are passed in.
 
+pub mod bars;
 mod camera;
 pub mod lanes;
 pub mod range;
 mod spin;
+pub mod trail;
 
 pub use camera::Camera;
 pub use spin::{MAX_SPEED, Spin};
@@ -11,6 +13,7 @@ pub use spin::{MAX_SPEED, Spin};
 use crate::input::Input;
 use crate::settings::{SceneKind, Settings};
 use crate::timing::FrameTime;
+use bars::Bars;
 use lanes::Lanes;
 use range::Range;
 use std::time::Duration;
@@ -19,6 +22,7 @@ pub struct Scene {
     pub spin: Spin,
     pub camera: Camera,
     pub lanes: Lanes,
+    pub bars: Bars,
     /// In that scene only.
     pub range: Option<Range>,
 }
@@ -29,6 +33,7 @@ impl Scene {
             spin: Spin::new(settings.speed),
             camera: Camera::default(),
             lanes: Lanes::new(settings.show_lanes),
+            bars: Bars::default(),
             range: (settings.scene == SceneKind::Range).then(Range::new),
         }
     }
@@ -37,6 +42,7 @@ impl Scene {
     pub fn advance(&mut self, step: Duration, time: FrameTime) {
         self.lanes.advance(time, step, self.spin.velocity());
         self.spin.advance(step);
+        self.bars.advance(self.spin.turned);
         if let Some(range) = &mut self.range
             && !self.spin.paused
         {
@@ -52,6 +58,8 @@ impl Scene {
             Input::Hold(held) => self.spin.held = held,
             Input::Orbit { right, down } => self.camera.orbit(right, down),
             Input::Zoom(notches) => self.camera.zoom_by(notches),
+            Input::Point(place) => self.bars.pointer = Some(place),
+            Input::NextScene => self.range = (settings.scene == SceneKind::Range).then(Range::new),
             Input::ToggleLanes => {
                 self.lanes.seen = true;
                 self.lanes.line_up(self.spin.angle);

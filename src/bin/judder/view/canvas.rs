@@ -6,6 +6,7 @@ use std::fmt::{self, Display, Write};
 
 /// More than any scene draws, so that the list never grows during a run.
 const VERTICES: usize = 1 << 16;
+const DEGREES_PER_ARC_QUAD: f64 = 6.0;
 
 pub type Colour = [u8; 4];
 pub type Point = [f32; 2];
@@ -15,7 +16,8 @@ pub const TEXT: Colour = [232, 236, 244, 255];
 pub const DIM: Colour = [146, 156, 176, 255];
 pub const FAINT: Colour = [58, 66, 84, 255];
 pub const BLUE: Colour = [86, 180, 233, 255];
-pub const DEEP_BLUE: Colour = [0, 114, 178, 255];
+pub const PINK: Colour = [204, 121, 167, 255];
+pub const GREEN: Colour = [0, 180, 130, 255];
 pub const ORANGE: Colour = [230, 159, 0, 255];
 
 #[derive(Clone, Copy, Debug)]
@@ -109,6 +111,41 @@ impl Canvas {
         [x + text.chars().count() as f32 * self.font.advance(false), y]
     }
 
+    /// A band between two radii, from a clock-face angle and sweeping so many degrees.
+    pub fn arc(
+        &mut self,
+        [x, y]: Point,
+        [inner, outer]: [f32; 2],
+        [from, sweep]: [f64; 2],
+        colour: Colour,
+    ) {
+        let outer = outer.max(inner + 1.0);
+        let quads = (sweep.abs() / DEGREES_PER_ARC_QUAD).ceil();
+        let point = |quad: u32, radius: f32| {
+            let (sin, cos) = (from + sweep * f64::from(quad) / quads).to_radians().sin_cos();
+            [x + radius * sin as f32, y - radius * cos as f32]
+        };
+        for quad in 0..quads as u32 {
+            let next = quad + 1;
+            self.quad(
+                [point(quad, inner), point(quad, outer), point(next, outer), point(next, inner)],
+                colour,
+            );
+        }
+    }
+
+    /// A tick in `strip` at each place, newest first and fading with age.
+    pub fn trail(&mut self, strip: Rect, places: impl ExactSizeIterator<Item = f32>) {
+        let (count, width) = (places.len(), 2.0 * self.hair());
+        for (age, x) in places.enumerate() {
+            let [red, green, blue, _] = if age == 0 { TEXT } else { BLUE };
+            let colour = [red, green, blue, (255 - 130 * age / count) as u8];
+            if (strip.x..=strip.right() - width).contains(&x) {
+                self.fill(Rect { x: x.round(), y: strip.y.round(), width, ..strip }, colour);
+            }
+        }
+    }
+
     pub fn large_text(&mut self, at: Point, colour: Colour, text: impl Display) -> Point {
         self.write(at, colour, true, text)
     }
@@ -151,6 +188,51 @@ impl Canvas {
     }
 }
 
+/// Lays items of text out like words, from the top of an area, and leaves out what does not fit.
+pub struct Flow {
+    area: Rect,
+    at: Point,
+}
+
+impl Flow {
+    pub fn new(area: Rect) -> Self {
+        Self { area, at: [area.x, area.y] }
+    }
+
+    /// An item is a fixed name and a value, each in its own colour.
+    pub fn item(
+        &mut self,
+        canvas: &mut Canvas,
+        name: (Colour, &'static str),
+        value: (Colour, impl Display),
+    ) {
+        let space = canvas.width_of(' ');
+        let gap = if name.1.is_empty() { 0.0 } else { space };
+        let width = canvas.width_of(name.1) + gap + canvas.width_of(&value.1);
+        if self.at[0] + width > self.area.right() {
+            self.end_line(canvas);
+        }
+        if width <= self.area.width && self.at[1] + canvas.line() <= self.area.bottom() {
+            let [x, y] = canvas.label(self.at, name.0, name.1);
+            let [x, y] = canvas.text([x + gap, y], value.0, value.1);
+            self.at = [x + 2.0 * space, y];
+        }
+    }
+
+    pub fn end_line(&mut self, canvas: &Canvas) {
+        if self.at[0] > self.area.x {
+            self.at = [self.area.x, self.at[1] + canvas.line()];
+        }
+    }
+
+    /// The part of the area below the items.
+    pub fn rest(mut self, canvas: &Canvas) -> Rect {
+        self.end_line(canvas);
+        self.area.cut_top(self.at[1] - self.area.y);
+        self.area
+    }
+}
+
 /// A number, or a dash if there is none.
 pub struct Figure(pub Option<f64>);
 
@@ -158,7 +240,7 @@ impl Display for Figure {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self.0 {
             Some(number) => number.fmt(f),
-            None => f.write_str("-"),
+            None => write!(f, "{:>1$}", "-", f.width().unwrap_or(1)),
         }
     }
 }

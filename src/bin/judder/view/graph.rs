@@ -1,85 +1,100 @@
-//! The scrolling graph of frame times.
+//! The scrolling trace of frame times, with marks for what happened on screen.
 
 use super::View;
-use super::canvas::{Canvas, Colour, DEEP_BLUE, DIM, FAINT, ORANGE, Rect, TEXT};
-use crate::measure::history::History;
+use super::canvas::{BLUE, Canvas, Colour, DIM, FAINT, GREEN, ORANGE, PINK, Rect, TEXT};
+use crate::measure::history::Slice;
 
-/// Marked when there is neither a cap nor a known refresh rate.
-const USUAL_HZ: f64 = 60.0;
-/// A frame half as long again as it should be has missed its turn.
-const HITCH: f32 = 1.5;
-/// The graph's height, in frames of the length that they should be.
+/// The graph's least height, in frames of the length that they should be.
 const HEADROOM: f32 = 2.2;
-const LABEL_COLUMNS: &str = " 16.7 ms = 60 FPS";
+const ROOMY_COLUMNS: usize = 72;
 
-pub fn frame_times(canvas: &mut Canvas, area: Rect, view: &View) {
-    let (name, hertz) = match (view.settings.pacing.cap, view.meters.vsync.refresh_hz()) {
-        (Some(cap), Some(refresh)) if view.settings.pacing.vsync && refresh < cap => {
-            ("display", refresh)
-        }
-        (Some(cap), _) => ("cap", cap),
-        (None, Some(refresh)) => ("display", refresh),
-        (None, None) => ("= 60 FPS", USUAL_HZ),
-    };
-    let history = &view.meters.frame_times;
+type Mark = (&'static str, Colour, fn(&Slice) -> bool);
+const MARKS: [Mark; 2] =
+    [("dropped", PINK, |it| it.dropped), ("repeated", GREEN, |it| it.repeated)];
+
+pub fn frame_times(canvas: &mut Canvas, mut area: Rect, view: &View) {
+    let (line, hair, slices) = (canvas.line(), canvas.hair(), &view.meters.history.slices);
+    let roomy = canvas.columns(area.width) >= ROOMY_COLUMNS;
+    title(canvas, area.cut_top(line), slices, roomy);
+
+    let (name, hertz) = view.meters.target(view.settings.pacing);
     let period = (1e3 / hertz) as f32;
-    // On a machine that never makes the period, not every frame is a hitch.
-    let usual = period.max(history.median());
-    let full_scale = HEADROOM * usual;
-    let plot = Rect { width: area.width - canvas.width_of(LABEL_COLUMNS), ..area };
-    let hair = canvas.hair();
-    canvas.fill(Rect { y: plot.bottom(), height: hair, ..plot }, FAINT);
-    bars(
-        canvas,
-        plot,
-        history,
-        full_scale,
-        |ms| if ms > HITCH * usual { ORANGE } else { DEEP_BLUE },
-    );
-
-    let mark = (plot.bottom() - plot.height * period / full_scale).round() - hair;
-    canvas.fill(Rect { y: mark, height: hair, ..plot }, TEXT);
-    let line = canvas.line();
-    let label_y =
-        (mark - line / 2.0).clamp(area.y + line, (area.bottom() - line).max(area.y + line));
+    let usual = slices.iter().filter(|it| !it.hitch).map(|it| it.longest_ms).fold(0.0, f32::max);
+    let full_scale = round_up((HEADROOM * period).max(1.1 * usual));
+    area.width -= canvas.width_of(if roomy { " 16.7 ms refresh" } else { " 16.7 ms" });
+    let mut marks = area.cut_bottom(7.0 * hair);
+    let height_of = |ms: f32| (area.bottom() - area.height * (ms / full_scale).min(1.0)).round();
+    for ms in [0.0, period, full_scale] {
+        canvas.fill(Rect { y: height_of(ms), height: hair, ..area }, FAINT);
+    }
+    let (top, mark) = (area.y - line / 2.0, height_of(period) - line / 2.0);
+    canvas.text([area.right(), top], DIM, format_args!(" {full_scale} ms"));
+    let (decimals, name) = (if period < 99.0 { 1 } else { 0 }, if roomy { name } else { "" });
     canvas.text(
-        [plot.right(), label_y],
+        [area.right(), mark.max(top + line)],
         TEXT,
-        format_args!(" {period:.*} ms {name}", decimals(period)),
+        format_args!(" {period:.decimals$} ms {name}"),
     );
-    let worst = history.max();
-    let colour = if worst > HITCH * usual { ORANGE } else { DIM };
-    canvas.text(
-        [plot.right(), area.y],
-        colour,
-        format_args!(" {worst:.*} ms worst", decimals(worst)),
-    );
-}
 
-fn decimals(ms: f32) -> usize {
-    if ms < 999.0 { 1 } else { 0 }
-}
-
-/// A bar for each slice of `history`, newest on the right. Taller ones stop at the top.
-pub fn bars(
-    canvas: &mut Canvas,
-    plot: Rect,
-    history: &History,
-    full_scale: f32,
-    colour_of: impl Fn(f32) -> Colour,
-) {
-    let slices = history.slices();
-    let edge = |index: usize| plot.x + plot.width * index as f32 / slices.len() as f32;
-    let shape = |ms: f32| ((plot.height * (ms / full_scale).min(1.0)).ceil(), colour_of(ms));
-    let mut start = 0;
+    let edge = |index: usize| (area.x + area.width * index as f32 / slices.len() as f32).round();
+    let (mut start, mut last_y) = (0, None);
     // Neighbours that look the same are one quad: a steady frame rate costs next to nothing.
-    for run in slices.chunk_by(|&a, &b| shape(a) == shape(b)) {
-        let (height, colour) = shape(run[0]);
-        let x = edge(start).round();
+    let look = |slice: &Slice| (slice.longest_ms > 0.0, height_of(slice.longest_ms), slice.hitch);
+    for run in slices.chunk_by(|a, b| look(a) == look(b)) {
+        let (x, (drawn, y, hitch)) = (edge(start), look(&run[0]));
         start += run.len();
-        let width = (edge(start).round() - x).max(1.0);
-        if height > 0.0 {
-            canvas.fill(Rect { x, y: plot.bottom() - height, width, height }, colour);
+        if drawn {
+            let (from, was_hitch) = last_y.unwrap_or((y, false));
+            let colour = |hitch| if hitch { ORANGE } else { BLUE };
+            if (y - from).abs() > 2.0 * hair {
+                let rise = Rect { x, y: y.min(from), width: hair, height: (y - from).abs() };
+                canvas.fill(rise, colour(hitch || was_hitch));
+            }
+            canvas.fill(
+                Rect { x, y: y - hair, width: edge(start) - x, height: 2.0 * hair },
+                colour(hitch),
+            );
+            last_y = Some((y, hitch));
         }
     }
+    for (index, _) in slices.iter().enumerate().filter(|(_, slice)| slice.new_mode) {
+        canvas.fill(Rect { x: edge(index), width: hair, ..area }, TEXT);
+    }
+    marks.cut_top(hair);
+    for (_, colour, happened) in MARKS {
+        let (row, mut start) = (marks.cut_top(3.0 * hair), 0);
+        for run in slices.chunk_by(|a, b| happened(a) == happened(b)) {
+            let x = edge(start);
+            start += run.len();
+            if happened(&run[0]) {
+                canvas.fill(Rect { x, y: row.y + hair, width: edge(start) - x, ..row }, colour);
+            }
+        }
+    }
+}
+
+/// The title, and a key to whatever marks are in view.
+fn title(canvas: &mut Canvas, row: Rect, slices: &[Slice], roomy: bool) {
+    let space = canvas.width_of(' ');
+    let mut at = canvas.label(
+        [row.x, row.y],
+        DIM,
+        if roomy { "Frame time, last 6 s" } else { "Frame time" },
+    );
+    let worst = slices.iter().filter(|it| it.hitch).map(|it| it.longest_ms).reduce(f32::max);
+    if let Some(ms) = worst.filter(|_| roomy) {
+        at = canvas.text(at, ORANGE, format_args!("  hitch {ms:.0} ms"));
+    }
+    let new_mode: Mark = ("| new mode", TEXT, |it| it.new_mode);
+    for (name, colour, happened) in MARKS.into_iter().chain(roomy.then_some(new_mode)) {
+        if slices.iter().any(happened) {
+            at = canvas.label([at[0] + 2.0 * space, at[1]], colour, name);
+        }
+    }
+}
+
+/// To one significant digit, so that the scale seldom changes.
+fn round_up(ms: f32) -> f32 {
+    let unit = 10f32.powf(ms.log10().floor()).max(1.0);
+    (ms / unit).ceil() * unit
 }

@@ -1,24 +1,23 @@
 //! The grid of lanes: for each strategy a model in a dial, and its figures.
 
 use super::View;
-use super::canvas::{BLUE, Canvas, Colour, DIM, FAINT, Figure, ORANGE, Point, Rect, TEXT};
-use super::graph;
+use super::canvas::{BLUE, Canvas, DIM, FAINT, Figure, Flow, ORANGE, Rect, TEXT};
 use crate::render::Placement;
+use crate::scene::trail;
 use crate::timing::Strategy;
 
 /// Figures beyond these stand out.
 const DRIFT_TO_NOTICE_MS: f64 = 25.0;
 const ERROR_TO_NOTICE_MS: f64 = 2.0;
 const SPEED_TO_NOTICE_PERCENT: f64 = 7.0;
-/// A missed refresh at 60 Hz fills the strip of errors.
-const STRIP_FULL_SCALE_MS: f32 = 16.0;
 /// A lane shows all its figures if it has this many columns and lines.
-const ROOMY: (usize, f32) = (18, 9.0);
+const ROOMY: (usize, f32) = (17, 8.0);
 /// The longest name, and a space.
 const LABEL_COLUMNS: usize = 11;
-const DEGREES_PER_ARC_QUAD: f64 = 6.0;
+const ROOMY_LEGEND: usize = 60;
 
 pub fn grid(canvas: &mut Canvas, area: Rect, view: &View) {
+    let area = legend(canvas, area, view);
     let count = view.settings.lanes_shown().count().max(1);
     let cell_for = |columns: usize| {
         (area.width / columns as f32, area.height / count.div_ceil(columns) as f32)
@@ -37,9 +36,6 @@ pub fn grid(canvas: &mut Canvas, area: Rect, view: &View) {
     for (index, strategy) in view.settings.lanes_shown().enumerate() {
         let model = lane(canvas, cell(index), strategy, roomy, view);
         canvas.picture.models.push(model);
-    }
-    if roomy && !count.is_multiple_of(columns) {
-        legend(canvas, cell(count));
     }
 }
 
@@ -71,27 +67,30 @@ fn lane(
         canvas.text(at, speed_colour, format_args!(" {speed:.0}%"));
 
         cell.cut_bottom((line / 2.0).round());
-        let strip = cell.cut_bottom((0.8 * line).round());
-        let width = strip.width - 2.0 * line;
-        let strip = Rect { x: strip.x + line, y: strip.y.round(), width, ..strip };
-        canvas.fill(Rect { y: strip.bottom(), height: canvas.hair(), ..strip }, FAINT);
-        let colour_of = |ms| if f64::from(ms) > ERROR_TO_NOTICE_MS { ORANGE } else { FAINT };
-        graph::bars(canvas, strip, &lane.errors, STRIP_FULL_SCALE_MS, colour_of);
         canvas.centred(cell.cut_bottom(line), error_colour, format_args!("error {error:.2} ms"));
         canvas.centred(cell.cut_bottom(line), drift_colour, format_args!("drift {drift:+} {unit}"));
-    } else if canvas.columns(cell.width) >= LABEL_COLUMNS && cell.height > 3.0 * line {
+    } else if canvas.columns(cell.width) >= LABEL_COLUMNS && cell.height > 2.5 * line {
         canvas.centred(cell.cut_top(line), name_colour, strategy.name());
-        if cell.height > 4.0 * line {
-            canvas.centred(cell.cut_bottom(line), error_colour, format_args!("err {error:.1}"));
+        if cell.height > 6.0 * line && canvas.columns(cell.width) > LABEL_COLUMNS {
+            canvas.centred(cell.cut_bottom(line), error_colour, format_args!("err {error:.1} ms"));
         }
-        canvas.centred(cell.cut_bottom(line), drift_colour, format_args!("{drift:+} {unit}"));
+        if cell.height > 3.0 * line {
+            canvas.centred(cell.cut_bottom(line), drift_colour, format_args!("{drift:+} {unit}"));
+        }
     }
+
+    // Every lane's trail has the same scale, on which real time spans most of the strip.
+    let strip = cell.cut_bottom((0.7 * line).min(cell.height / 5.0).round());
+    let real = &view.scene.lanes.true_trail.0;
+    let scale = 0.75 * strip.width / (real[0] - real[trail::LENGTH - 1]).max(1e-9) as f32;
+    let place = |time: f64| strip.x + 0.88 * strip.width - (lane.trail.0[0] - time) as f32 * scale;
+    canvas.trail(strip, lane.trail.0.into_iter().map(place));
 
     let (centre, radius) = (cell.centre(), 0.48 * cell.width.min(cell.height));
     let true_angle = view.scene.lanes.true_angle;
-    arc(canvas, centre, [0.92, 0.94].map(|share| share * radius), [0.0, 360.0], FAINT);
-    arc(canvas, centre, [0.88, 0.98].map(|share| share * radius), [true_angle, lane.lead], ORANGE);
-    arc(canvas, centre, [0.80, 1.04].map(|share| share * radius), [true_angle - 2.0, 4.0], TEXT);
+    canvas.arc(centre, [0.92, 0.94].map(|share| share * radius), [0.0, 360.0], FAINT);
+    canvas.arc(centre, [0.88, 0.98].map(|share| share * radius), [true_angle, lane.lead], ORANGE);
+    canvas.arc(centre, [0.80, 1.04].map(|share| share * radius), [true_angle - 2.0, 4.0], TEXT);
     Placement {
         centre,
         radius: (0.8 * radius * view.scene.camera.zoom.min(1.0)).max(1.0),
@@ -99,47 +98,23 @@ fn lane(
     }
 }
 
-/// A band between two radii, from a clock-face angle and sweeping so many degrees.
-fn arc(
-    canvas: &mut Canvas,
-    [x, y]: Point,
-    [inner, outer]: [f32; 2],
-    [from, sweep]: [f64; 2],
-    colour: Colour,
-) {
-    let outer = outer.max(inner + 1.0);
-    let quads = (sweep.abs() / DEGREES_PER_ARC_QUAD).ceil();
-    let point = |quad: u32, radius: f32| {
-        let (sin, cos) = (from + sweep * f64::from(quad) / quads).to_radians().sin_cos();
-        [x + radius * sin as f32, y - radius * cos as f32]
-    };
-    for quad in 0..quads as u32 {
-        let corners = [
-            point(quad, inner),
-            point(quad, outer),
-            point(quad + 1, outer),
-            point(quad + 1, inner),
-        ];
-        canvas.quad(corners, colour);
+/// Returns the area below it.
+fn legend(canvas: &mut Canvas, area: Rect, view: &View) -> Rect {
+    let mut flow = Flow::new(area);
+    let roomy = canvas.columns(area.width) >= ROOMY_LEGEND;
+    for (colour, name, long, short) in [
+        (TEXT, "mark", "true angle", "true"),
+        (ORANGE, "arc", "drift from it", "drift"),
+        (BLUE, "ticks", "last 12 steps", "steps"),
+        (TEXT, "%", "of real speed", ""),
+        (TEXT, "error", "judder a frame", ""),
+    ] {
+        if roomy || !short.is_empty() {
+            flow.item(canvas, (colour, name), (DIM, if roomy { long } else { short }));
+        }
     }
-}
-
-fn legend(canvas: &mut Canvas, cell: Rect) {
-    const LINES: [(Colour, &str); 8] = [
-        (TEXT, "white mark"),
-        (DIM, " clamped real time"),
-        (ORANGE, "orange arc"),
-        (DIM, " how far off it is"),
-        (TEXT, "percentage"),
-        (DIM, " of full speed"),
-        (TEXT, "error and its bars"),
-        (DIM, " judder in a frame"),
-    ];
-    let line = canvas.line();
-    let x = cell.centre()[0] - canvas.width_of(LINES[3].1) / 2.0;
-    let mut y = cell.centre()[1] - LINES.len() as f32 * line / 2.0;
-    for (colour, text) in LINES {
-        canvas.text([x, y], colour, text);
-        y += line;
+    if view.settings.clock != Default::default() {
+        flow.item(canvas, (TEXT, "drift"), (DIM, "is from SDL's counter, not this clock"));
     }
+    flow.rest(canvas)
 }

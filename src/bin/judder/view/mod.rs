@@ -1,5 +1,6 @@
 //! Lays the scene and the meters out as a picture: where the model goes, and the shapes and text over it.
 
+mod bars;
 mod canvas;
 mod font;
 mod graph;
@@ -16,7 +17,7 @@ pub use title::Title;
 use crate::measure::meters::Meters;
 use crate::render::{Placement, Size};
 use crate::scene::Scene;
-use crate::settings::Settings;
+use crate::settings::{SceneKind, Settings};
 use canvas::{Colour, ORANGE, Rect, TEXT};
 use std::time::Duration;
 
@@ -56,53 +57,69 @@ impl View<'_> {
         self.notice.filter(|notice| self.meters.elapsed < notice.until)
     }
 
-    /// Makes the canvas's picture afresh. `scale` is the desktop's pixels to a point.
-    pub fn compose(&self, canvas: &mut Canvas, size: Size, scale: f32) {
-        let view = self;
+    /// Makes the canvas's picture afresh.
+    pub fn compose(&self, canvas: &mut Canvas, size: Size) {
         canvas.picture.size = size;
         canvas.picture.models.clear();
         canvas.picture.overlay.clear();
         let whole = Rect { x: 0.0, y: 0.0, width: size.width as f32, height: size.height as f32 };
-        canvas.font.resize(font_size(whole, scale));
+        canvas.picture.backdrop = 0;
+        canvas.font.resize(font_size(whole));
         let line = canvas.line();
         let fits = whole.width >= LEAST_LINES[0] * line && whole.height >= LEAST_LINES[1] * line;
-        let hud = view.settings.hud && fits;
+        let hud = self.settings.hud && fits;
 
         let mut stage = whole.inset((line / 2.0).round());
         if hud {
-            let graph_lines = if whole.height < 24.0 * line { 2.0 } else { 3.0 };
-            status::header(canvas, stage.cut_top(3.0 * line), view);
-            status::keys(canvas, stage.cut_bottom(2.0 * line), view);
-            stage.cut_bottom((line / 3.0).round());
-            graph::frame_times(canvas, stage.cut_bottom(graph_lines * line), view);
+            stage = self.hud(canvas, stage);
         }
         // A notice may cover a little of the lone model, which then need not move, but never text.
-        let above_notice = if hud || view.current_notice().is_some() && fits {
-            status::notice(canvas, stage, view)
+        let above_notice = if hud || self.current_notice().is_some() && fits {
+            status::notice(canvas, stage, self)
         } else {
             stage
         };
-        if let Some(range) = &view.scene.range {
-            range::scene(canvas, above_notice, range, view);
-        } else if view.settings.show_lanes {
-            lanes::grid(canvas, above_notice, view);
+        if let Some(range) = &self.scene.range {
+            range::scene(canvas, above_notice, range, self);
+        } else if self.settings.scene == SceneKind::Bars {
+            let stage = if hud { bars::hint(canvas, above_notice) } else { whole };
+            bars::scene(canvas, whole, stage, self);
+        } else if self.settings.in_lanes() {
+            lanes::grid(canvas, above_notice, self);
         } else {
+            let (spin, camera) = (&self.scene.spin, &self.scene.camera);
             let radius = (stage.width.min(stage.height) / 2.0).min(0.335 * whole.height);
             canvas.picture.models.push(Placement {
                 centre: stage.centre(),
-                radius: radius.max(1.0) * view.scene.camera.zoom,
-                orientation: view
-                    .scene
-                    .camera
-                    .orientation(view.scene.spin.angle, view.scene.spin.roll),
+                radius: radius.max(1.0) * camera.zoom,
+                orientation: camera.orientation(spin.angle, spin.roll),
             });
         }
         canvas.picture.atlas = canvas.font.atlas.clone();
     }
+
+    /// Returns the area that is left for the scene.
+    fn hud(&self, canvas: &mut Canvas, area: Rect) -> Rect {
+        let line = canvas.line();
+        let low = area.height < 24.0 * line;
+        let mut stage = status::header(canvas, area, self);
+        // In a small window, the list of keys needs all the room.
+        if self.settings.help && low {
+            return stage;
+        }
+        status::keys(canvas, stage.cut_bottom(line), self);
+        stage.cut_bottom((line / 3.0).round());
+        if !low {
+            graph::frame_times(canvas, stage.cut_bottom(5.0 * line), self);
+        } else if self.settings.scene == SceneKind::Spin && !self.settings.in_lanes() {
+            graph::frame_times(canvas, stage.cut_bottom(3.0 * line), self);
+        }
+        stage.cut_bottom((line / 3.0).round());
+        status::modes(canvas, stage, self)
+    }
 }
 
-/// 14 points, but smaller in a small window and larger on a large screen that claims no scale.
-fn font_size(picture: Rect, scale: f32) -> f32 {
-    let fits = (picture.width / 57.0).min(picture.height / 42.0);
-    fits.min((14.0 * scale).max(picture.height / 68.0)).max(10.0).floor()
+/// Text grows with the picture, so that it can be read on a projector as on a desk.
+fn font_size(picture: Rect) -> f32 {
+    (picture.width / 50.0).min(picture.height / 42.0).clamp(11.0, 96.0).floor()
 }

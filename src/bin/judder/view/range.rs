@@ -31,7 +31,7 @@ pub fn scene(canvas: &mut Canvas, mut area: Rect, range: &Range, view: &View) {
     let height = (area.height / 3.0).floor();
     for (lane, result) in range.lanes.iter().zip(range.results()) {
         let mut strip = area.cut_top(height);
-        if height >= 2.0 * line && canvas.columns(area.width) >= 44 {
+        if height >= 2.0 * line && canvas.columns(area.width) >= 42 {
             strip.cut_top(if height >= 4.0 * line { (line / 2.0).round() } else { 0.0 });
             heading(canvas, strip.cut_top(line), lane, &result, roomy);
         }
