@@ -164,7 +164,7 @@ fn a_log_of_nothing_but_stalls_is_not_given_perfect_scores() {
         desk.run("analyze stalls.csv --json").json()["logs"][0]["strategies"][0]["frames_scored"],
         0
     );
-    assert!(!desk.run("analyze stalls.csv").text().contains("0.000"));
+    assert!(!desk.run("analyze stalls.csv --strategies").text().contains("0.000"));
 }
 
 #[test]

@@ -26,9 +26,10 @@ fn values_out_of_range_are_wrong_usage() {
 #[test]
 fn no_display_points_to_headless_and_leaves_files_alone() {
     let desk = Desk::new();
-    desk.write("old.csv", "precious");
+    let old = include_str!("../fixtures/format-1.csv");
+    desk.write("old.csv", old);
     desk.run("--log old.csv --screenshot new.png").assert_fails(1, "--headless");
-    assert_eq!(desk.read("old.csv"), "precious");
+    assert_eq!(desk.read("old.csv"), old);
     assert!(!desk.path("new.png").exists());
 }
 
@@ -77,11 +78,12 @@ fn a_very_low_cap_does_not_delay_the_end() {
 #[test]
 fn a_log_on_a_stalled_pipe_does_not_hang_the_run() {
     let desk = Desk::new();
-    let (_never_read, pipe) = std::io::pipe().unwrap();
+    assert!(desk.command("mkfifo").arg("pipe").status().unwrap().success());
+    let _never_read =
+        std::fs::File::options().read(true).write(true).open(desk.path("pipe")).unwrap();
     desk.write("long.csv", "1\n".repeat(5000));
-    let running = desk.start(
-        desk.judder("--headless --size 1x1 --replay long.csv --log /dev/stdout").stdout(pipe),
-    );
+    let running =
+        desk.start(&mut desk.judder("--headless --size 1x1 --replay long.csv --log pipe"));
     pause(3.0);
     running.signal("TERM");
     running.finish().assert_fails(1, "gave up waiting");
@@ -94,4 +96,44 @@ fn likely_slips_get_a_hint() {
     desk.run("teapot.obj").assert_fails(2, "--model FILE");
     desk.run("simulate --plot scores.png").assert_fails(2, "name it .svg");
     desk.run("--screenshot shot.JPG").assert_fails(2, "name it .png");
+}
+
+#[test]
+fn a_stalled_log_delays_no_frame_and_loses_no_row() {
+    let desk = Desk::new();
+    let script = "mkfifo pipe; (exec <pipe; sleep 5; cat >run.csv) &
+                  $JUDDER --headless --size 8x8 --cap 500 --seconds 3 --log pipe --json; wait";
+    let run = desk.start(desk.command("sh").args(["-c", script])).finish().json();
+    assert_eq!(run["frames"], Log::read(&desk, "run.csv").rows.len());
+    assert!(number(&run["seconds"]) > 2.9 && number(&run["frame_ms"]["max"]) < 1000.0, "{run}");
+}
+
+#[test]
+fn an_output_replaces_only_its_own_kind_and_only_when_it_is_whole() {
+    let desk = Desk::new();
+    desk.write("a.csv", "frame_ms\n16\n");
+    desk.write("b.csv", "frame_ms\n20\n");
+    for (arguments, cause) in [
+        ("analyze --plot a.csv b.csv", "not an SVG"),
+        ("analyze --steps a.csv b.csv", "not a table of steps"),
+        ("--headless --screenshot a.csv", "not a PNG"),
+        ("--headless --log a.csv", "not a log of judder's"),
+        ("analyze b.csv --plot -", "standard output"),
+        ("--headless --log /dev/stdout", "standard output"),
+    ] {
+        desk.run(arguments).assert_fails(1, cause);
+    }
+    desk.run("compare a.csv b.csv").assert_fails(2, "judder analyze");
+    assert_eq!(desk.read("a.csv"), "frame_ms\n16\n");
+
+    desk.run("analyze a.csv --plot plot.svg").text();
+    let old = desk.read("plot.svg");
+    let script = "trap '' XFSZ; ulimit -f 4; $JUDDER analyze - --plot plot.svg <b.csv";
+    desk.start(desk.command("sh").args(["-c", script])).finish().assert_fails(1, "cannot write");
+    assert_eq!(desk.read("plot.svg"), old);
+
+    desk.write("a_summary.csv", "1% Min FPS,Average FPS\n6.5,59.8\n");
+    let outcome = desk.run("analyze a.csv a_summary.csv b.csv --plot plot.svg");
+    assert!(outcome.text().contains("-20.0%") && outcome.stderr.contains("skipped a_summary.csv"));
+    assert_ne!(desk.read("plot.svg"), old);
 }

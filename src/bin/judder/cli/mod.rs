@@ -53,10 +53,11 @@ impl Cli {
     /// Parses the arguments, or exits with status 2.
     pub fn read() -> Self {
         let cli = Self::try_parse().unwrap_or_else(|mut error| {
-            let word = error.get(ContextKind::InvalidSubcommand).map(ToString::to_string);
+            let word = error.get(ContextKind::InvalidSubcommand).or(error.get(ContextKind::InvalidArg));
+            let word = word.map(ToString::to_string);
             if word.is_some_and(|word| std::path::Path::new(&word).is_file()) {
                 let tip =
-                    "to open a model, use --model FILE; for a log, `analyze FILE` or --replay FILE";
+                    "to open a model, use --model FILE; for logs, `judder analyze FILE...` or --replay FILE";
                 error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
             }
             error.exit()
@@ -101,7 +102,7 @@ impl Cli {
 pub enum Command {
     /// Measure vsync on, uncapped and capped, and say whether vsync works
     Compare(CompareOptions),
-    /// Report on frame logs from judder, PresentMon or MangoHud, and score each strategy on them
+    /// Report on frame logs from judder, PresentMon, MangoHud and others, or compare two
     Analyze(AnalyzeOptions),
     /// Score every strategy on simulated displays
     Simulate(SimulateOptions),

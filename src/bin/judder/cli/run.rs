@@ -1,6 +1,7 @@
 //! The options of the demo itself.
 
 use super::values;
+use crate::logs::read::{Choice, Unit};
 use crate::mesh::{Source, Up};
 use crate::platform::clock::{ChosenClock, Clock};
 use crate::render::Size;
@@ -12,6 +13,7 @@ use std::time::Duration;
 
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
+#[command(mut_group("ReadOptions", |group| group.requires("replay")))]
 pub struct RunOptions {
     /// Wait for the display between frames
     #[arg(long, value_name = "on|off", default_value = "on", action = ArgAction::Set)]
@@ -45,13 +47,12 @@ pub struct RunOptions {
     /// Round that clock down to this resolution
     #[arg(long, value_name = "MS", value_parser = values::milliseconds, help_heading = "Timing")]
     pub clock_tick: Option<Duration>,
-    /// Take frame times from a log, of any kind that `analyze` reads
+    /// Take frame times from a log, of any kind that `analyze` reads; - is standard input
     #[arg(long, value_name = "FILE", help_heading = "Timing")]
     #[arg(conflicts_with_all = ["cap", "clock", "load", "jitter", "hitch"])]
     pub replay: Option<PathBuf>,
-    /// The program to replay from a PresentMon log
-    #[arg(long, value_name = "NAME|PID", requires = "replay", help_heading = "Timing")]
-    pub process: Option<String>,
+    #[command(flatten)]
+    pub reading: ReadOptions,
 
     /// The spinning model; a test for the eye; or missiles and a gun that low frame rates break
     #[arg(
@@ -140,5 +141,24 @@ impl RunOptions {
         } else {
             None
         }
+    }
+}
+
+#[derive(Args)]
+pub struct ReadOptions {
+    /// The program to take from a PresentMon log [default: the one with most frames, but dwm.exe]
+    #[arg(long, value_name = "NAME|PID", help_heading = "Reading a log")]
+    pub process: Option<String>,
+    /// The column of frame times in a CSV that judder does not know, by name or number
+    #[arg(long, value_name = "NAME", requires = "unit", help_heading = "Reading a log")]
+    pub column: Option<String>,
+    /// The unit of that column
+    #[arg(long, value_name = "UNIT", ignore_case = true, help_heading = "Reading a log")]
+    pub unit: Option<Unit>,
+}
+
+impl ReadOptions {
+    pub fn choice(&self) -> Choice {
+        Choice { process: self.process.clone(), column: self.column.clone(), unit: self.unit }
     }
 }

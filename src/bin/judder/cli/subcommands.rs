@@ -1,6 +1,9 @@
 //! The options of `compare`, `analyze` and `simulate`.
 
-use super::{run::ModelOptions, values};
+use super::{
+    run::{ModelOptions, ReadOptions},
+    values,
+};
 use crate::measure::simulated::Scenario;
 use crate::render::Size;
 use clap::Args;
@@ -10,12 +13,15 @@ use std::time::Duration;
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
 pub struct AnalyzeOptions {
-    /// Logs of judder, PresentMon, OCAT, CapFrameX or MangoHud, or any CSV with a frame_ms column
+    /// Logs of judder, PresentMon, FrameView, OCAT, CapFrameX, MangoHud, FRAPS or Unreal, or any CSV
+    /// with a frame_ms column; - is standard input
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
-    /// The program to take from a PresentMon log [default: the one with most frames, but dwm.exe]
-    #[arg(long, value_name = "NAME|PID")]
-    pub process: Option<String>,
+    #[command(flatten)]
+    pub reading: ReadOptions,
+    /// Print every strategy's scores too
+    #[arg(long)]
+    pub strategies: bool,
     /// Leave the first seconds out of the figures
     #[arg(long, value_name = "S", default_value = "0", value_parser = values::time_or_none)]
     pub skip: Duration,

@@ -20,7 +20,10 @@ const PROGRESS_FRAMES: u64 = 10_000;
 pub fn run(options: &RunOptions) -> Result<()> {
     let source = options.model.source();
     let mesh = open::model(&source)?;
-    save::check(&[&options.log, &options.screenshot], options.replay.iter().chain(&mesh.files))?;
+    save::check(
+        &[(&options.log, save::LOG), (&options.screenshot, save::SCREENSHOT)],
+        options.replay.iter().chain(&mesh.files),
+    )?;
     let timer = timer(options)?;
 
     let samples = options.msaa.unwrap_or(0);
@@ -70,7 +73,7 @@ fn is_flat_out(options: &RunOptions) -> bool {
 fn timer(options: &RunOptions) -> Result<Timer> {
     let clock = options.clock();
     let Some(path) = &options.replay else { return Ok(Timer::new(clock, None)) };
-    let trace = open::trace(path, options.process.as_deref())?;
+    let trace = open::trace(path, &options.reading.choice())?;
     ensure!(!trace.sampled, "{} cannot be replayed: {SAMPLED_ADVICE}", path.display());
     Ok(Timer::new(clock, Some(Replay::new(trace.frames, !options.headless))))
 }

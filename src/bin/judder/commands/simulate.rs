@@ -7,7 +7,7 @@ use crate::report::{self, simulate::SimulateReport};
 use anyhow::Result;
 
 pub fn run(options: &SimulateOptions) -> Result<()> {
-    save::check(&[&options.plot], [])?;
+    save::check(&[(&options.plot, save::PLOT)], [])?;
     let chosen = if options.scenarios.is_empty() { &SCENARIOS[..] } else { &options.scenarios };
     let scenarios = chosen.iter().map(|scenario| scenario.run(options.seed)).collect();
     let report = SimulateReport { simulated: true, seed: options.seed, scenarios };

@@ -1,17 +1,22 @@
 //! Opens logs and models.
 
 use crate::console;
-use crate::logs::read::Trace;
+use crate::logs::read::{self, Choice, IsSummary, Trace};
 use crate::mesh::{self, Mesh, Source};
 use crate::platform::panics;
 use anyhow::{Context, Result};
 use std::path::Path;
 
-pub fn trace(path: &Path, process: Option<&str>) -> Result<Trace> {
+pub fn trace(path: &Path, choice: &Choice) -> Result<Trace> {
     let name = path.display();
     let progress =
         |bytes: u64| console::progress(format_args!("Reading {name}: {} MiB", bytes >> 20));
-    let trace = Trace::open(path, process, &progress).with_context(|| name.to_string())?;
+    let trace = read::open(path, choice, &progress).map_err(|error| {
+        match path.to_string_lossy().rsplit_once("_summary").filter(|_| error.is::<IsSummary>()) {
+            Some((before, after)) => error.context(format!("{name}: pass {before}{after} instead")),
+            None => error.context(name.to_string()),
+        }
+    })?;
     trace.warnings.iter().for_each(|warning| console::warn(format_args!("{name}: {warning}")));
     Ok(trace)
 }

@@ -21,10 +21,14 @@ pub struct LogWriter<W> {
     flushed_at: Duration,
 }
 
+pub fn header(sink: &mut impl Write) -> io::Result<()> {
+    writeln!(sink, "{HEADER}")
+}
+
 impl<W: Write> LogWriter<W> {
-    pub fn new(mut sink: W) -> io::Result<Self> {
-        writeln!(sink, "{HEADER}")?;
-        Ok(Self { sink, pending: Vec::new(), time: Duration::ZERO, flushed_at: Duration::ZERO })
+    /// `sink` has its header already.
+    pub fn new(sink: W) -> Self {
+        Self { sink, pending: Vec::new(), time: Duration::ZERO, flushed_at: Duration::ZERO }
     }
 
     pub fn write(&mut self, row: &FrameRecord) -> io::Result<()> {
@@ -100,7 +104,8 @@ mod tests {
 
     #[test]
     fn rows_are_exact_to_the_nanosecond_and_reach_the_file_four_times_a_second() {
-        let mut log = LogWriter::new(Vec::new()).unwrap();
+        let mut log = LogWriter::new(Vec::new());
+        header(&mut log.sink).unwrap();
         let mut row = FrameRecord {
             number: 1,
             time: FrameTime::plain(Duration::from_nanos(16_666_667)),

@@ -6,7 +6,7 @@ use super::stretches::{Stretch, Stretches};
 use super::summary::Summary;
 use super::totals::Totals;
 use crate::logs::read::Trace;
-use crate::timing::{FrameRecord, FrameTime, Pacing, Purpose, Strategy};
+use crate::timing::{FrameTime, Pacing, Purpose, Strategy};
 use crate::units::millis;
 use anyhow::{Context, Result};
 use serde::Serialize;
@@ -22,6 +22,8 @@ const FEW_FRAMES: u64 = 30;
 /// A strategy suits a trace if it cuts the error to this share, and drifts no more than `steady` may.
 const HELPS: f64 = 0.9;
 const TOLERABLE_DRIFT_MS: f64 = 25.0;
+/// The advice leaves out this much of the start of a log, or its first quarter if that is less.
+const START_UP: Duration = Duration::from_secs(3);
 
 #[derive(Serialize)]
 pub struct Analysis {
@@ -38,6 +40,9 @@ pub struct Analysis {
     pub strategies: Vec<Score>,
     pub best: Option<Strategy>,
     pub advice: String,
+    /// The scores that the advice rests on: of the strategies that guess no rate, after start-up.
+    #[serde(skip)]
+    pub candidates: Vec<Score>,
     /// The frames that `--skip` left out.
     #[serde(skip)]
     pub skipped: usize,
@@ -76,8 +81,17 @@ impl Analysis {
             scope.spawn(|| board = (!trace.sampled).then(|| score(trace, skipped)));
             summarise(trace, skipped)
         });
-        let (hitch_count, hitches) = hitches(&trace.frames, skipped);
-        let (best, advice) = advise(board.as_ref());
+        let (mut hitch_count, mut hitches) = hitches(&trace.frames, skipped);
+        let (mut best, mut advice) = advise(board.as_ref().map(|(_, settled)| &settled[..]));
+        let (strategies, mut candidates) = board.unwrap_or_default();
+        candidates
+            .retain(|it| matches!(it.name, Strategy::Clamped | Strategy::Ema | Strategy::Steady));
+        if whole.screen.is_some_and(|it| it.even && it.dropped == 0)
+            && in_bursts(&trace.frames[skipped..])
+        {
+            (hitch_count, hitches, candidates, best) = Default::default();
+            advice = "The screen was even. Presents came in bursts, as with frame generation, so their times say nothing of the game's steps.".into();
+        }
         Ok(Self {
             summary: whole.summary,
             screen: whole.screen,
@@ -85,8 +99,9 @@ impl Analysis {
             hitch_count,
             hitches,
             stretches,
-            reference: if trace.displayed.is_empty() { Reference::Cpu } else { Reference::Display },
-            strategies: board.map_or(Vec::new(), |board| board.scores(&Strategy::ALL)),
+            reference: if trace.shown.is_empty() { Reference::Cpu } else { Reference::Display },
+            strategies,
+            candidates,
             best,
             advice,
             skipped,
@@ -134,34 +149,54 @@ fn hitches(frames: &[Duration], skipped: usize) -> (usize, Vec<Hitch>) {
     (count, worst)
 }
 
-fn score(trace: &Trace, skipped: usize) -> Scoreboard {
-    let mut board = Scoreboard::new();
-    for index in trace.first_measured()..trace.frames.len() {
-        let purpose = if index < skipped { Purpose::WarmUp } else { Purpose::Play };
-        let record = trace.record(index);
-        // The game's own clock is the only one that the log knows.
-        let time = FrameTime::plain(record.time.measured);
-        board.add(&FrameRecord { time, purpose, ..record });
-    }
-    board
+/// Whether about half the frames take next to no time.
+fn in_bursts(frames: &[Duration]) -> bool {
+    let mean = frames.iter().sum::<Duration>().div_f64(frames.len() as f64);
+    frames.iter().filter(|&&frame| frame < mean / 4).count() > frames.len() * 2 / 5
 }
 
-fn advise(board: Option<&Scoreboard>) -> (Option<Strategy>, String) {
-    let Some(board) = board else {
+/// The scores over all frames, and with the errors of start-up left out.
+fn score(trace: &Trace, skipped: usize) -> (Vec<Score>, Vec<Score>) {
+    let (mut board, mut time, mut at_start_up) = (Scoreboard::new(), Duration::ZERO, None);
+    for index in if trace.measured.is_empty() { 0 } else { 1 }..trace.frames.len() {
+        if at_start_up.is_none() && (time >= START_UP || index >= trace.frames.len() / 4) {
+            at_start_up = Some(board.scores(&Strategy::FILTERS));
+        }
+        time += trace.frames[index];
+        let mut record = trace.record(index);
+        record.purpose = if index < skipped { Purpose::WarmUp } else { Purpose::Play };
+        // The game's own clock is the only one that the log knows.
+        record.time = FrameTime::plain(record.time.measured);
+        board.add(&record);
+    }
+    let all = board.scores(&Strategy::ALL);
+    let squares = |score: &Score| score.error_rms_ms.powi(2) * score.frames_scored as f64;
+    let settled = all.iter().zip(at_start_up.unwrap_or_default()).map(|(whole, start)| {
+        let frames_scored = whole.frames_scored.saturating_sub(start.frames_scored);
+        let mean = (squares(whole) - squares(&start)).max(0.0) / frames_scored.max(1) as f64;
+        Score { frames_scored, error_rms_ms: mean.sqrt(), ..*whole }
+    });
+    let settled = settled.collect();
+    (all, settled)
+}
+
+fn advise(scores: Option<&[Score]>) -> (Option<Strategy>, String) {
+    let Some(scores) = scores else {
         return (
             None,
             "Strategies are not scored: the log holds only a sample of the frames.".into(),
         );
     };
-    if board.frames_scored() < FEW_FRAMES {
+    if scores.first().is_none_or(|score| score.frames_scored < FEW_FRAMES) {
         return (None, "There are too few frames to say which strategy suits this trace.".into());
     }
-    let plain = board.score(Strategy::Clamped).error_rms_ms;
-    let suits = |score: &Score| {
-        score.max_drift_ms <= TOLERABLE_DRIFT_MS && score.error_rms_ms < HELPS * plain
-    };
+    let score = |name: Strategy| scores[name as usize];
+    let plain = score(Strategy::Clamped).error_rms_ms;
+    // A microsecond is no gain.
+    let helps = |score: &Score| score.error_rms_ms < HELPS * plain - 1e-3;
+    let suits = |score: &Score| score.max_drift_ms <= TOLERABLE_DRIFT_MS && helps(score);
     // `steady` comes first, as only its drift is bounded on the next trace too.
-    let smoothers = [Strategy::Steady, Strategy::Ema].map(|name| board.score(name));
+    let smoothers = [Strategy::Steady, Strategy::Ema].map(score);
     if let Some(Score { name, error_rms_ms, max_drift_ms, .. }) = smoothers.into_iter().find(suits)
     {
         let cut = (100.0 * (1.0 - error_rms_ms / plain)).floor();
@@ -171,13 +206,11 @@ fn advise(board: Option<&Scoreboard>) -> (Option<Strategy>, String) {
         );
         return (Some(name), advice);
     }
-    let catches = [
-        (Strategy::Ema, "is smoother, but drifts too far"),
-        (Strategy::PerFrame, "scores well only because it guesses 60 Hz"),
-        (Strategy::Fixed, "scores well only because it guesses 60 Hz"),
-    ];
-    let tempting =
-        catches.into_iter().find(|&(name, _)| board.score(name).error_rms_ms < HELPS * plain);
-    let why = tempting.map_or(String::new(), |(name, catch)| format!(" {} {catch}.", name.name()));
-    (None, format!("No strategy helps on this trace, so keep to clamped.{why}"))
+    if helps(&score(Strategy::Ema)) {
+        return (
+            None,
+            "Keep to clamped on this trace: ema is smoother, but drifts too far.".into(),
+        );
+    }
+    (None, "No strategy helps by a tenth or more on this trace, so keep to clamped.".into())
 }

@@ -8,7 +8,7 @@ use judder::MAX_STEP;
 use serde::Serialize;
 
 /// The field names are the JSON keys.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub struct Score {
     pub name: Strategy,
     /// With none, the two errors are 0 and mean nothing.

@@ -29,6 +29,9 @@ pub struct ScreenSummary {
     /// Whether the display intervals add up to about the frames' own time.
     #[serde(skip)]
     pub adds_up: bool,
+    /// Whether nearly all of them are the same.
+    #[serde(skip)]
+    pub even: bool,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -76,10 +79,11 @@ impl ScreenMeter {
             Shown::Unknown => return,
             Shown::No => self.dropped += 1,
             Shown::Yes { interval, latency } => {
-                self.shown += 1;
+                self.shown += 1 + u64::from(frame.generated);
                 self.claimed_period = frame.display.period;
                 if let Some(interval) = interval {
-                    self.intervals.add(interval);
+                    let pictures = 1 + u32::from(frame.generated);
+                    (0..pictures).for_each(|_| self.intervals.add(interval / pictures));
                 }
                 if let Some(latency) = latency {
                     self.latencies.add(latency);
@@ -116,6 +120,7 @@ impl ScreenMeter {
                 .then(|| (self.squared_errors / self.errors as f64).sqrt()),
             refresh_hz: period.map(|ms| 1e3 / ms),
             adds_up,
+            even: percentile(&intervals, 990) < 1.25 * percentile(&intervals, 10),
         })
     }
 }

@@ -42,21 +42,37 @@ fn geometry_only(text: &str, coloured: bool) -> Result<String> {
         statement.extend([continued.unwrap_or(code), " "]);
         if continued.is_none() {
             let words = statement.split_whitespace();
-            let count = match words.clone().next() {
+            let keyword = words.clone().next();
+            let mut count = match keyword {
                 Some("v") if coloured => 7,
                 Some("v" | "vn") => 4,
                 Some("f") => words.clone().count(),
                 _ => 0,
             };
-            if statement.starts_with('f') && count > 0 {
-                ensure!(
-                    count > 3,
-                    "line {number}: a face has fewer than three corners; is the file cut short?"
-                );
+            if keyword == Some("f") && count > 3 {
                 triangles += count as u64 - 3;
                 check_count(triangles)?;
+            } else if keyword == Some("f") {
+                // Such a face is a line or a point, unless the file ends in the middle of it.
+                let is_cut =
+                    line.as_bytes().as_ptr_range().end == text.as_bytes().as_ptr_range().end;
+                ensure!(
+                    !is_cut,
+                    "line {number}: a face has fewer than three corners; is the file cut short?"
+                );
+                count = 0;
             }
-            words.take(count).for_each(|word| kept.extend([word, " "]));
+            // A normal that is no number is worked out afresh. C libraries spell NaN in many ways.
+            let is_number = |word: &str| word.parse::<f64>().is_ok();
+            if keyword == Some("vn")
+                && words.clone().skip(1).take(3).filter(|it| is_number(it)).count() < 3
+            {
+                kept.push_str("vn 0 0 0");
+            } else {
+                for word in words.take(count) {
+                    kept.extend([if word.ends_with(')') { "nan" } else { word }, " "]);
+                }
+            }
             statement.clear();
         }
         kept.push('\n');

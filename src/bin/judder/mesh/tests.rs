@@ -253,3 +253,23 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn what_is_not_drawn_is_no_reason_to_refuse_a_model() {
+    let edits: [fn(&mut Value); 7] = [
+        |it| it["meshes"][0]["primitives"][0]["attributes"]["_BATCHID"] = json!(77),
+        |it| it["meshes"][0]["primitives"][0]["targets"] = json!([{"POSITION": 77}]),
+        |it| it["scenes"] = json!([{"nodes": [0]}, {"name": "Empty"}]),
+        |it| it["animations"] = json!([{"channels": [{"target": {"path": "pointer"}}]}]),
+        |it| it["accessors"][1] = json!({"count": 3}),
+        |it| it["nodes"][0]["camera"] = json!(5),
+        |it| it["buffers"].as_array_mut().unwrap().push(json!({"uri": "absent.bin"})),
+    ];
+    for edit in edits {
+        assert_eq!(positions(gltf(edit)), positions(gltf(|_| {})));
+    }
+    for normal in ["-nan(ind) -nan(ind) -nan(ind)", "-1.#IND00 -1.#IND00 -1.#IND00", "0 1"] {
+        let untidy = OBJ.replace("vn 0 0 1", &format!("vn {normal}\nf 1 2\nf 1"));
+        assert_eq!(positions(parse("obj", untidy)), positions(parse("obj", OBJ)));
+    }
+}

@@ -2,7 +2,7 @@
 
 use super::{Journal, Status};
 use crate::files::{open, save};
-use crate::logs::write::LogWriter;
+use crate::logs::write::{self, LogWriter};
 use crate::measure::score::Scoreboard;
 use crate::measure::stretches::{ModesTried, Stretch, Stretches};
 use crate::measure::totals::Totals;
@@ -30,8 +30,7 @@ pub struct RunJournal {
 impl RunJournal {
     pub fn new(log: Option<&Path>) -> Result<Self> {
         let create = |path: &Path| {
-            let writer = File::create(path).and_then(LogWriter::new);
-            writer.map(|writer| (path.to_owned(), writer)).with_context(|| save::cannot_write(path))
+            save::create(path, write::header).map(|file| (path.to_owned(), LogWriter::new(file)))
         };
         Ok(Self {
             stretches: Stretches::new(Totals::of_run(Some(0.0))),
@@ -67,6 +66,9 @@ impl Journal for RunJournal {
         report.stretches = self.stretches.all();
         if status.lanes_seen {
             report.strategies = self.scores.scores(&self.lanes);
+        }
+        if report.summary.frames == 0 && self.json {
+            crate::console::warn("no frame was timed, so the figures mean nothing");
         }
         report::print(&report, self.json)
     }

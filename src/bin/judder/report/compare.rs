@@ -96,6 +96,7 @@ impl CompareReport {
                 ),
                 None => plot::rates(&mode.run.summary),
             },
+            modes: Vec::new(),
             scores: &[],
             advice: "",
         });

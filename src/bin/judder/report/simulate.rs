@@ -19,7 +19,32 @@ impl SimulateReport {
     pub fn plot(&self) -> Result<String> {
         let groups: Vec<_> =
             self.scenarios.iter().map(|it| (it.name, it.description, &it.strategies[..])).collect();
-        plot::scores("Delta-time strategies on simulated displays", &self.method(), &groups)
+        plot::scores("Delta-time strategies on simulated displays", &self.conclusion(), &groups)
+    }
+
+    fn conclusion(&self) -> String {
+        let error =
+            |it: &Outcome, strategy: Strategy| it.strategies[strategy as usize].error_rms_ms;
+        let beats = |other| {
+            self.scenarios
+                .iter()
+                .filter(|it| error(it, Strategy::Steady) < error(it, other))
+                .count()
+        };
+        let drift = |strategy: Strategy| {
+            self.scenarios
+                .iter()
+                .map(|it| it.strategies[strategy as usize].max_drift_ms)
+                .fold(0.0, f64::max)
+        };
+        format!(
+            "Simulated displays: steady is smoother than clamped on {} of {} and than ema on {}. It drifts {:.0} ms at most, and ema {:.0}.",
+            beats(Strategy::Clamped),
+            self.scenarios.len(),
+            beats(Strategy::Ema),
+            drift(Strategy::Steady),
+            drift(Strategy::Ema)
+        )
     }
 
     fn method(&self) -> String {
@@ -47,7 +72,7 @@ impl Display for SimulateReport {
         let drifts = self.scenarios.iter().map(|it| {
             row(it.name, it.strategies.iter().map(|score| format!("{:.1}", score.max_drift_ms)))
         });
-        writeln!(f, "{}\n", self.method())?;
+        writeln!(f, "{}\n{}\n", self.conclusion(), self.method())?;
         writeln!(
             f,
             "Motion error, RMS in µs. The floor knows the display's model, but not the future."

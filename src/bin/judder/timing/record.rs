@@ -13,6 +13,8 @@ pub struct FrameRecord {
     pub step: Duration,
     pub strategy: Strategy,
     pub shown: Shown,
+    /// The generated frames that were shown within its display interval.
+    pub generated: u8,
     pub display: DisplayClaim,
     pub pacing: Pacing,
     pub purpose: Purpose,

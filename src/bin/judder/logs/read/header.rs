@@ -1,27 +1,46 @@
 //! Finds a log's header among its first lines, and from it what wrote the log and where things are.
+//! A column is used only if its meaning and its unit are known.
 
 use super::number;
-use anyhow::{Result, bail};
-use serde::Serialize;
+use super::trace::Format;
+use anyhow::{Result, bail, ensure};
 
 /// With one column they all do as well, and the last is taken: it must not be a decimal comma.
 const DELIMITERS: [u8; 4] = *b",|\t;";
 /// The header, or the first number of a bare column, must be within this many lines.
 const MOST_LINES: u64 = 500;
-/// A lone column under one of these is not in milliseconds.
-const OTHER_UNITS: [&str; 9] =
-    ["fps", "hz", "s", "sec", "seconds", "us", "µs", "ns", "microseconds"];
+pub const REMEDY: &str = "name the frame times and their unit, as in --column NAME --unit ms; a column with no name has its number";
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Format {
-    Judder,
+/// Words above a bare column that show it not to be milliseconds, and those that may name it.
+const OTHER_UNITS: &str =
+    "fps hz rate framerate s sec secs second seconds us µs μs usec microseconds ns nanoseconds";
+const TIME_NAMES: &str = "ms msec millis milliseconds time times frametime frametimes dt delta deltatime duration interval";
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub enum Unit {
     #[default]
-    Csv,
-    Column,
-    /// Also OCAT and CapFrameX, which write its columns.
-    PresentMon,
-    MangoHud,
+    Ms,
+    #[value(alias = "µs")]
+    Us,
+    S,
+}
+
+impl Unit {
+    pub fn in_ms(self) -> f64 {
+        match self {
+            Self::Ms => 1.0,
+            Self::Us => 1e-3,
+            Self::S => 1e3,
+        }
+    }
+}
+
+/// What the user has said of a log.
+#[derive(Clone, Default)]
+pub struct Choice {
+    pub process: Option<String>,
+    pub column: Option<String>,
+    pub unit: Option<Unit>,
 }
 
 pub struct Header {
@@ -32,83 +51,105 @@ pub struct Header {
     pub lines: u64,
     /// In lower case, with only their letters and digits.
     names: Vec<String>,
-    /// The column of frame times.
+    /// The column of frame times, its name as written, and the unit if the user gave one.
     pub time: usize,
+    pub title: String,
+    pub unit: Option<Unit>,
 }
 
 impl Header {
     /// `head` is the start of the file, and `newline` what ends its lines.
-    pub fn find(head: &[u8], newline: u8) -> Result<Self> {
-        let lines = || {
-            let mut length = 0;
-            head.split_inclusive(move |&byte| byte == newline).zip(1..=MOST_LINES).map(
-                move |(line, number)| {
-                    length += line.len();
-                    (line, length, number)
-                },
-            )
-        };
-        let named = lines().filter_map(|(line, length, lines)| {
-            let headers = DELIMITERS.iter().filter_map(|&delimiter| {
-                let names = names(line, delimiter);
-                let (format, time) = recognise(&names)?;
-                Some(Self { format, delimiter, length, lines, names, time })
-            });
-            headers.max_by_key(Self::width)
-        });
-        // A title can look like a header, but has fewer columns. Of equals, the first wins.
-        if let Some(header) = named.min_by_key(|header| std::cmp::Reverse(header.width())) {
+    pub fn find(head: &[u8], newline: u8, choice: &Choice) -> Result<Self> {
+        let (mut best, mut length, mut title) = (None::<Self>, 0, &b""[..]);
+        let mut first_number = None;
+        for (line, number) in head.split_inclusive(|&byte| byte == newline).zip(1..=MOST_LINES) {
+            length += line.len();
+            let headers =
+                DELIMITERS.iter().filter_map(|&delimiter| Self::of(line, delimiter, choice));
+            if let Some(mut header) = headers.max_by_key(Self::width) {
+                let is_data =
+                    choice.column.is_some() && number::parse(header.title.as_bytes()).is_some();
+                (header.length, header.lines) = (length, number);
+                if is_data {
+                    (header.length, header.lines) = (length - line.len(), number - 1);
+                    header.title = format!("number {}", header.time + 1);
+                }
+                // Unreal repeats its header at the end, with any columns that came later.
+                if is_data || header.format == Format::Unreal {
+                    return Ok(best
+                        .filter(|named| is_data && named.width() == header.width())
+                        .unwrap_or(header));
+                }
+                // A title can look like a header, but has fewer columns. Of equals, the first wins.
+                if best.as_ref().is_none_or(|best| header.width() > best.width()) {
+                    best = Some(header);
+                }
+            }
+            let cell = number::without_padding(line);
+            if first_number.is_none() && number::parse(cell).is_some() {
+                first_number = Some((line, length - line.len(), number - 1));
+            } else if first_number.is_none() && !cell.is_empty() {
+                title = cell;
+            }
+        }
+        if let Some(header) = best {
+            ensure!(
+                choice.unit.is_none() || choice.column.is_some(),
+                "--unit needs --column here, as the unit of {} is known",
+                header.title
+            );
             return Ok(header);
         }
-        if head.iter().all(|byte| b" \t\r\n,;".contains(byte)) {
-            bail!("the file is empty");
+        ensure!(!head.iter().all(|byte| b" \t\r\n,;".contains(byte)), "the file is empty");
+        ensure!(!head.contains(&0), "this is a binary file, not a log; export the capture as CSV");
+        let letters = plain_name(head);
+        if letters.contains("averagefps") && letters.contains("1minfps") {
+            return Err(IsSummary.into());
         }
-        if head.contains(&0) {
-            bail!("this is a binary file, not a log; export the capture as CSV");
+        if let Some(name) = &choice.column {
+            bail!("there is no column \"{name}\"");
         }
-        let mut title: &[u8] = b"";
-        for (line, length, number) in lines() {
-            let cell = line.trim_ascii().split(|&byte| byte == b';').next().unwrap_or_default();
-            let (cell, names) = (number::without_trailing_commas(cell), names(line, b','));
-            if names.iter().any(|name| name == "averagefps")
-                && names.iter().any(|name| name == "1minfps")
-            {
-                return Err(IsSummary.into());
-            }
-            // Under a title such as `a,b`, the row `1,2` is two numbers and not one.
-            let two_columns =
-                cell.contains(&b',') && number::without_trailing_commas(title).contains(&b',');
-            if number::parse(cell).is_some() && !two_columns {
-                return Self::bare_column(title, line, length - line.len(), number - 1);
-            }
-            title = if cell.is_empty() { title } else { line.trim_ascii() };
-        }
-        bail!(
-            "found no frame times; judder reads its own log, PresentMon, OCAT, CapFrameX and MangoHud \
-             CSV, any CSV with a frame_ms column, and a bare column of milliseconds"
-        )
-    }
-
-    fn bare_column(title: &[u8], first_row: &[u8], length: usize, lines: u64) -> Result<Self> {
-        let title = String::from_utf8_lossy(title).to_lowercase();
-        let words: Vec<_> =
-            title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-        // "Run at 60 FPS" is a title, not a unit.
-        let counted = matches!(words[..], [.., count, _] if count.parse::<u64>().is_ok());
-        if !counted && words.last().is_some_and(|unit| OTHER_UNITS.contains(unit)) {
-            bail!(
-                "the column is headed \"{title}\", but a bare column must be frame times in milliseconds"
-            );
-        }
-        let delimiter = if first_row.trim_ascii().ends_with(b",") { b',' } else { b';' };
+        let Some((row, length, lines)) = first_number else {
+            bail!("found no frame times that judder knows; {REMEDY}");
+        };
+        check_title(title, row, choice)?;
+        let delimiter = if row.trim_ascii().ends_with(b",") { b',' } else { b';' };
+        let (names, title) = (vec![String::new()], "number 1".into());
         Ok(Self {
             format: Format::Column,
             delimiter,
             length,
             lines,
-            names: vec![String::new()],
+            names,
             time: 0,
+            title,
+            unit: choice.unit,
         })
+    }
+
+    fn of(line: &[u8], delimiter: u8, choice: &Choice) -> Option<Self> {
+        if line.starts_with(b"//") {
+            return None;
+        }
+        // Column names hold no delimiters, so quotes need no parsing: they go with the punctuation.
+        let cells = || line.split(|&byte| byte == delimiter);
+        let names: Vec<String> = cells().map(plain_name).collect();
+        let (format, time) = match &choice.column {
+            None => recognise(&names)?,
+            Some(wanted) => match wanted.parse::<usize>() {
+                Ok(number) => (Format::Csv, number.checked_sub(1)?),
+                Err(_) => {
+                    (Format::Csv, names.iter().position(|it| *it == plain_name(wanted.as_bytes()))?)
+                }
+            },
+        };
+        let title = String::from_utf8_lossy(cells().nth(time)?).trim().trim_matches('"').to_owned();
+        let title = if names[time] == "cpubusy" && choice.column.is_none() {
+            title + " + CPUWait"
+        } else {
+            title
+        };
+        Some(Self { format, delimiter, length: 0, lines: 0, names, time, title, unit: choice.unit })
     }
 
     pub fn width(&self) -> usize {
@@ -120,7 +161,7 @@ impl Header {
     }
 }
 
-/// The caller knows the file's name, and so the name of the one to pass instead.
+/// The caller may skip such a file, or name the one to pass instead.
 #[derive(Debug)]
 pub struct IsSummary;
 
@@ -132,31 +173,46 @@ impl std::fmt::Display for IsSummary {
 
 impl std::error::Error for IsSummary {}
 
-fn names(line: &[u8], delimiter: u8) -> Vec<String> {
-    // Column names hold no delimiters, so quotes need no parsing: they go with the punctuation.
-    let plain = |cell| {
-        String::from_utf8_lossy(cell).to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
-    };
-    if line.starts_with(b"//") {
-        Vec::new()
-    } else {
-        line.split(|&byte| byte == delimiter).map(plain).collect()
-    }
+fn plain_name(cell: &[u8]) -> String {
+    String::from_utf8_lossy(cell).to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
 }
 
 fn recognise(names: &[String]) -> Option<(Format, usize)> {
     let column = |name: &str| names.iter().position(|it| it == name);
     let has = |name| column(name).is_some();
-    let presentmon = has("application") || has("processid");
     [
         ("framems", Format::Judder, has("turneddeg") && has("vsync") && has("capfps")),
         ("framems", Format::Csv, true),
         ("msbetweenpresents", Format::PresentMon, true),
-        ("frametime", Format::PresentMon, presentmon),
+        ("frametime", Format::PresentMon, has("application") || has("processid")),
         ("cpubusy", Format::PresentMon, has("cpuwait")),
+        ("frametime", Format::Unreal, has("gamethreadtime") || column("events") == Some(0)),
         ("frametime", Format::MangoHud, has("fps")),
         ("frametimems", Format::Csv, true),
+        ("timems", Format::Fraps, has("frame")),
     ]
     .into_iter()
     .find_map(|(name, format, fits)| Some((format, column(name).filter(|_| fits)?)))
+}
+
+/// Fails if the line above a bare column says that it is something else.
+fn check_title(title: &[u8], first_row: &[u8], choice: &Choice) -> Result<()> {
+    let title = String::from_utf8_lossy(title).to_lowercase();
+    // Under `a,b`, the row `1,2` is two numbers and not one.
+    let two_columns = title.contains(',') && number::without_padding(first_row).contains(&b',');
+    ensure!(!two_columns, "found no frame times that judder knows; {REMEDY}");
+    let words: Vec<_> =
+        title.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
+    let is_among = |list: &str, word: &str| list.split(' ').any(|it| it == word);
+    // "Run at 60 FPS" and "Ann's run" are titles, not units.
+    let is_unit = |index: usize| {
+        let counted = index > 0 && words[index - 1].parse::<u64>().is_ok();
+        is_among(OTHER_UNITS, words[index]) && !counted && !title.contains("'s")
+    };
+    let unknown_name = matches!(words[..], [only] if !is_among(TIME_NAMES, only));
+    ensure!(
+        choice.unit.is_some() || !(unknown_name || (0..words.len()).any(is_unit)),
+        "the column is headed \"{title}\", which does not say frame times in milliseconds; {REMEDY}"
+    );
+    Ok(())
 }

@@ -1,12 +1,16 @@
 //! MangoHud's log, which may hold every frame or only a sample of them.
 
+use super::header::REMEDY;
 use super::rows::Rows;
-use super::{Format, Trace};
+use super::trace::Trace;
 use anyhow::{Result, ensure};
 use std::time::Duration;
 
-/// `fps` × `frametime` is a million up to version 0.6.8, which wrote µs, and a thousand since.
-const BETWEEN_THE_UNITS: f64 = 30_000.0;
+/// `fps` × `frametime` is a million up to version 0.6.8, which wrote µs, and a thousand since. Other
+/// programs write seconds under the same header.
+const UNITS_A_SECOND: [f64; 3] = [1e6, 1e3, 1.0];
+/// A log whose frames add up to this much more than its clock ran has rows that repeat a frame.
+const REPEATING: std::ops::Range<f64> = 1.05..200.0;
 /// A log whose clock ran this much further than its frames add up to has frames missing.
 const SAMPLED: f64 = 1.25;
 /// The first frame can begin before the log does, but not by this much.
@@ -15,22 +19,25 @@ const IMPOSSIBLE_HEAD_START: Duration = Duration::from_secs(10);
 pub const SAMPLED_ADVICE: &str = "MangoHud logged only a sample of the frames; set log_interval=0 in its config and capture again";
 
 pub fn read(rows: &mut Rows) -> Result<Trace> {
-    let mut trace = Trace::new(Format::MangoHud);
+    let mut trace = Trace::default();
     let [fps, elapsed] = ["fps", "elapsed"].map(|name| rows.header.column(name));
-    let (mut in_micros, mut first_ns, mut last_ns) = (None, None, 0.0f64);
+    let (mut unit, mut first_ns, mut last_ns, mut clock) = (None, None, 0.0f64, Vec::new());
     while rows.advance()? {
         let written = rows.time(rows.header.time, "frame time")?;
-        if let Some(product @ 1.0..) =
-            rows.number(fps).map(|fps| fps * crate::units::millis(written))
-        {
-            in_micros = Some(product > BETWEEN_THE_UNITS);
-        }
+        // Some versions give `fps` as a recent average, so one row that fits settles it.
+        let product = rows.number(fps).unwrap_or(0.0) * crate::units::millis(written);
+        unit = UNITS_A_SECOND
+            .into_iter()
+            .find(|unit| (0.2..5.0).contains(&(product / unit)))
+            .filter(|_| unit.is_none())
+            .or(unit);
+        let absurd = written.as_secs() >= 100;
         ensure!(
-            in_micros.is_some() || written.is_zero(),
-            "line {}: the fps cell holds no rate, so the unit of frametime is unknown",
+            unit.is_some() || written.is_zero() || absurd && trace.frames.is_empty(),
+            "line {}: the fps cell does not tell the unit of frametime; {REMEDY}",
             rows.line
         );
-        let frame = if in_micros == Some(true) { written / 1000 } else { written };
+        let frame = written.mul_f64(1e3 / unit.unwrap_or(1e3));
         if let Some(ns) = rows.number(elapsed) {
             if first_ns.is_none() && frame > Duration::from_nanos(ns as u64) + IMPOSSIBLE_HEAD_START
             {
@@ -42,11 +49,35 @@ pub fn read(rows: &mut Rows) -> Result<Trace> {
             }
             first_ns.get_or_insert(ns);
             last_ns = last_ns.max(ns);
+            clock.push(ns);
         }
         trace.frames.push(frame);
     }
-    let logged: Duration = trace.frames.iter().skip(1).sum();
-    trace.sampled =
-        first_ns.is_some_and(|first| last_ns - first > SAMPLED * logged.as_nanos() as f64);
+    let Some(ran_ns) = first_ns.map(|first| last_ns - first) else { return Ok(trace) };
+    let logged_ns = |frames: &[Duration]| frames.iter().skip(1).sum::<Duration>().as_nanos() as f64;
+    if clock.len() == trace.frames.len() && REPEATING.contains(&(logged_ns(&trace.frames) / ran_ns))
+    {
+        trace.frames = without_repeats(&trace.frames, &clock);
+        rows.warnings
+            .push("rows that repeat a frame were left out; log_interval=0 logs each once".into());
+    }
+    trace.sampled = ran_ns > SAMPLED * logged_ns(&trace.frames);
     Ok(trace)
+}
+
+/// A row repeats the frame before if it has the same time, and the clock leaves no room for another.
+fn without_repeats(frames: &[Duration], clock_ns: &[f64]) -> Vec<Duration> {
+    let (mut kept, mut ended) = (Vec::new(), 0.0);
+    for (&frame, &now) in frames.iter().zip(clock_ns) {
+        let next_end = ended + frame.as_nanos() as f64;
+        if kept.last() != Some(&frame) {
+            ended = now;
+        } else if now >= next_end {
+            ended = next_end;
+        } else {
+            continue;
+        }
+        kept.push(frame);
+    }
+    kept
 }

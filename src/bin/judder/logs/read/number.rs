@@ -2,10 +2,12 @@
 
 /// The number, and its decimal mark if it has one. Infinity and NaN are numbers here.
 pub fn parse(cell: &[u8]) -> Option<(f64, Option<char>)> {
-    let text = std::str::from_utf8(cell).ok()?;
-    if let Ok(value) = text.parse() {
+    if let Ok(value) = fast_float2::parse(cell) {
         return Some((value, cell.contains(&b'.').then_some('.')));
     }
+    let text = std::str::from_utf8(cell)
+        .ok()
+        .filter(|text| text.contains(|c: char| c.is_ascii_digit()))?;
     let trimmed = text.trim_matches(|c: char| c == '"' || c.is_whitespace());
     if trimmed != text {
         return parse(trimmed.as_bytes());
@@ -24,8 +26,9 @@ pub fn parse(cell: &[u8]) -> Option<(f64, Option<char>)> {
 }
 
 /// A spreadsheet pads short rows with empty cells.
-pub fn without_trailing_commas(line: &[u8]) -> &[u8] {
-    &line[..line.iter().rposition(|&byte| byte != b',').map_or(0, |last| last + 1)]
+pub fn without_padding(line: &[u8]) -> &[u8] {
+    let end = line.iter().rposition(|byte| !b",; \t\r\n".contains(byte));
+    line[..end.map_or(0, |last| last + 1)].trim_ascii_start()
 }
 
 #[cfg(test)]

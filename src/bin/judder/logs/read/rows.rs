@@ -1,7 +1,8 @@
 //! A log's rows, one at a time and in bounded memory, with their line numbers.
 
-use super::header::{Format, Header};
-use super::{MAX_BYTES, MAX_ROWS, number, too_large};
+use super::header::{Choice, Header};
+use super::number;
+use super::trace::Format;
 use crate::timing::Strategy;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use csv::ByteRecord;
@@ -9,11 +10,21 @@ use std::io::{self, Cursor, Read};
 use std::time::Duration;
 
 /// The header must start within this many bytes.
-const HEAD_BYTES: u64 = 256 << 10;
+pub const HEAD_BYTES: u64 = 256 << 10;
+pub const MAX_BYTES: u64 = 4 << 30;
+/// Almost four days at 60 FPS.
+pub const MAX_ROWS: u64 = 20_000_000;
 const MAX_ROW_BYTES: usize = 1 << 20;
 const PROGRESS_BYTES: u64 = 64 << 20;
 /// 100 days: a log can span a suspended machine.
-const LONGEST_MS: f64 = 8.64e9;
+pub const LONGEST_MS: f64 = 8.64e9;
+
+pub fn too_large() -> String {
+    let (gibibytes, millions) = (MAX_BYTES >> 30, MAX_ROWS / 1_000_000);
+    format!(
+        "the log is over the limit of {gibibytes} GiB or {millions} million rows; cut it into parts"
+    )
+}
 
 /// Fails on a row that never ends, and remembers reaching the end of the file.
 struct Guard<'a> {
@@ -52,18 +63,18 @@ pub struct Rows<'a> {
 
 impl<'a> Rows<'a> {
     /// `progress` is now and then told how many bytes have been read.
-    pub fn open(input: impl Read + 'a, progress: &'a dyn Fn(u64)) -> Result<Self> {
-        let mut text = encoding_rs_io::DecodeReaderBytesBuilder::new()
-            .utf8_passthru(true)
-            .strip_bom(true)
-            .build(input);
-        let mut head = Vec::new();
-        text.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
+    /// `head` is the first bytes of the text, and `text` the rest.
+    pub fn open(
+        mut head: Vec<u8>,
+        text: impl Read + 'a,
+        choice: &Choice,
+        progress: &'a dyn Fn(u64),
+    ) -> Result<Self> {
         let newline = if head.contains(&b'\n') { b'\n' } else { b'\r' };
         let endless =
             head.len() as u64 == HEAD_BYTES && !head.contains(&newline) && !head.contains(&0);
         ensure!(!endless, "line 1 is over the limit of {} KiB for a header", HEAD_BYTES >> 10);
-        let header = Header::find(&head, newline)?;
+        let header = Header::find(&head, newline, choice)?;
         let input = Box::new(Cursor::new(head.split_off(header.length)).chain(text));
         let reader = csv::ReaderBuilder::new()
             .has_headers(false)
@@ -99,7 +110,15 @@ impl<'a> Rows<'a> {
             let newlines = self.row.as_slice().iter().filter(|&&byte| byte == b'\n').count() as u64;
             bail!("line {}: a quote is left open", line - newlines);
         }
-        let lacks_time = self.row.len() <= self.header.time;
+        // Unreal ends with its header again, and a row of metadata.
+        if self.header.format == Format::Unreal
+            && (self.says(Some(self.header.time), &["frametime"])
+                || self.cell(0).starts_with(b"[") && self.cell(0).ends_with(b"]"))
+        {
+            return Ok(false);
+        }
+        // In PresentMon's log a short row may be another program's.
+        let lacks_time = self.lacks_time() && self.header.format != Format::PresentMon;
         if lacks_time || unterminated && self.looks_cut() {
             ensure!(!self.read_filled_row()?, "line {line}: the row ends before its frame time");
             self.warnings.push(format!("line {line}, the last, is cut short and was dropped"));
@@ -107,7 +126,7 @@ impl<'a> Rows<'a> {
         }
         let spills =
             self.row.iter().skip(self.header.width()).any(|cell| !cell.trim_ascii().is_empty());
-        if spills {
+        if spills && self.header.format != Format::Unreal {
             let fault = format!(
                 "line {line}: the row has more cells than the header; decimal commas need quotes, or semicolons between cells"
             );
@@ -120,6 +139,10 @@ impl<'a> Rows<'a> {
         }
         self.usual_width = self.row.len().min(self.header.width());
         Ok(true)
+    }
+
+    pub fn lacks_time(&self) -> bool {
+        self.row.len() <= self.header.time
     }
 
     fn looks_cut(&self) -> bool {
@@ -164,7 +187,7 @@ impl<'a> Rows<'a> {
                 self.header.lines + position.line() - u64::from(!self.reader.get_ref().ended);
             self.line = counted.max(self.line + 1);
             if position.byte() > MAX_BYTES || position.record() > MAX_ROWS {
-                return Err(too_large());
+                bail!(too_large());
             }
             if position.byte() >= self.reported + PROGRESS_BYTES {
                 self.reported = position.byte();
@@ -189,9 +212,11 @@ impl<'a> Rows<'a> {
         number::parse(self.cell(column?)).map(|(value, _)| value).filter(|value| value.is_finite())
     }
 
-    /// The time in `column`, which is in milliseconds and is called `what` in errors.
+    /// The time in `column`, which is called `what` in errors.
     pub fn time(&mut self, column: usize, what: &str) -> Result<Duration> {
-        let parsed = number::parse(self.cell(column));
+        let unit = self.header.unit.filter(|_| column == self.header.time).unwrap_or_default();
+        let parsed =
+            number::parse(self.cell(column)).map(|(value, mark)| (value * unit.in_ms(), mark));
         let mark = parsed.and_then(|(_, mark)| mark);
         self.decimal_mark = self.decimal_mark.or(mark);
         let fault = match parsed {

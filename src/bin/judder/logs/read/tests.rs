@@ -1,7 +1,8 @@
 use super::*;
+use crate::timing::Shown;
 use crate::{measure::analysis::Analysis, units::millis};
 use proptest::prelude::*;
-use proptest::strategy::Strategy;
+use std::time::Duration;
 
 const OURS: &str = "frame,time_s,frame_ms,step_ms,turned_deg,speed_deg_s,vsync,cap_fps,strategy
 1,0.0165,16.5,16.5,1.485,90.000,on,,steady
@@ -25,7 +26,7 @@ const MANGOHUD: &str = "os,cpu,gpu\nLinux,A CPU,\nfps,frametime,elapsed
 ";
 
 fn read(bytes: impl AsRef<[u8]>) -> Result<Trace> {
-    Trace::read(bytes.as_ref(), None, &|_| {})
+    super::read(bytes.as_ref(), &Choice::default(), &|_| {})
 }
 
 #[track_caller]
@@ -127,6 +128,16 @@ fn what_could_be_misread_is_refused() {
         ("frame time (s)\n0.016\n", "milliseconds"),
         ("1,16\n2,17\n3,16\n", "two columns"),
         ("frame_ms,note\n16,a\n16,\"oops\n17,b\n18,c\n", "line 3: a quote is left open"),
+        ("framerate\n144\n", "--column NAME --unit"),
+        ("frames per second, measured\n144\n", "milliseconds"),
+        ("delta\n0.016\n0.017\n", "hard to believe"),
+        ("16667\n16660\n", "hard to believe"),
+        ("Time (ms)\n0\n17\n33\n50\n67\n83\n", "only ever rise"),
+        ("0,17\n17,17\n34,17\n51,17\n68,17\n85,17\n", "two columns"),
+        ("frame,time_ms\n1,17\n2,16\n", "do not count up"),
+        ("fps,frametime\n60,1.6\n", "the unit of frametime"),
+        ("{\"Runs\": [", "CapFrameX"),
+        ("PK\u{3}\u{4}", "unpack"),
         ("FPS\n60\n59\n", "milliseconds"),
         ("n,frame_ms\n1,16,5\n", "line 2: the row has more cells"),
         ("n,frame_ms\n1\n2,16\n", "line 2: the row ends"),
@@ -142,7 +153,11 @@ fn endless_input_is_refused() {
         [("", b'1'), ("frame_ms\n", b'1'), ("frame_ms\n", b'\n'), ("frame_ms\n\"", b'\n')]
     {
         assert_refused(
-            Trace::read(start.as_bytes().chain(std::io::repeat(filler)), None, &|_| {}),
+            super::read(
+                start.as_bytes().chain(std::io::repeat(filler)),
+                &Choice::default(),
+                &|_| {},
+            ),
             "limit",
         );
     }
@@ -158,7 +173,9 @@ fn each_presentmon_generation_pairs_the_last_rows_time_with_this_rows_display() 
         "Application,MsBetweenPresents,MsBetweenAppStart,MsBetweenDisplayChange\ng,5,10,7\ng,5,11,NA\ng,5,12,20\n",
     ] {
         assert_eq!(
-            read(log).unwrap().displayed,
+            [1, 2]
+                .map(|index| read(log).unwrap().record(index))
+                .map(|it| (it.time.measured, it.shown)),
             [(ms(10), Shown::No), (ms(11), Shown::after(ms(20)))]
         );
     }
@@ -166,7 +183,10 @@ fn each_presentmon_generation_pairs_the_last_rows_time_with_this_rows_display() 
 
 #[test]
 fn a_process_is_chosen_by_name_or_id() {
-    let choose = |process| Trace::read(PRESENTMON.as_bytes(), process, &|_| {});
+    let choose = |process: Option<&str>| {
+        let choice = Choice { process: process.map(String::from), ..Choice::default() };
+        super::read(PRESENTMON.as_bytes(), &choice, &|_| {})
+    };
     assert_eq!(choose(None).unwrap().other_streams, ["dwm.exe (PID 1, swap chain 0x1, 4 frames)"]);
     for wanted in ["dwm.exe", "DWM", "1", "0x1"] {
         assert_eq!(choose(Some(wanted)).unwrap().frames.len(), 4);
@@ -210,9 +230,85 @@ fn a_format_2_log_opens_whole_and_a_cut_anywhere_in_its_last_row_is_noticed() {
     let log = include_str!("../../../../../tests/fixtures/format-2.csv");
     let (whole, last_row) = (read(log.trim_end()).unwrap(), log.trim_end().rfind('\n').unwrap());
     assert!(whole.warnings.is_empty() && whole.frames.len() == log.lines().count() - 1);
-    assert!(whole.displayed.last().unwrap().1.latency().is_some());
+    assert!(whole.shown.last().unwrap().latency().is_some());
     for end in last_row + 2..log.len() - 1 {
         let trace = read(&log[..end]).unwrap();
         assert_eq!((trace.frames.len() + 1, trace.warnings.len()), (whole.frames.len(), 1));
     }
+}
+
+#[test]
+fn other_tools_logs_and_a_named_column_give_the_same_frames() {
+    for log in [
+        "Frame, Time (ms)\n 1, 0.000\n 2, 16.5\n 3, 33.75\n 4, 66.75\n",
+        "Frame;Time (ms);FPS\n1;0;\n2;16,5;60\n3;33,75;58\n4;66,75;30\n",
+        "EVENTS,FrameTime\n,16.5\nGC,17.25,3\n,33,4\nEVENTS,FrameTime,Late\n[platform],Windows\n",
+        "fps,frametime\n60.6,0.0165\n58,0.01725\n30,0.033\n",
+        "fps,frametime,elapsed\n60,16.5,1e7\n60,16.5,2e7\n58,17.25,3e7\n58,17.25,4e7\n30,33,5e7\n30,33,6e7\n",
+        "Application,MsBetweenPresents\ng,16.5\nother,NA\nother,?\nother\ng,17.25\ng,33\ng,bad"
+            .trim_end_matches("g,bad"),
+        r#"{"Runs": [{"CaptureData": {"MsBetweenPresents": [16.5, 17.25], "Dropped": null}},
+            {"CaptureData": {"MsBetweenPresents": [33], "MsBetweenDisplayChange": ["NaN"]}}]}"#,
+    ] {
+        assert_eq!(frames_ms(log), [16.5, 17.25, 33.0], "{log}");
+    }
+    for (log, column, unit) in [
+        ("n,Delta T\n1,0.0165\n2,0.033\n", Some("delta t"), Unit::S),
+        ("n,dt\n1,16500\n2,33000\n", Some("2"), Unit::Us),
+        ("1,16.5\n2,33\n", Some("2"), Unit::Ms),
+        ("secs\n0.0165\n0.033\n", None, Unit::S),
+    ] {
+        let choice = Choice { process: None, column: column.map(String::from), unit: Some(unit) };
+        let frames = super::read(log.as_bytes(), &choice, &|_| {}).unwrap().frames;
+        assert_eq!(frames.into_iter().map(millis).collect::<Vec<_>>(), [16.5, 33.0], "{log}");
+    }
+}
+
+fn analysed(header: &str, rows: &str) -> (Trace, Analysis) {
+    let trace = read(format!("{header}\n{}", rows.repeat(60))).unwrap();
+    let analysis = Analysis::of(&trace, Duration::ZERO).unwrap();
+    (trace, analysis)
+}
+
+#[test]
+fn generated_frames_are_shown_but_are_not_the_games() {
+    for (header, rows) in [
+        ("Application,FrameType,FrameTime,DisplayedTime", "g,AMD AFMF,0,8\ng,Application,16,8\n"),
+        (
+            "FrameType,MsBetweenPresents,MsBetweenDisplayChange",
+            "Intel XeSS-FG,15.9,8\nApplication,0.1,8\n",
+        ),
+    ] {
+        let (trace, Analysis { summary, screen, hitch_count, .. }) = analysed(header, rows);
+        assert_eq!((summary.frames, summary.fps.average, trace.generated_frames), (60, 62.5, 60));
+        let screen = screen.unwrap();
+        assert_eq!(
+            (screen.shown_fps.round(), screen.motion_error_rms_ms, hitch_count),
+            (125.0, Some(0.0), 0)
+        );
+    }
+    let (_, unlabelled) = analysed("MsBetweenPresents,MsBetweenDisplayChange", "15.7,8\n0.3,8\n");
+    assert!(unlabelled.advice.starts_with("The screen was even") && unlabelled.best.is_none());
+}
+
+#[test]
+fn a_bad_display_time_costs_one_score_and_an_undisplayed_row_is_dropped() {
+    for header in ["MsBetweenPresents,MsBetweenDisplayChange", "frame_ms,display_ms"] {
+        let (trace, analysis) = analysed(header, "10,10\n10,10\n10,1844674407370954\n");
+        assert!(
+            matches!(&trace.warnings[..], [only] if only.starts_with("line 4") && only.ends_with(": 60"))
+        );
+        assert_eq!((analysis.summary.frames, analysis.strategies[1].error_rms_ms), (180, 0.0));
+    }
+    let (_, analysis) =
+        analysed("MsBetweenPresents,MsBetweenDisplayChange,MsUntilDisplayed", "5,5,6\n5,7,NA\n");
+    let screen = analysis.screen.unwrap();
+    assert_eq!((screen.dropped, screen.adds_up, screen.latency_ms.unwrap().p50), (60, false, 11.0));
+}
+
+#[test]
+fn start_up_frames_do_not_decide_the_advice() {
+    let (_, analysis) =
+        analysed("frame_ms,display_ms\n50,4\n1.3,30", &"4.1,4\n3.9,4\n4,4\n".repeat(5));
+    assert_eq!(analysis.best, Some(crate::timing::Strategy::Steady));
 }

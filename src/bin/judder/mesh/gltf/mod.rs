@@ -2,6 +2,7 @@
 
 mod data;
 mod nodes;
+mod prune;
 
 use super::file::text;
 use super::soup::{Corner, Soup, check_count};
@@ -9,7 +10,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use data::Data;
 use gltf::json::validation::Validate;
 use gltf::mesh::{Mode, Primitive};
-use gltf::{Document, Gltf, Semantic, json};
+use gltf::{Document, Glb, Semantic, json};
 use nalgebra::{Matrix3, Matrix4, Point3, Vector3};
 use std::path::Path;
 
@@ -18,8 +19,6 @@ const COMPRESSIONS: [(&str, &str); 3] = [
     ("EXT_meshopt_compression", "meshopt"),
     ("KHR_meshopt_compression", "meshopt"),
 ];
-/// Faults anywhere else, as in textures and animations, do not matter here.
-const PARTS_READ: [&str; 5] = ["accessors", "buffer", "meshes", "nodes", "scene"];
 
 pub fn read(bytes: &[u8], folder: &Path, soup: &mut Soup) -> Result<()> {
     let (document, blob) = parse(bytes)?;
@@ -36,28 +35,31 @@ pub fn read(bytes: &[u8], folder: &Path, soup: &mut Soup) -> Result<()> {
 }
 
 fn parse(bytes: &[u8]) -> Result<(Document, Option<Vec<u8>>)> {
-    let parsed = if let Some(rest) = bytes.strip_prefix(b"glTF") {
+    let not_gltf =
+        |cause: &dyn std::fmt::Display| anyhow!("this is not glTF 2, or is cut short: {cause}");
+    let (json, blob) = if let Some(rest) = bytes.strip_prefix(b"glTF") {
         let claimed =
             rest.get(4..).and_then(<[u8]>::first_chunk).map(|length| u32::from_le_bytes(*length));
         ensure!(
             claimed.is_some_and(|length| (12..=bytes.len()).contains(&(length as usize))),
             "the file is cut short"
         );
-        Gltf::from_slice_without_validation(bytes)
+        let glb = Glb::from_slice(bytes).map_err(|cause| not_gltf(&cause))?;
+        (glb.json, glb.bin.map(Vec::from))
     } else {
-        Gltf::from_slice_without_validation(text(bytes).as_bytes())
+        (bytes.into(), None)
     };
-    let Gltf { document, blob } =
-        parsed.map_err(|cause| anyhow!("this is not glTF 2, or is cut short: {cause}"))?;
+    let mut root = serde_json::from_str(text(&json).trim_end_matches('\0'))
+        .map_err(|cause| not_gltf(&cause))?;
+    prune::prune(&mut root);
+    let root: json::Root = serde_json::from_value(root).map_err(|cause| not_gltf(&cause))?;
     for (extension, name) in COMPRESSIONS {
-        if document.extensions_required().any(|required| required == extension) {
+        if root.extensions_required.iter().any(|required| required == extension) {
             bail!("the model needs {name} ({extension}); export it without compression");
         }
     }
-    let mut root = document.into_json();
     let positions = json::validation::Checked::Valid(Semantic::Positions);
-    for mesh in &mut root.meshes {
-        mesh.primitives.retain(|primitive| primitive.attributes.contains_key(&positions));
+    for mesh in &root.meshes {
         // The validator follows this one index without checking it.
         let in_range = |primitive: &json::mesh::Primitive| {
             primitive.attributes[&positions].value() < root.accessors.len()
@@ -67,9 +69,11 @@ fn parse(bytes: &[u8]) -> Result<(Document, Option<Vec<u8>>)> {
     let mut fault = None;
     root.validate(&root, json::Path::new, &mut |path, error| {
         let path = path().to_string();
-        let matters = PARTS_READ.iter().any(|part| path.starts_with(part))
-            && !path.ends_with(".min")
-            && !path.ends_with(".max");
+        // Bounds are not needed, an accessor with no view is zeros, and other extensions are ignored.
+        let harmless = [".min", ".max", ".bufferView"].iter().any(|it| path.ends_with(it))
+            && error == json::validation::Error::Missing;
+        let matters =
+            !harmless && !path.starts_with("extensions") && !path.ends_with(".primitives");
         if matters && fault.is_none() {
             fault = Some(anyhow!("{path}: {error}"));
         }
@@ -98,7 +102,11 @@ fn add(
 ) -> Result<()> {
     let mut attribute = |semantic| primitive.get(&semantic).map(|it| data.vectors(&it)).transpose();
     let positions = attribute(Semantic::Positions)?.context("a mesh has no positions")?;
-    let (normals, colours) = (attribute(Semantic::Normals)?, attribute(Semantic::Colors(0))?);
+    // The shape can be drawn without these.
+    let (normals, colours) = (
+        attribute(Semantic::Normals).unwrap_or(None),
+        attribute(Semantic::Colors(0)).unwrap_or(None),
+    );
     let indices = primitive.indices().map(|it| data.indices(&it)).transpose()?;
     let base = primitive
         .material()

@@ -48,16 +48,20 @@ fn height(frame: Duration) -> f64 {
     millis(frame).max(SHORTEST_MS).log10()
 }
 
-pub fn panel(area: &Area, series: &Series, scale: &Scale) -> Result<()> {
-    area.draw_text(&fit(series.name, 56), &bold(17), (MARGIN, 8))?;
-    area.draw_text(
-        &series.figures,
-        &plain().pos(Pos::new(HPos::Right, VPos::Top)),
-        (WIDTH as i32 - MARGIN, 9),
-    )?;
-    let (left, right) = area.margin(28, 4, 0, MARGIN).split_horizontally(TIMELINE_WIDTH);
+/// The series share both charts.
+pub fn panel(area: &Area, all: &[Series], scale: &Scale) -> Result<()> {
+    let coloured = || all.iter().zip([BLUE, ORANGE]);
+    for ((series, colour), y) in coloured().zip([8, 28]) {
+        let name = if all.len() > 1 { bold(17).color(&colour) } else { bold(17) };
+        area.draw_text(&fit(series.name, 56), &name, (MARGIN, y))?;
+        let right_aligned = plain().pos(Pos::new(HPos::Right, VPos::Top));
+        area.draw_text(&series.figures, &right_aligned, (WIDTH as i32 - MARGIN, y + 1))?;
+    }
+    let charts = area.margin(8 + 20 * all.len() as u32, 4, 0, MARGIN);
+    let (left, right) = charts.split_horizontally(TIMELINE_WIDTH);
 
-    let seconds = series.frames.iter().sum::<Duration>().as_secs_f64().max(1e-3);
+    let length = |frames: &[Duration]| frames.iter().sum::<Duration>().as_secs_f64();
+    let seconds = all.iter().map(|series| length(series.frames)).fold(1e-3, f64::max);
     let mut timeline = chart(&left, 84, seconds, "seconds", scale)?;
     for ms in scale.lines() {
         let (x, y) = timeline.backend_coord(&(0.0, ms.log10()));
@@ -72,25 +76,50 @@ pub fn panel(area: &Area, series: &Series, scale: &Scale) -> Result<()> {
         let text = Text::new(format!("one refresh, {ms:.2} ms"), (0, 5), label);
         timeline.draw_series([EmptyElement::at(line[1]) + text])?;
     }
-    let points = extremes(series.frames, seconds);
-    timeline.draw_series(LineSeries::new(
-        points,
-        BLUE.stroke_width(if series.frames.len() < 400 { 2 } else { 1 }),
-    ))?;
+    for ((series, colour), y) in coloured().zip([2, 16]) {
+        let width = if series.frames.len() < 400 { 2 } else { 1 };
+        let style = colour.mix(if all.len() > 1 { 0.7 } else { 1.0 }).stroke_width(width);
+        timeline.draw_series(LineSeries::new(extremes(series.frames, seconds), style))?;
+        let (mut start, mut modes) = (0.0, series.modes.iter().peekable());
+        while let Some((first, name)) = modes.next() {
+            let end = modes.peek().map_or(series.frames.len(), |(next, _)| *next);
+            let (x, lasted) = (start, length(&series.frames[*first..end]));
+            start += lasted;
+            // A mode too short for its name goes unmarked.
+            if lasted / seconds * f64::from(TIMELINE_WIDTH) > 7.5 * name.len() as f64 {
+                timeline
+                    .draw_series([PathElement::new([(x, scale.low), (x, scale.high)], GREY)])?;
+                let text = Text::new(name.clone(), (4, y), plain().color(&colour));
+                timeline.draw_series([EmptyElement::at((x, scale.high)) + text])?;
+            }
+        }
+    }
 
     let step = (scale.high - scale.low) / DISTRIBUTION_BINS as f64;
-    let mut percents = [0.0; DISTRIBUTION_BINS];
-    for &frame in series.frames {
-        percents[((height(frame) - scale.low) / step) as usize] +=
-            100.0 / series.frames.len() as f64;
+    let distribution = |series: &Series| {
+        let mut percents = [0.0; DISTRIBUTION_BINS];
+        for &frame in series.frames {
+            percents[((height(frame) - scale.low) / step) as usize] +=
+                100.0 / series.frames.len() as f64;
+        }
+        percents
+    };
+    let distributions: Vec<_> = all.iter().map(distribution).collect();
+    let most = distributions.iter().flatten().copied().fold(1.0, f64::max) * 1.05;
+    let right = right.margin(0, 0, 24, 0);
+    let mut histogram = chart(&right, 0, most, "% of frames", scale)?;
+    for (percents, (_, colour)) in distributions.into_iter().zip(coloured()) {
+        let bars =
+            (0..).zip(percents).filter(|(_, percent)| *percent > 0.0).map(|(bin, percent)| {
+                let from = scale.low + f64::from(bin) * step;
+                // Even a lone frame gets a bar wide enough to see.
+                Rectangle::new(
+                    [(0.0, from), (percent.max(most / 60.0), from + step)],
+                    colour.mix(0.7).filled(),
+                )
+            });
+        histogram.draw_series(bars)?;
     }
-    let most = percents.into_iter().fold(1.0, f64::max) * 1.05;
-    let bars = (0..).zip(percents).filter(|(_, percent)| *percent > 0.0).map(|(bin, percent)| {
-        let from = scale.low + f64::from(bin) * step;
-        // Even a lone frame gets a bar wide enough to see.
-        Rectangle::new([(0.0, from), (percent.max(most / 60.0), from + step)], BLUE.filled())
-    });
-    chart(&right.margin(0, 0, 24, 0), 0, most, "% of frames", scale)?.draw_series(bars)?;
     Ok(())
 }
 

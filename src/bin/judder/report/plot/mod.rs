@@ -26,6 +26,8 @@ pub struct Series<'a> {
     pub name: &'a str,
     pub frames: &'a [Duration],
     pub figures: String,
+    /// The index of each mode's first frame, and its name.
+    pub modes: Vec<(usize, String)>,
     /// May be empty.
     pub scores: &'a [Score],
     pub advice: &'a str,
@@ -47,15 +49,22 @@ pub fn frame_times(
     all: &[Series],
 ) -> Result<String> {
     let scale = frames::Scale::covering(all, refresh_hz.map(|hertz| 1e3 / hertz));
-    let scores_height = |series: &Series| if series.scores.is_empty() { 0 } else { scores::HEIGHT };
+    let scores_height =
+        |series: &Series| if series.scores.is_empty() { 0 } else { scores::height(series.scores) };
     let height = all.iter().map(|series| FRAMES_PANEL + scores_height(series)).sum();
     document(title, note, height, |mut rest| {
         for series in all {
             let (frames, below) = rest.split_vertically(FRAMES_PANEL);
             let (scores, below) = below.split_vertically(scores_height(series));
-            frames::panel(&frames, series, &scale)?;
+            frames::panel(&frames, std::slice::from_ref(series), &scale)?;
             if !series.scores.is_empty() {
-                scores::panel(&scores, "Strategies on these frames", series.advice, series.scores)?;
+                scores::panel(
+                    &scores,
+                    "Strategies, after start-up",
+                    series.advice,
+                    series.scores,
+                    false,
+                )?;
             }
             rest = below;
         }
@@ -63,14 +72,27 @@ pub fn frame_times(
     })
 }
 
-/// Named and described sets of scores, two abreast.
+/// Two series in one panel, each in its own colour.
+pub fn overlay(title: &str, note: &str, pair: &[Series]) -> Result<String> {
+    let scale = frames::Scale::covering(pair, None);
+    document(title, note, 2 * FRAMES_PANEL, |body| frames::panel(&body, pair, &scale))
+}
+
+/// Named and described sets of scores, two abreast, all on one log scale.
 pub fn scores(title: &str, note: &str, groups: &[(&str, &str, &[Score])]) -> Result<String> {
     let rows = groups.len().div_ceil(2);
-    document(title, note, scores::HEIGHT * rows as u32, |body| {
-        let panels = body.split_evenly((rows, groups.len().min(2)));
-        let mut pairs = panels.iter().zip(groups);
-        pairs.try_for_each(|(area, (name, about, scores))| scores::panel(area, name, about, scores))
-    })
+    document(
+        title,
+        note,
+        groups.first().map_or(0, |it| scores::height(it.2)) * rows as u32,
+        |body| {
+            let panels = body.split_evenly((rows, groups.len().min(2)));
+            let mut pairs = panels.iter().zip(groups);
+            pairs.try_for_each(|(area, (name, about, scores))| {
+                scores::panel(area, name, about, scores, true)
+            })
+        },
+    )
 }
 
 fn document(

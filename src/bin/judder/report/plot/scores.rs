@@ -6,21 +6,37 @@ use anyhow::Result;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-pub const HEIGHT: u32 = 200;
 const ROW: i32 = 19;
 const FIRST_ROW: i32 = 60;
 const BARS_LEFT: i32 = 96;
 /// The width that the figures after the longest bar need.
 const FIGURES_WIDTH: i32 = 200;
 
-pub fn panel(area: &Area, name: &str, description: &str, scores: &[Score]) -> Result<()> {
+/// The shared scale runs over five powers of ten, from a microsecond.
+const DECADES: f64 = 5.0;
+
+pub fn height(scores: &[Score]) -> u32 {
+    (FIRST_ROW + 8 + ROW * scores.len() as i32) as u32
+}
+
+pub fn panel(
+    area: &Area,
+    name: &str,
+    description: &str,
+    scores: &[Score],
+    shared_scale: bool,
+) -> Result<()> {
     let width = area.dim_in_pixel().0 as i32;
     let right_aligned = plain().pos(Pos::new(HPos::Right, VPos::Center));
     let left_aligned = plain().pos(Pos::new(HPos::Left, VPos::Center));
     area.draw_text(&fit(name, 40), &bold(17), (super::MARGIN, 8))?;
-    area.draw_text(&fit(description, width as usize / 8), &plain(), (super::MARGIN, 26))?;
+    area.draw_text(&fit(description, width as usize / 7), &plain(), (super::MARGIN, 26))?;
     let drift_right = width - 2 * super::MARGIN;
-    area.draw_text("motion error, RMS", &left_aligned, (BARS_LEFT, FIRST_ROW - 10))?;
+    area.draw_text(
+        if shared_scale { "motion error, RMS, log scale" } else { "motion error, RMS" },
+        &left_aligned,
+        (BARS_LEFT, FIRST_ROW - 10),
+    )?;
     area.draw_text("max drift", &right_aligned, (drift_right, FIRST_ROW - 10))?;
     area.draw(&PathElement::new(
         [(super::MARGIN, FIRST_ROW - 1), (drift_right, FIRST_ROW - 1)],
@@ -31,8 +47,12 @@ pub fn panel(area: &Area, name: &str, description: &str, scores: &[Score]) -> Re
     for (row, score) in (0..).zip(scores) {
         let (top, error) = (FIRST_ROW + row * ROW, score.error_rms_ms);
         let middle = top + ROW / 2;
-        let end =
-            BARS_LEFT + 1 + (error / most * f64::from(width - BARS_LEFT - FIGURES_WIDTH)) as i32;
+        let share = if shared_scale {
+            ((error * 1e3).log10() / DECADES).clamp(0.0, 1.0)
+        } else {
+            error / most
+        };
+        let end = BARS_LEFT + 1 + (share * f64::from(width - BARS_LEFT - FIGURES_WIDTH)) as i32;
 
         area.draw_text(score.name.name(), &right_aligned, (BARS_LEFT - 6, middle))?;
         area.draw(&Rectangle::new([(BARS_LEFT, top + 3), (end, top + ROW - 3)], BLUE.filled()))?;
