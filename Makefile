@@ -22,7 +22,7 @@ test: ## Run every test, some of them on virtual displays
 	@scripts/system-packages test
 	cargo test --locked
 
-bench: ## Measure speed beside glxgears and MangoHud (about six minutes)
+bench: ## Measure speed beside glxgears and MangoHud (about ten minutes)
 	@scripts/system-packages bench
 	cargo test --locked --bin judder allocates_nothing
 	cargo bench --locked --bench '*'

@@ -12,9 +12,10 @@ use std::time::{Duration, Instant};
 type Writer = fn(&mut dyn Write, u32) -> std::io::Result<()>;
 
 fn main() {
-    let cases: [(&str, &str, Writer, f64); 3] = [
+    let cases: [(&str, &str, Writer, f64); 4] = [
         ("A million frames, our log", "analyze data.csv", our_log, 200.0),
         ("A million frames, PresentMon", "analyze data.csv", presentmon, 200.0),
+        ("A million frames, CapFrameX", "analyze data.json", capframex, 200.0),
         (
             "A million triangles, binary STL",
             "--headless --frames 1 --log log.csv --model data.stl",
@@ -69,12 +70,15 @@ fn frame_ms(frame: u32) -> f64 {
 }
 
 fn our_log(file: &mut dyn Write, frames: u32) -> std::io::Result<()> {
-    writeln!(file, "frame,time_s,frame_ms,step_ms,turned_deg,speed_deg_s,vsync,cap_fps,strategy")?;
+    writeln!(
+        file,
+        "frame,time_s,frame_ms,step_ms,turned_deg,speed_deg_s,vsync,cap_fps,strategy,shown,display_ms,latency_ms"
+    )?;
     (1..=frames).try_for_each(|frame| {
         let (ms, seconds) = (frame_ms(frame), f64::from(frame) / 60.0);
         writeln!(
             file,
-            "{frame},{seconds:.9},{ms:.6},{ms:.6},{:.6},90.000,on,,steady",
+            "{frame},{seconds:.9},{ms:.6},{ms:.6},{:.6},90.000,on,,steady,yes,16.666667,{ms:.6}",
             seconds * 90.0
         )
     })
@@ -89,6 +93,21 @@ fn presentmon(file: &mut dyn Write, frames: u32) -> std::io::Result<()> {
         let (ms, seconds) = (frame_ms(frame), f64::from(frame) / 60.0);
         writeln!(file, "game.exe,4242,0x000001D4C0FFEE00,DXGI,1,0,0,Hardware: Independent Flip,0,{seconds:.6},{ms:.3},16.667,0.512,4.096,12.288")
     })
+}
+
+fn capframex(file: &mut dyn Write, frames: u32) -> std::io::Result<()> {
+    write!(file, r#"{{"Runs":[{{"CaptureData":{{"#)?;
+    for name in [
+        "TimeInSeconds",
+        "MsBetweenPresents",
+        "MsBetweenDisplayChange",
+        "MsInPresentAPI",
+        "MsUntilDisplayed",
+    ] {
+        let values: Vec<_> = (0..frames).map(|frame| format!("{:.4}", frame_ms(frame))).collect();
+        write!(file, r#""{name}":[{}],"#, values.join(","))?;
+    }
+    write!(file, r#""Dropped":[{}]}}}}]}}"#, vec!["false"; frames as usize].join(","))
 }
 
 /// A rippled square.

@@ -1,4 +1,3 @@
-#version 330 core
 // Lights each vertex, not each pixel: on a software renderer the pixels are the cost.
 
 layout(location = 0) in vec3 position;

@@ -1,4 +1,3 @@
-#version 330 core
 // Text is baked at the size that it is shown at, so the atlas is never filtered.
 
 uniform sampler2D atlas;

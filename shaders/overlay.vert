@@ -1,5 +1,3 @@
-#version 330 core
-
 layout(location = 0) in vec2 position; // in pixels from the top left
 layout(location = 1) in vec2 texel;
 layout(location = 2) in vec4 colour;

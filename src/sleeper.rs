@@ -67,7 +67,8 @@ impl Sleeper {
                 return;
             }
             self.alarm = Some(alarm);
-            sleep(left);
+            // macOS may wake a sleep a quarter late, so a long one is taken in parts.
+            sleep(if left > 2 * GREATEST_MARGIN { left * 3 / 4 } else { left });
         }
     }
 
@@ -85,6 +86,16 @@ impl Default for Sleeper {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_system_that_oversleeps_by_a_quarter_still_wakes_it_in_time() {
+        for deadline in [3, 16, 33, 1000].map(Duration::from_millis) {
+            let now = std::cell::Cell::new(Duration::ZERO);
+            let oversleep = |time: Duration| now.set(now.get() + time * 5 / 4);
+            Sleeper::new().sleep_with(deadline, || now.get(), oversleep);
+            assert!((deadline - GREATEST_MARGIN..deadline).contains(&now.get()), "{now:?}");
+        }
+    }
 
     #[test]
     fn the_margin_follows_the_usual_delay_ignores_an_outlier_and_is_bounded() {

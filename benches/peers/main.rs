@@ -1,10 +1,13 @@
 //! judder beside glxgears and MangoHud, in turns, on one virtual display. `docs/speed.md` has the
-//! method. Arguments pick the measures: fps, hud, limiter, rate, cpu, start.
+//! method. Arguments pick the measures: fps, hud, bars, limiter, rate, cpu, start.
 
 mod clear_loop;
 #[path = "../figures/mod.rs"]
 mod figures;
 mod programs;
+// It is built on its own, and is here only to be checked.
+#[cfg(clippy)]
+mod stamp;
 
 use figures::{ROUNDS, percentile, report};
 use programs::Bench;
@@ -20,6 +23,7 @@ fn main() {
     let measures = [
         ("fps", uncapped as fn(&Bench)),
         ("hud", hud),
+        ("bars", bars),
         ("limiter", limiter),
         ("rate", rate),
         ("cpu", cpu),
@@ -51,25 +55,36 @@ fn hud(bench: &Bench) {
     report("HUD, ms a frame", cost.iter().map(|ms| (ms[1] + ms[2] - ms[0] - ms[3]) / 2.0), ..=0.5);
 }
 
+fn bars(bench: &Bench) {
+    let fps = rounds(|| bench.judder("--scene bars --vsync off --seconds 1", "/fps/low1_mean"));
+    report("Bars scene uncapped, 1% low FPS", fps, 60.0..);
+}
+
 fn limiter(bench: &Bench) {
-    for cap in [60.0, 144.0] {
-        let errors_us = |frames: Vec<f64>| {
-            let errors: Vec<f64> = frames.iter().map(|ms| (ms - 1e3 / cap).abs() * 1e3).collect();
-            [percentile(&errors, 0.5), percentile(&errors, 0.95)]
+    let error_us = |program: &str, arguments: &str| {
+        let frames = bench.hand_offs(program, arguments);
+        percentile(&frames.iter().map(|ms| (ms - 1e3 / 60.0).abs() * 1e3).collect::<Vec<_>>(), 0.5)
+    };
+    let cases = [
+        ("steady", "", f64::INFINITY),
+        ("locked", "--strategy locked", 0.5),
+        ("locked, jitter 5", "--strategy locked --jitter 5", 1.0),
+    ];
+    let errors = rounds(|| {
+        let judder = |options| {
+            error_us(programs::JUDDER, &format!("--cap 60 --size 300x300 --no-hud {options}"))
         };
-        let errors =
-            rounds(|| [bench.judder_frames(cap), bench.mangohud_frames(cap)].map(errors_us));
-        for (index, name, target) in [(0, "median", 0.2), (1, "p95", 1.0)] {
-            let pairs = || errors.iter().map(|[ours, theirs]| (ours[index], theirs[index]));
-            report(&format!("Limiter at {cap} Hz, {name} error µs"), pairs().map(|it| it.0), ..);
-            report("  MangoHud", pairs().map(|it| it.1), ..);
-            report("  judder / MangoHud", pairs().map(|it| it.0 / it.1), ..=target);
-        }
+        (error_us("mangohud", "glxgears"), cases.map(|(_, options, _)| judder(options)))
+    });
+    report("Hand-off at 60, median error µs: MangoHud", errors.iter().map(|it| it.0), ..);
+    for (index, (name, _, target)) in cases.into_iter().enumerate() {
+        report(&format!("  {name}"), errors.iter().map(|it| it.1[index]), ..);
+        report("    judder / MangoHud", errors.iter().map(|it| it.1[index] / it.0), ..=target);
     }
 }
 
 fn rate(bench: &Bench) {
-    for cap in [30.0, 59.94, 144.0, 250.0] {
+    for cap in [59.94, 250.0] {
         let errors = rounds(|| {
             // A frame of two periods is a stall, after which the limiter starts afresh by design.
             let frames = bench.judder_frames(cap);

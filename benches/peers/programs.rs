@@ -85,20 +85,24 @@ impl Bench {
         column(&self.folder.path().join("run.csv"), "frame_ms")
     }
 
-    pub fn mangohud_frames(&self, cap: f64) -> Vec<f64> {
-        let logs = tempfile::tempdir().unwrap();
-        let config = format!(
-            "fps_limit={cap},autostart_log=1,log_duration=3,log_interval=0,preset=1,fps_only,output_folder={}",
-            logs.path().display()
-        );
-        let running =
-            Process::start(self.command("mangohud", "glxgears").env("MANGOHUD_CONFIG", config));
-        sleep(Duration::from_secs(6));
+    /// The milliseconds between a program's hand-offs to the X server, for three seconds.
+    pub fn hand_offs(&self, program: &str, arguments: &str) -> Vec<f64> {
+        let [library, stamps] = ["libstamp.so", "stamps"].map(|name| self.folder.path().join(name));
+        if !library.exists() {
+            let source = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers/stamp.rs");
+            let mut build = self.command("rustc", "--edition 2024 -O --crate-type cdylib");
+            assert!(build.arg(source).status().unwrap().success());
+        }
+        let mut command = self.command(program, arguments);
+        command.env("LD_PRELOAD", library).env("MANGOHUD_CONFIG", "fps_limit=60,no_display");
+        command.stdout(Stdio::null()).stderr(File::create(&stamps).unwrap());
+        let running = Process(command.spawn().unwrap());
+        sleep(Duration::from_secs(3));
         drop(running);
-        let mut files = fs::read_dir(logs.path()).unwrap().map(|entry| entry.unwrap().path());
-        let log = files.find(|path| !path.to_string_lossy().ends_with("_summary.csv")).unwrap();
-        // The unit of its `frametime` depends on the version; that of `fps` does not.
-        column(&log, "fps").iter().map(|fps| 1e3 / fps).collect()
+        let text = fs::read_to_string(stamps).unwrap();
+        let times: Vec<f64> =
+            text.lines().filter_map(|it| it.strip_prefix("put ")?.parse().ok()).collect();
+        times.windows(2).skip(WARM_UP).map(|pair| (pair[1] - pair[0]) / 1e6).collect()
     }
 
     /// Milliseconds until something is on the screen, and peak megabytes a second later.

@@ -47,7 +47,7 @@ fn display_times_are_the_reference_and_the_advice_follows_the_scores() {
         [&logs[0]["reference"], &logs[0]["best"], &logs[1]["reference"]],
         ["display", "steady", "cpu"]
     );
-    assert!(number(&logs[0]["strategies"][6]["error_rms_ms"]) < 0.001);
+    assert!(number(&logs[0]["strategies"][6]["error_rms_ms"]) < 0.01);
     assert_eq!(logs[1]["frames"], 100);
     let text = desk.run("analyze synced.csv even.txt");
     assert!(

@@ -39,6 +39,7 @@ fn an_old_opengl_is_named() {
     for arguments in ["--frames 1", "--headless"] {
         let mut command = desk.judder(arguments);
         command.env("DISPLAY", &x.name).env("MESA_GL_VERSION_OVERRIDE", "2.1");
+        command.env("MESA_GLES_VERSION_OVERRIDE", "2.0");
         desk.start(&mut command).finish().assert_fails(1, "OpenGL 3.3");
     }
 }

@@ -94,6 +94,7 @@ fn on_mutter_vsync_works_and_the_title_is_left_alone() {
         desk.command(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/with-gnome-display"));
     let result = desk.start(command.args(["sh", "-c", script])).finish().json();
     assert_eq!(result["verdict"], "working", "{result}");
+    assert!(desk.read("protocol").contains("set_app_id(\"judder\")"));
     assert_ne!(result["vrr"], "active");
     assert!(number(&result["runs"][1]["screen"]["dropped"]) > 0.0);
     assert!((1..8).contains(&desk.read("protocol").matches("set_title(\"judder | ").count()));

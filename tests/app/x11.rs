@@ -83,12 +83,17 @@ fn a_window_destroyed_from_outside_ends_the_run_cleanly() {
 }
 
 #[test]
-fn a_display_that_dies_leaves_the_log() {
+fn a_display_that_dies_leaves_the_log_the_summary_and_the_screenshot() {
     let (desk, x) = (Desk::new(), Xvfb::start());
-    let running = x.open(&desk, "--cap 60 --size 320x240 --log run.csv");
+    let running =
+        x.open(&desk, "--cap 60 --size 320x240 --log run.csv --screenshot shot.png --json");
     pause(1.5);
     drop(x);
-    running.finish().assert_fails(1, "connection");
+    let outcome = running.finish();
+    outcome.assert_fails(1, "connection");
+    let run: serde_json::Value = serde_json::from_str(&outcome.stdout).unwrap();
+    assert_eq!(run["frames"], Log::read(&desk, "run.csv").rows.len());
+    assert!(Picture::read(&desk, "shot.png").height_filled() > 0.5);
     assert!(*Log::read(&desk, "run.csv").numbers("time_s").last().unwrap() > 0.5);
 }
 
@@ -119,4 +124,27 @@ fn s_changes_scene_and_the_summary_keeps_each_mode_apart() {
     let stretches = run["stretches"].as_array().unwrap();
     assert!(stretches.len() > 2 && stretches.iter().all(|it| it["screen"].is_null()));
     assert_eq!([&stretches[0]["cap_fps"], &stretches.last().unwrap()["cap_fps"]], [141.0; 2]);
+}
+
+#[test]
+fn opengl_es_draws_the_same_picture_where_opengl_is_too_old() {
+    let (desk, x) = (Desk::new(), Xvfb::start());
+    for place in ["--headless", "--msaa 4"] {
+        let [full, embedded] = ["4.5", "3.1"].map(|version| {
+            let mut command = desk.judder(&format!("{place} --frames 1 --screenshot shot.png"));
+            command.env("DISPLAY", &x.name).env("MESA_GL_VERSION_OVERRIDE", version);
+            desk.start(command.env("MESA_GLES_VERSION_OVERRIDE", "3.0")).finish().text();
+            Picture::read(&desk, "shot.png")
+        });
+        assert!(full.height_filled() > 0.6 && embedded.difference(&full) < 0.001);
+    }
+}
+
+#[test]
+fn at_a_large_scale_the_window_still_fits_the_screen() {
+    let (desk, x) = (Desk::new(), Xvfb::start());
+    let mut command = desk.judder("--frames 2 --screenshot shot.png");
+    desk.start(command.env("DISPLAY", &x.name).env("WINIT_X11_SCALE_FACTOR", "2")).finish().text();
+    let shot = Picture::read(&desk, "shot.png");
+    assert_eq!((shot.width, shot.height), (1152, 864));
 }

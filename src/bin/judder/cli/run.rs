@@ -43,9 +43,11 @@ pub struct RunOptions {
         ignore_case = true,
         help_heading = "Timing"
     )]
+    #[arg(hide_short_help = true)]
     pub clock: Clock,
     /// Round that clock down to this resolution
     #[arg(long, value_name = "MS", value_parser = values::milliseconds, help_heading = "Timing")]
+    #[arg(hide_short_help = true)]
     pub clock_tick: Option<Duration>,
     /// Take frame times from a log, of any kind that `analyze` reads; - is standard input
     #[arg(long, value_name = "FILE", help_heading = "Timing")]
@@ -65,7 +67,7 @@ pub struct RunOptions {
     pub scene: SceneKind,
     #[command(flatten)]
     pub model: ModelOptions,
-    /// Size of the picture in pixels [default: 800x600, times the desktop's scale]
+    /// Size of the picture in pixels [default: 800x600, scaled to suit the desktop]
     #[arg(long, value_name = "WxH", value_parser = values::size, help_heading = "Picture")]
     pub size: Option<Size>,
     /// Fill the screen
@@ -73,11 +75,13 @@ pub struct RunOptions {
     pub fullscreen: bool,
     /// Smooth edges with 2, 4, 8 or 16 samples a pixel
     #[arg(long, value_name = "N", value_parser = values::samples, help_heading = "Picture")]
+    #[arg(hide_short_help = true)]
     pub msaa: Option<u8>,
     /// Start with the HUD hidden
     #[arg(long, help_heading = "Picture")]
+    #[arg(hide_short_help = true)]
     pub no_hud: bool,
-    /// Render with no display, through EGL; stops after 3 seconds by default
+    /// Render with no display, on Linux; stops after 3 seconds by default
     #[arg(long, help_heading = "Picture")]
     pub headless: bool,
 
@@ -89,9 +93,11 @@ pub struct RunOptions {
     pub jitter: Option<Duration>,
     /// One stall of this length every two seconds
     #[arg(long, value_name = "MS", value_parser = values::milliseconds, help_heading = "Trouble")]
+    #[arg(hide_short_help = true)]
     pub hitch: Option<Duration>,
     /// Seed of --jitter
     #[arg(long, value_name = "N", default_value = "1", help_heading = "Trouble")]
+    #[arg(hide_short_help = true)]
     pub seed: u64,
 
     /// Stop after this long
@@ -99,6 +105,7 @@ pub struct RunOptions {
     pub seconds: Option<Duration>,
     /// Stop after drawing this many frames; the first only starts the timer
     #[arg(long, value_name = "N", value_parser = values::frames, help_heading = "Results")]
+    #[arg(hide_short_help = true)]
     pub frames: Option<u64>,
     /// Write a row for each frame
     #[arg(long, value_name = "FILE.csv", help_heading = "Results")]
@@ -118,6 +125,7 @@ pub struct ModelOptions {
     pub file: Option<PathBuf>,
     /// The model's upward axis [default: z for STL, otherwise y]
     #[arg(long, value_name = "AXIS", ignore_case = true, help_heading = "Picture")]
+    #[arg(hide_short_help = true)]
     pub up: Option<Up>,
 }
 
@@ -148,12 +156,15 @@ impl RunOptions {
 pub struct ReadOptions {
     /// The program to take from a PresentMon log [default: the one with most frames, but dwm.exe]
     #[arg(long, value_name = "NAME|PID", help_heading = "Reading a log")]
+    #[arg(hide_short_help = true)]
     pub process: Option<String>,
     /// The column of frame times in a CSV that judder does not know, by name or number
     #[arg(long, value_name = "NAME", requires = "unit", help_heading = "Reading a log")]
+    #[arg(hide_short_help = true)]
     pub column: Option<String>,
     /// The unit of that column
     #[arg(long, value_name = "UNIT", ignore_case = true, help_heading = "Reading a log")]
+    #[arg(hide_short_help = true)]
     pub unit: Option<Unit>,
 }
 

@@ -64,7 +64,7 @@ pub struct CompareOptions {
     /// Extra work in every frame
     #[arg(long, value_name = "MS", default_value = "0", value_parser = values::milliseconds)]
     pub load: Duration,
-    /// Size of the window in pixels [default: 800x600, times the desktop's scale]
+    /// Size of the window in pixels [default: 800x600, scaled to suit the desktop]
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     pub size: Option<Size>,
     /// Fill the screen: some desktops allow tearing or variable refresh only then

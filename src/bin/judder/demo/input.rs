@@ -8,7 +8,6 @@ use crate::mesh::{self, Source};
 use crate::platform::{clock, stop};
 use crate::timing::{Pacing, Purpose, Replay, Strategy, USUAL_HZ};
 use anyhow::Result;
-use judder::MAX_STEP;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -21,9 +20,12 @@ impl Demo {
         let mut inputs = std::mem::take(&mut self.inputs);
         let before = clock::now();
         self.screen.poll(&mut inputs)?;
-        // Windows keeps us in there for as long as the window is dragged or resized.
-        if self.screen.is_window() && clock::now() - before >= MAX_STEP {
-            self.timer.skip_pause();
+        if self.screen.is_window() {
+            self.timer.note_event_pump(clock::now() - before);
+        }
+        if self.screen.vsync_is_suspended() {
+            self.vsync_was_suspended = true;
+            self.meters.vsync.restart();
         }
         for input in inputs.drain(..) {
             self.apply(&input);

@@ -38,6 +38,7 @@ pub struct Demo {
     model: Arc<Source>,
     fine_knot: bool,
     vsync_accepted: bool,
+    vsync_was_suspended: bool,
     warned_of_plain_cap: bool,
     quit: bool,
     /// Kept from frame to frame for their memory.
@@ -72,6 +73,7 @@ impl Demo {
             model: Arc::new(source),
             fine_knot: false,
             vsync_accepted: false,
+            vsync_was_suspended: false,
             warned_of_plain_cap: false,
             quit: false,
             inputs: Vec::new(),

@@ -154,6 +154,7 @@ impl Demo {
             status.lanes_seen = self.scene.lanes.seen;
             status.range = self.scene.range.as_ref().map(Range::results);
             status.vsync_accepted = self.vsync_accepted;
+            status.vsync_was_suspended = self.vsync_was_suspended;
             status.vsync_observed = self.meters.vsync.latest();
             status.reported_hz = self.screen.refresh_hz();
             status.size = self.screen.size();

@@ -9,16 +9,23 @@ use glutin::context::{
 use glutin::display::{GetGlDisplay, GlDisplay};
 use winit::raw_window_handle::RawWindowHandle;
 
-pub const NO_USABLE_GL: &str = "no usable OpenGL 3.3; install Mesa (libgl1-mesa-dri and libegl1 \
-                                on Debian and Ubuntu) or your GPU's driver";
+pub const NO_USABLE_GL: &str = if cfg!(target_os = "linux") {
+    "no usable OpenGL 3.3 or OpenGL ES 3.0; install Mesa (libgl1-mesa-dri and libegl1 on Debian and \
+     Ubuntu) or your GPU's driver"
+} else {
+    "no usable OpenGL 3.3 or OpenGL ES 3.0; update your graphics driver"
+};
 
+/// Small GPUs, such as a Raspberry Pi's, have only OpenGL ES.
 pub fn create(config: &Config, window: Option<RawWindowHandle>) -> Result<NotCurrentContext> {
-    let attributes = ContextAttributesBuilder::new()
-        .with_context_api(ContextApi::OpenGl(Some(Version::new(3, 3))))
-        .with_profile(GlProfile::Core)
-        .build(window);
-    // SAFETY: the caller keeps the window, if any, alive for as long as the context.
-    unsafe { config.display().create_context(config, &attributes) }.context(NO_USABLE_GL)
+    let create = |api: ContextAttributesBuilder| {
+        // SAFETY: the caller keeps the window, if any, alive for as long as the context.
+        unsafe { config.display().create_context(config, &api.build(window)) }
+    };
+    let with_api = |api| ContextAttributesBuilder::new().with_context_api(api);
+    create(with_api(ContextApi::OpenGl(Some(Version::new(3, 3)))).with_profile(GlProfile::Core))
+        .or_else(|_| create(with_api(ContextApi::Gles(Some(Version::new(3, 0))))))
+        .context(NO_USABLE_GL)
 }
 
 /// # Safety

@@ -7,7 +7,7 @@ use winit::application::ApplicationHandler;
 use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::event_loop::ActiveEventLoop;
-use winit::keyboard::ModifiersState;
+use winit::keyboard::{Key, ModifiersState};
 use winit::window::WindowId;
 
 /// How far a touchpad scrolls for one notch of a wheel.
@@ -19,6 +19,7 @@ pub struct Events {
     pub scale: f64,
     /// The window may be on another display now.
     pub moved: bool,
+    pub covered: bool,
     keyboard: Keyboard,
     modifiers: ModifiersState,
     cursor: Option<PhysicalPosition<f64>>,
@@ -32,6 +33,7 @@ impl Events {
             size: Size { width: size.width.max(1), height: size.height.max(1) },
             scale,
             moved: true,
+            covered: false,
             keyboard: Keyboard::default(),
             modifiers: ModifiersState::empty(),
             cursor: None,
@@ -42,6 +44,10 @@ impl Events {
     fn key(&mut self, event: &KeyEvent, synthetic: bool) -> Option<Input> {
         if !event.state.is_pressed() {
             return Some(self.keyboard.release(event.physical_key));
+        }
+        let is_q = event.logical_key.as_ref() == Key::Character("q");
+        if cfg!(target_os = "macos") && self.modifiers.super_key() && is_q {
+            return Some(Input::Quit);
         }
         // A synthetic press is a key that was already down when focus came. Shortcuts such as
         // Alt+Tab are the desktop's.
@@ -83,6 +89,7 @@ impl Events {
             WindowEvent::MouseInput { button: MouseButton::Left, state, .. } => {
                 self.dragging = state.is_pressed();
             }
+            WindowEvent::Occluded(covered) => self.covered = covered,
             WindowEvent::Moved(_) => self.moved = true,
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             // A minimised window has no size on Windows.
@@ -98,6 +105,12 @@ impl Events {
 
 impl ApplicationHandler for Events {
     fn resumed(&mut self, _: &ActiveEventLoop) {}
+
+    /// Quit in the Dock ends the process as soon as this returns.
+    #[cfg(target_os = "macos")]
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        super::stop::hand_over(None);
+    }
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let input = self.translate(event);

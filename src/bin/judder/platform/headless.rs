@@ -1,14 +1,16 @@
 //! Real OpenGL with no display: an EGL device, a context with no surface, and a target.
 
-#[cfg(not(target_vendor = "apple"))]
+#[cfg(not(any(windows, target_vendor = "apple")))]
 pub use egl::open;
 
-#[cfg(target_vendor = "apple")]
+#[cfg(any(windows, target_vendor = "apple"))]
 pub fn open(_: &super::ScreenOptions) -> anyhow::Result<Box<dyn super::Screen>> {
-    anyhow::bail!("--headless needs EGL, which macOS does not have")
+    anyhow::bail!(
+        "--headless needs EGL, which Windows and macOS do not have; run judder in a window"
+    )
 }
 
-#[cfg(not(target_vendor = "apple"))]
+#[cfg(not(any(windows, target_vendor = "apple")))]
 mod egl {
     use crate::platform::context::{self, NO_USABLE_GL};
     use crate::platform::{FrameId, Screen, ScreenOptions};
@@ -16,7 +18,7 @@ mod egl {
     use crate::render::{self, Gl, Target};
     use anyhow::{Context, Result, anyhow, bail};
     use glutin::api::egl::{context::PossiblyCurrentContext, device::Device, display::Display};
-    use glutin::config::{Api, Config, ConfigSurfaceTypes, ConfigTemplateBuilder};
+    use glutin::config::{Config, ConfigSurfaceTypes, ConfigTemplateBuilder};
     use glutin::context::NotCurrentContext;
     use glutin::display::GlDisplay;
 
@@ -43,10 +45,8 @@ mod egl {
     fn current_context(device: &Device) -> Result<(Gl, PossiblyCurrentContext)> {
         // SAFETY: no native display is passed, so there is none to keep alive.
         let display = unsafe { Display::with_device(device, None) }.context(NO_USABLE_GL)?;
-        let template = ConfigTemplateBuilder::new()
-            .with_api(Api::OPENGL)
-            .with_surface_type(ConfigSurfaceTypes::empty())
-            .build();
+        let template =
+            ConfigTemplateBuilder::new().with_surface_type(ConfigSurfaceTypes::empty()).build();
         // SAFETY: the template names no native window.
         let mut configs = unsafe { display.find_configs(template) }.context(NO_USABLE_GL)?;
         let config = Config::Egl(configs.next().context(NO_USABLE_GL)?);

@@ -70,6 +70,11 @@ pub trait Screen {
         "none"
     }
 
+    /// Whether the system has stopped applying the swap interval, whatever the driver would do.
+    fn vsync_is_suspended(&self) -> bool {
+        false
+    }
+
     fn gives_feedback(&self) -> bool {
         false
     }

@@ -52,13 +52,22 @@ fn create_window(
 ) -> Result<(Window, Config)> {
     let size: winit::dpi::Size = match options.size {
         Some(Size { width, height }) => PhysicalSize::new(width, height).into(),
-        None => LogicalSize::new(Size::default().width, Size::default().height).into(),
+        None => default_size(event_loop).into(),
     };
     let attributes = Window::default_attributes()
         .with_title("judder")
         .with_inner_size(size)
         .with_fullscreen(fullscreen(options.fullscreen));
-    let template = ConfigTemplateBuilder::new().with_alpha_size(0).with_depth_size(16);
+    // Docks and window rules know the window by this name, on Wayland and on X11.
+    #[cfg(target_os = "linux")]
+    let attributes = winit::platform::wayland::WindowAttributesExtWayland::with_name(
+        attributes, "judder", "judder",
+    );
+    let mut template = ConfigTemplateBuilder::new().with_alpha_size(0).with_depth_size(16);
+    // macOS offers one config, which has samples only if they were asked for.
+    if cfg!(target_os = "macos") && options.samples > 0 {
+        template = template.with_multisampling(options.samples);
+    }
     // The builder prefers GLX to EGL on X11, which is also the faster.
     let (window, config) = DisplayBuilder::new()
         .with_window_attributes(Some(attributes))
@@ -68,6 +77,16 @@ fn create_window(
         })
         .map_err(|cause| anyhow!("{cause}").context(NO_USABLE_GL))?;
     Ok((window.context("cannot open a window")?, config))
+}
+
+/// 800x600 points, or less if that would not leave room around it on the screen.
+fn default_size(event_loop: &ActiveEventLoop) -> LogicalSize<f64> {
+    let (width, height) = (f64::from(Size::default().width), f64::from(Size::default().height));
+    let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
+    let screen = monitor.map(|it| it.size().to_logical::<f64>(it.scale_factor()));
+    let room = screen.map(|it| 0.9 * (it.width / width).min(it.height / height));
+    let share = room.filter(|&room| room > 0.0).map_or(1.0, |room| room.min(1.0));
+    LogicalSize::new(share * width, share * height)
 }
 
 /// Drivers list slower configs, such as those with 10-bit colour, first.

@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result};
 use std::io::Write;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 /// An output can block for good, as a pipe does whose reader has stalled.
@@ -15,6 +15,8 @@ unsafe extern "C" {
 }
 
 static REQUESTED: AtomicBool = AtomicBool::new(false);
+static RECORDING: AtomicBool = AtomicBool::new(false);
+static FAULT: OnceLock<&str> = OnceLock::new();
 
 /// From now on Ctrl-C, SIGTERM and SIGHUP ask the run to end instead of killing it.
 ///
@@ -32,6 +34,25 @@ pub fn requested() -> bool {
     REQUESTED.load(Relaxed)
 }
 
+/// For a callback that ends the process if it returns. The recorder finds the loop stuck, reports,
+/// and ends the process itself.
+#[cfg(not(windows))]
+pub fn hand_over(fault: Option<&'static str>) -> ! {
+    if let Some(fault) = fault {
+        FAULT.get_or_init(|| fault);
+    }
+    request();
+    while RECORDING.load(Relaxed) {
+        std::thread::sleep(Duration::from_millis(100));
+    }
+    exit_now(crate::console::exit_status(outcome()))
+}
+
+/// An error if the loop was given up for a fault.
+pub fn outcome() -> Result<()> {
+    FAULT.get().map_or(Ok(()), |&fault| Err(anyhow::anyhow!(fault)))
+}
+
 /// `process::exit` would run the driver's clean-up while another thread is still inside it.
 pub fn exit_now(status: u8) -> ! {
     _exit(status.into())
@@ -42,6 +63,7 @@ pub struct Failsafe(Arc<AtomicBool>);
 
 impl Failsafe {
     pub fn start(is_overdue: impl Fn() -> bool + Send + 'static) -> Self {
+        RECORDING.store(true, Relaxed);
         let progress = Arc::new(AtomicBool::new(false));
         let watched = Arc::downgrade(&progress);
         std::thread::spawn(move || {
@@ -62,5 +84,11 @@ impl Failsafe {
 
     pub fn note_progress(&self) {
         self.0.store(true, Relaxed);
+    }
+}
+
+impl Drop for Failsafe {
+    fn drop(&mut self) {
+        RECORDING.store(false, Relaxed);
     }
 }

@@ -20,8 +20,11 @@ use winit::platform::pump_events::{EventLoopExtPumpEvents, PumpStatus};
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::Window;
 
-const NO_DISPLAY: &str = "no display to open a window on; check DISPLAY or WAYLAND_DISPLAY, or \
-                          run `judder --headless`";
+const NO_DISPLAY: &str = if cfg!(target_os = "linux") {
+    "no display to open a window on; check DISPLAY or WAYLAND_DISPLAY, or run `judder --headless`"
+} else {
+    "no display to open a window on"
+};
 
 struct Windowed {
     // Fields drop in this order: the surface needs the window, and that needs the event loop.
@@ -45,8 +48,16 @@ pub fn open(options: &ScreenOptions) -> Result<Box<dyn Screen>> {
 impl Windowed {
     fn new(options: &ScreenOptions) -> Result<Self> {
         // winit's own text names its source files, not the cause.
-        let mut event_loop = EventLoop::new().map_err(|_| anyhow!(NO_DISPLAY))?;
+        let mut builder = EventLoop::builder();
+        // The menu's Cmd+Q would end the process from inside the pump.
+        #[cfg(target_os = "macos")]
+        winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+        let mut event_loop = builder.build().map_err(|_| anyhow!(NO_DISPLAY))?;
         let (window, config) = opening::window(&mut event_loop, options)?;
+        #[cfg(target_os = "linux")]
+        if matches!(window.window_handle()?.as_raw(), RawWindowHandle::Xlib(_)) {
+            report_a_lost_x_connection();
+        }
         let context = context::create(&config, Some(window.window_handle()?.as_raw()))?;
         let attributes = window.build_surface_attributes(SurfaceAttributesBuilder::new())?;
         // SAFETY: the window outlives the surface, by the order of the fields.
@@ -94,8 +105,27 @@ impl Windowed {
             self.refresh_hz = millihertz
                 .filter(|&rate| rate > 0)
                 .map(|rate| f64::from(rate) / 1e3)
+                .map(|hertz| if cfg!(windows) { undo_rounding(hertz) } else { hertz })
                 .or(self.refresh_hz);
         }
+    }
+}
+
+/// Windows gives whole hertz, rounded down, so the television rates read one short.
+pub(super) fn undo_rounding(hertz: f64) -> f64 {
+    let is_short = [24.0, 30.0, 48.0, 60.0, 120.0, 144.0, 240.0].contains(&(hertz + 1.0));
+    if is_short { (hertz + 1.0) / 1.001 } else { hertz }
+}
+
+/// Left to itself, Xlib ends the process at once, with no report.
+#[cfg(target_os = "linux")]
+fn report_a_lost_x_connection() {
+    extern "C" fn on_lost(_: *mut x11_dl::xlib::Display) -> std::ffi::c_int {
+        super::stop::hand_over(Some(DISPLAY_LOST))
+    }
+    if let Ok(xlib) = x11_dl::xlib::Xlib::open() {
+        // SAFETY: the handler has Xlib's signature, and never returns, as Xlib demands.
+        unsafe { (xlib.XSetIOErrorHandler)(Some(on_lost)) };
     }
 }
 
@@ -118,6 +148,10 @@ impl Screen for Windowed {
 
     fn is_window(&self) -> bool {
         true
+    }
+
+    fn vsync_is_suspended(&self) -> bool {
+        cfg!(target_os = "macos") && self.events.covered
     }
 
     fn toggle_fullscreen(&mut self) {

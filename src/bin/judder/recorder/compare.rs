@@ -5,7 +5,7 @@ use super::{Journal, Status};
 use crate::console;
 use crate::files::save;
 use crate::measure::totals::Totals;
-use crate::measure::vsync::{self, Evidence, Observer, Sample, VariableRefresh};
+use crate::measure::vsync::{self, Evidence, Observer, Sample, VariableRefresh, Verdict};
 use crate::platform::DisplayClaim;
 use crate::report;
 use crate::report::compare::{CompareReport, ModeReport, System};
@@ -68,8 +68,13 @@ impl Journal for CompareJournal {
             refresh_hz,
             accepted: status.vsync_accepted,
         };
-        let finding = vsync::judge_on_screen(&evidence(Purpose::Measure), self.load)
+        let mut finding = vsync::judge_on_screen(&evidence(Purpose::Measure), self.load)
             .unwrap_or_else(|| vsync::judge(&evidence(Purpose::ProbeVsync)));
+        if status.vsync_was_suspended {
+            finding.verdict = Verdict::Inconclusive;
+            finding.reason =
+                "The window was covered, and macOS applies no vsync to it then.".into();
+        }
         let vrr = refresh_hz.map_or(VariableRefresh::Unknown, |hertz| {
             let samples = self.samples(Purpose::ProbeVariableRefresh, |_| true);
             VariableRefresh::judge(samples, hertz, self.display.synced)

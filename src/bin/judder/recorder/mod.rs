@@ -66,6 +66,7 @@ pub struct Status {
     pub lanes_seen: bool,
     pub range: Option<[RangeResult; 3]>,
     pub vsync_accepted: bool,
+    pub vsync_was_suspended: bool,
     pub vsync_observed: Observed,
     pub reported_hz: Option<f64>,
     pub size: Size,
@@ -156,7 +157,7 @@ impl<J: Journal> Writer<J> {
                 Err(TryRecvError::Empty) if now > last_frame.max(last_unasked) + GRACE => {
                     let reported = self.report();
                     let saved = self.journal.stand_in_for_loop(self.latest.output_buffer());
-                    stop::exit_now(console::exit_status(reported.and(saved)));
+                    stop::exit_now(console::exit_status(stop::outcome().and(reported).and(saved)));
                 }
                 Err(TryRecvError::Empty) => {
                     if now > last_frame + 2 * POLL_EVERY {

@@ -1,4 +1,4 @@
-//! Draws a frame with OpenGL 3.3.
+//! Draws a frame with OpenGL 3.3 or OpenGL ES 3.0.
 
 mod model;
 mod objects;

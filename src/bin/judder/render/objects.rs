@@ -36,22 +36,26 @@ impl<T: Copy> Drop for Owned<T> {
     }
 }
 
+/// OpenGL ES has no `noperspective`, which is only a saving.
+const ES_PREAMBLE: &str = "#version 300 es\nprecision highp float;\n#define noperspective\n";
+
 pub fn program(gl: &Gl, name: &str, vertex: &str, fragment: &str) -> Result<Owned<glow::Program>> {
     let program = Owned::new(gl, Context::create_program, Context::delete_program)?;
+    let preamble = if gl.version().is_embedded { ES_PREAMBLE } else { "#version 330 core\n" };
     // SAFETY: the context is current, and every object used was made here.
     unsafe {
         for (kind, suffix, source) in
             [(glow::VERTEX_SHADER, "vert", vertex), (glow::FRAGMENT_SHADER, "frag", fragment)]
         {
             let shader = gl.create_shader(kind).map_err(anyhow::Error::msg)?;
-            gl.shader_source(shader, source);
+            gl.shader_source(shader, &format!("{preamble}#line 1\n{source}"));
             gl.compile_shader(shader);
             gl.attach_shader(program.id, shader);
             // Attached, it lives on until the program goes.
             gl.delete_shader(shader);
             ensure!(
                 gl.get_shader_compile_status(shader),
-                "the shader {name}.{suffix} does not compile; judder needs a driver with GLSL 3.30: {}",
+                "the shader {name}.{suffix} does not compile: {}",
                 gl.get_shader_info_log(shader).trim()
             );
         }

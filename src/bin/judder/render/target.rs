@@ -11,7 +11,10 @@ pub struct Target {
     framebuffer: Owned<glow::Framebuffer>,
     _attachments: [Owned<glow::Renderbuffer>; 2],
     /// The samples a pixel that the driver granted; 0 without multisampling.
-    #[cfg_attr(target_vendor = "apple", expect(dead_code, reason = "only headless runs ask"))]
+    #[cfg_attr(
+        any(windows, target_vendor = "apple"),
+        expect(dead_code, reason = "only headless runs ask")
+    )]
     pub samples: u8,
 }
 
@@ -51,7 +54,7 @@ impl Target {
         // Samples cannot be read, so they are first merged into a plain target.
         let plain = Self::new(&self.gl, self.size, 0)?;
         let (gl, w, h) = (&self.gl, self.size.width as i32, self.size.height as i32);
-        let row_bytes = self.size.width as usize * 3;
+        let row_bytes = self.size.width as usize * 4;
         let mut pixels = vec![0; row_bytes * self.size.height as usize];
         // SAFETY: the context is current, and with no row padding `pixels` is exactly the size read.
         unsafe {
@@ -60,8 +63,10 @@ impl Target {
             gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(plain.framebuffer.id));
             gl.pixel_store_i32(glow::PACK_ALIGNMENT, 1);
             let into = glow::PixelPackData::Slice(Some(&mut pixels));
-            gl.read_pixels(0, 0, w, h, glow::RGB, glow::UNSIGNED_BYTE, into);
+            gl.read_pixels(0, 0, w, h, glow::RGBA, glow::UNSIGNED_BYTE, into);
         }
-        Ok(pixels.rchunks(row_bytes).flatten().copied().collect())
+        // OpenGL ES reads only RGBA.
+        let top_first = pixels.rchunks(row_bytes).flat_map(|row| row.chunks(4));
+        Ok(top_first.flat_map(|pixel| &pixel[..3]).copied().collect())
     }
 }

@@ -138,6 +138,9 @@ impl CompareReport {
             Verdict::Ignored | Verdict::Unsupported => {
                 "Look for a vsync override in the driver's or compositor's settings, or pace frames with `judder --cap 60`."
             }
+            Verdict::Forced if !cfg!(target_os = "linux") => {
+                "To run uncapped, set the driver's vsync to application-controlled, or try --fullscreen."
+            }
             Verdict::Forced => {
                 "To run uncapped, set the driver's vsync to application-controlled, or try vblank_mode=0 (Mesa) or __GL_SYNC_TO_VBLANK=0 (NVIDIA)."
             }

@@ -3,7 +3,7 @@
 use super::record::FrameTime;
 use super::replay::Replay;
 use crate::platform::clock::ChosenClock;
-use judder::FrameTimer;
+use judder::{FrameTimer, MAX_STEP};
 use std::time::Duration;
 
 #[derive(Default)]
@@ -31,11 +31,33 @@ impl Timer {
         Some(FrameTime { raw: raw?, measured: measured?, ..FrameTime::default() })
     }
 
+    /// Windows keeps the loop in the event pump for as long as the window is dragged or resized.
+    pub fn note_event_pump(&mut self, lasted: Duration) {
+        if lasted >= MAX_STEP {
+            self.skip_pause();
+        }
+    }
+
     /// Leaves the time since the last frame out: it was a pause, not a frame.
     pub fn skip_pause(&mut self) {
         // A replay's times come from its log, so the pause is in none of them anyway.
         if self.replay.is_none() {
             (self.by_counter, self.by_clock) = (FrameTimer::new(), FrameTimer::new());
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_blocked_event_pump_is_a_pause_and_any_other_wait_is_a_frame() {
+        let (mut timer, ms) = (Timer::default(), Duration::from_millis);
+        let frames = [(0, 0), (1, 16), (3000, 3020), (1, 3036), (1, 5036)].map(|(pump, now)| {
+            timer.note_event_pump(ms(pump));
+            timer.tick(ms(now)).map(|time| time.raw.as_millis())
+        });
+        assert_eq!(frames, [None, Some(16), None, Some(16), Some(2000)]);
     }
 }

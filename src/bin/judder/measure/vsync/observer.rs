@@ -39,6 +39,7 @@ struct Window {
     frames: u32,
     capped: u32,
     at_refresh: u32,
+    at_twice_refresh: u32,
 }
 
 impl Observer {
@@ -78,20 +79,25 @@ impl Observer {
         window.frames += 1;
         window.capped += u32::from(capped);
         window.at_refresh += u32::from(!busy && self.refresh_hz.is_some_and(one_period));
+        window.at_twice_refresh += u32::from(
+            !busy && !capped && self.refresh_hz.is_some_and(|hertz| one_period(2.0 * hertz)),
+        );
         if window.time < WINDOW {
             return;
         }
-        let Window { time, frames, capped, at_refresh } = std::mem::take(window);
-        self.latest =
-            if faster_than_display(f64::from(frames) / time.as_secs_f64(), self.refresh_hz) {
-                Observed::Free
-            } else if capped > frames / 4 {
-                Observed::Capped
-            } else if at_refresh > frames / 2 {
-                Observed::AtRefresh
-            } else {
-                Observed::Unclear
-            };
+        let Window { time, frames, capped, at_refresh, at_twice_refresh } = std::mem::take(window);
+        // macOS may hold frames to 120 FPS on a 60 Hz display, which is not running free.
+        self.latest = if at_twice_refresh > frames * 9 / 10 {
+            Observed::Unclear
+        } else if faster_than_display(f64::from(frames) / time.as_secs_f64(), self.refresh_hz) {
+            Observed::Free
+        } else if capped > frames / 4 {
+            Observed::Capped
+        } else if at_refresh > frames / 2 {
+            Observed::AtRefresh
+        } else {
+            Observed::Unclear
+        };
     }
 }
 
@@ -113,6 +119,7 @@ mod tests {
         assert_eq!(observe(Some(60.0), 61, false, 0), Observed::AtRefresh);
         assert_eq!(observe(Some(60.0), 60, true, 0), Observed::Capped);
         assert_eq!(observe(Some(60.0), 60, false, 15), Observed::Unclear);
+        assert_eq!(observe(Some(60.0), 120, false, 0), Observed::Unclear);
         assert_eq!(observe(None, 60, false, 0), Observed::Unclear);
     }
 
