@@ -124,6 +124,9 @@ fn an_output_replaces_only_its_own_kind_and_only_when_it_is_whole() {
     ] {
         desk.run(arguments).assert_fails(1, cause);
     }
+    desk.write("run.csv", include_str!("../fixtures/format-1.csv"));
+    let script = "$JUDDER --headless --replay - --log run.csv <run.csv";
+    desk.start(desk.command("sh").args(["-c", script])).finish().assert_fails(1, "also uses");
     desk.run("compare a.csv b.csv").assert_fails(2, "judder analyze");
     assert_eq!(desk.read("a.csv"), "frame_ms\n16\n");
 

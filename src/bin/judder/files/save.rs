@@ -27,13 +27,19 @@ pub fn create(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Re
     let create = || {
         let old = fs::metadata(path).ok();
         if is_stream(path) || old.is_none() && path.is_symlink() {
-            let mut file = File::create(path)?;
-            return fill(&mut file).map(|()| file);
+            return in_place(path, fill);
         }
         // A link stays a link, to the new file.
         let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
         let folder = target.parent().unwrap_or(&target);
-        let mut new = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        let mut new = match tempfile::Builder::new().make_in(folder, |path| File::create_new(path))
+        {
+            // A file may be writable in a folder that is not.
+            Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
+                return in_place(path, fill);
+            }
+            new => new?,
+        };
         fill(new.as_file_mut())?;
         if let Some(old) = old {
             // Not every file system has permissions.
@@ -42,6 +48,11 @@ pub fn create(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Re
         Ok(new.persist(&target)?)
     };
     create().with_context(|| cannot_write(path))
+}
+
+fn in_place(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<File> {
+    let mut file = File::create(path)?;
+    fill(&mut file).map(|()| file)
 }
 
 fn is_stream(path: &Path) -> bool {
@@ -79,8 +90,9 @@ pub fn check<'a>(
             created.extend(path.canonicalize());
         }
         for other in &taken {
+            let used = if *other == Path::new("-") { Handle::stdin() } else { Handle::from_path(other) };
             ensure!(
-                !same_file::is_same_file(path, other).unwrap_or(false),
+                used.ok() != Some(Handle::from_path(path)?),
                 "writing {} would overwrite {}, which this command also uses; choose another name",
                 path.display(),
                 other.display()

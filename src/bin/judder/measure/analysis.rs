@@ -89,8 +89,10 @@ impl Analysis {
         if whole.screen.is_some_and(|it| it.even && it.dropped == 0)
             && in_bursts(&trace.frames[skipped..])
         {
-            (hitch_count, hitches, candidates, best) = Default::default();
-            advice = "The screen was even. Presents came in bursts, as with frame generation, so their times say nothing of the game's steps.".into();
+            let shown = trace.shown.iter().map(|it| it.interval().unwrap_or_default());
+            (hitch_count, hitches) = self::hitches(&shown.collect::<Vec<_>>(), skipped);
+            (candidates, best) = Default::default();
+            advice = "The screen was even, but for any hitches. Presents came in bursts, as with frame generation, so their times say nothing of the game's steps.".into();
         }
         Ok(Self {
             summary: whole.summary,

@@ -11,10 +11,9 @@ const DELIMITERS: [u8; 4] = *b",|\t;";
 const MOST_LINES: u64 = 500;
 pub const REMEDY: &str = "name the frame times and their unit, as in --column NAME --unit ms; a column with no name has its number";
 
-/// Words above a bare column that show it not to be milliseconds, and those that may name it.
-const OTHER_UNITS: &str =
-    "fps hz rate framerate s sec secs second seconds us µs μs usec microseconds ns nanoseconds";
-const TIME_NAMES: &str = "ms msec millis milliseconds time times frametime frametimes dt delta deltatime duration interval";
+/// Above a bare column, these words and parts of words show it not to be milliseconds.
+const OTHER_UNITS: &str = "s sec secs second seconds us µs μs usec microseconds ns nanoseconds";
+const RATES: [&str; 3] = ["fps", "hz", "rate"];
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 pub enum Unit {
@@ -66,11 +65,24 @@ impl Header {
             length += line.len();
             let headers =
                 DELIMITERS.iter().filter_map(|&delimiter| Self::of(line, delimiter, choice));
-            if let Some(mut header) = headers.max_by_key(Self::width) {
+            // Beside any other delimiter, the commas in a row of numbers are decimal ones.
+            let rank = |it: &Self| {
+                (choice.column.is_some() && it.delimiter != b',' && it.width() > 1, it.width())
+            };
+            if let Some(mut header) = headers.max_by_key(rank) {
                 let is_data =
                     choice.column.is_some() && number::parse(header.title.as_bytes()).is_some();
                 (header.length, header.lines) = (length, number);
                 if is_data {
+                    let titled = best.as_ref().is_some_and(|named| named.width() == header.width());
+                    ensure!(
+                        titled
+                            || header.time > 0
+                            || header.delimiter != b','
+                            || header.width() > 2
+                            || line.contains(&b'.'),
+                        "these could be decimal commas or two columns; add a header, or leave --column out"
+                    );
                     (header.length, header.lines) = (length - line.len(), number - 1);
                     header.title = format!("number {}", header.time + 1);
                 }
@@ -203,15 +215,16 @@ fn check_title(title: &[u8], first_row: &[u8], choice: &Choice) -> Result<()> {
     ensure!(!two_columns, "found no frame times that judder knows; {REMEDY}");
     let words: Vec<_> =
         title.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
-    let is_among = |list: &str, word: &str| list.split(' ').any(|it| it == word);
     // "Run at 60 FPS" and "Ann's run" are titles, not units.
     let is_unit = |index: usize| {
-        let counted = index > 0 && words[index - 1].parse::<u64>().is_ok();
-        is_among(OTHER_UNITS, words[index]) && !counted && !title.contains("'s")
+        let (word, counted) = (words[index], index > 0 && words[index - 1].parse::<u64>().is_ok());
+        let is_time = OTHER_UNITS.split(' ').any(|unit| unit == word) && !title.contains("'s");
+        !counted
+            && (is_time || RATES.iter().any(|rate| word.starts_with(rate) || word.ends_with(rate)))
     };
-    let unknown_name = matches!(words[..], [only] if !is_among(TIME_NAMES, only));
+    let says_ms = matches!(words.last(), Some(&("ms" | "milliseconds")));
     ensure!(
-        choice.unit.is_some() || !(unknown_name || (0..words.len()).any(is_unit)),
+        choice.unit.is_some() || says_ms || !(0..words.len()).any(is_unit),
         "the column is headed \"{title}\", which does not say frame times in milliseconds; {REMEDY}"
     );
     Ok(())

@@ -21,39 +21,42 @@ pub const SAMPLED_ADVICE: &str = "MangoHud logged only a sample of the frames; s
 pub fn read(rows: &mut Rows) -> Result<Trace> {
     let mut trace = Trace::default();
     let [fps, elapsed] = ["fps", "elapsed"].map(|name| rows.header.column(name));
-    let (mut unit, mut first_ns, mut last_ns, mut clock) = (None, None, 0.0f64, Vec::new());
+    let (mut frames, mut clock, mut votes) =
+        (Vec::new(), Vec::<f64>::new(), [0; UNITS_A_SECOND.len()]);
+    let first_line = rows.line + 1;
     while rows.advance()? {
         let written = rows.time(rows.header.time, "frame time")?;
-        // Some versions give `fps` as a recent average, so one row that fits settles it.
+        // `fps` may be a recent average, so the rows vote.
         let product = rows.number(fps).unwrap_or(0.0) * crate::units::millis(written);
-        unit = UNITS_A_SECOND
-            .into_iter()
-            .find(|unit| (0.2..5.0).contains(&(product / unit)))
-            .filter(|_| unit.is_none())
-            .or(unit);
-        let absurd = written.as_secs() >= 100;
-        ensure!(
-            unit.is_some() || written.is_zero() || absurd && trace.frames.is_empty(),
-            "line {}: the fps cell does not tell the unit of frametime; {REMEDY}",
-            rows.line
-        );
-        let frame = written.mul_f64(1e3 / unit.unwrap_or(1e3));
-        if let Some(ns) = rows.number(elapsed) {
-            if first_ns.is_none() && frame > Duration::from_nanos(ns as u64) + IMPOSSIBLE_HEAD_START
-            {
-                let seconds = frame.as_secs();
-                rows.warnings.push(format!(
-                    "the first frame claims {seconds} s, from before the log began, and was dropped"
-                ));
-                continue;
-            }
-            first_ns.get_or_insert(ns);
-            last_ns = last_ns.max(ns);
-            clock.push(ns);
+        if let Some(unit) =
+            UNITS_A_SECOND.iter().position(|unit| (0.2..5.0).contains(&(product / unit)))
+        {
+            votes[unit] += 1;
         }
-        trace.frames.push(frame);
+        frames.push(written);
+        clock.extend(rows.number(elapsed));
     }
-    let Some(ran_ns) = first_ns.map(|first| last_ns - first) else { return Ok(trace) };
+    let unit = (0..votes.len()).max_by_key(|&unit| votes[unit]).unwrap_or(0);
+    ensure!(
+        votes[unit] > 0 || frames.is_empty(),
+        "line {first_line}: the fps cell does not tell the unit of frametime, here or later; {REMEDY}"
+    );
+    trace.frames = frames
+        .iter()
+        .map(|written: &Duration| written.mul_f64(1e3 / UNITS_A_SECOND[unit]))
+        .collect();
+    if let (Some(&frame), Some(&ns)) = (trace.frames.first(), clock.first())
+        && frame > Duration::from_nanos(ns as u64) + IMPOSSIBLE_HEAD_START
+    {
+        let seconds = frame.as_secs();
+        rows.warnings.push(format!(
+            "the first frame claims {seconds} s, from before the log began, and was dropped"
+        ));
+        trace.frames.remove(0);
+        clock.remove(0);
+    }
+    let Some(first_ns) = clock.first() else { return Ok(trace) };
+    let ran_ns = clock.iter().fold(0.0f64, |last, &ns| last.max(ns)) - first_ns;
     let logged_ns = |frames: &[Duration]| frames.iter().skip(1).sum::<Duration>().as_nanos() as f64;
     if clock.len() == trace.frames.len() && REPEATING.contains(&(logged_ns(&trace.frames) / ran_ns))
     {

@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use std::time::Duration;
 
 /// The median of a bare column must be within this, or it is more likely seconds or microseconds.
-const BELIEVABLE_MS: std::ops::Range<f64> = 0.2..2000.0;
+const BELIEVABLE_MS: std::ops::Range<f64> = 0.11..2000.0;
 /// This many times that only ever rise are a clock's readings, not frame times.
 const RISING: usize = 6;
 
@@ -34,12 +34,14 @@ pub fn read(rows: &mut Rows) -> Result<Trace> {
             });
         }
         let fate = match display {
-            Some(_) if rows.says(shown, &["no", "false"]) => Shown::No,
-            Some(_) if shown.is_some() && !rows.says(shown, &["yes", "true"]) => Shown::Unknown,
+            Some(_) if rows.says(shown, &["no", "false", "0"]) => Shown::No,
+            Some(_) if format == Format::Judder && !rows.says(shown, &["yes", "true", "1"]) => {
+                Shown::Unknown
+            }
             Some(display) => {
                 let latency = latency.and_then(|it| rows.optional_time(it, "latency").ok()?);
                 match rows.optional_time(display, "display time") {
-                    Ok(None) if shown.is_none() => Shown::No,
+                    Ok(None) if format != Format::Judder => Shown::No,
                     Ok(interval) => Shown::Yes { interval, latency },
                     Err(fault) => {
                         trace.note_bad_display_time(&fault);

@@ -243,6 +243,9 @@ fn other_tools_logs_and_a_named_column_give_the_same_frames() {
         "Frame, Time (ms)\n 1, 0.000\n 2, 16.5\n 3, 33.75\n 4, 66.75\n",
         "Frame;Time (ms);FPS\n1;0;\n2;16,5;60\n3;33,75;58\n4;66,75;30\n",
         "EVENTS,FrameTime\n,16.5\nGC,17.25,3\n,33,4\nEVENTS,FrameTime,Late\n[platform],Windows\n",
+        "Cyberpunk\n16.5\n17.25\n33\n",
+        "Frame time at a high refresh rate (ms)\n16.5\n17.25\n33\n",
+        "fps,frametime\n0.06,16500\n58,17250\n30,33000\n",
         "fps,frametime\n60.6,0.0165\n58,0.01725\n30,0.033\n",
         "fps,frametime,elapsed\n60,16.5,1e7\n60,16.5,2e7\n58,17.25,3e7\n58,17.25,4e7\n30,33,5e7\n30,33,6e7\n",
         "Application,MsBetweenPresents\ng,16.5\nother,NA\nother,?\nother\ng,17.25\ng,33\ng,bad"
@@ -255,6 +258,7 @@ fn other_tools_logs_and_a_named_column_give_the_same_frames() {
     for (log, column, unit) in [
         ("n,Delta T\n1,0.0165\n2,0.033\n", Some("delta t"), Unit::S),
         ("n,dt\n1,16500\n2,33000\n", Some("2"), Unit::Us),
+        ("dt;t\n16,5;0,5\n33,0;0,6\n", Some("1"), Unit::Ms),
         ("1,16.5\n2,33\n", Some("2"), Unit::Ms),
         ("secs\n0.0165\n0.033\n", None, Unit::S),
     ] {
@@ -289,6 +293,11 @@ fn generated_frames_are_shown_but_are_not_the_games() {
     }
     let (_, unlabelled) = analysed("MsBetweenPresents,MsBetweenDisplayChange", "15.7,8\n0.3,8\n");
     assert!(unlabelled.advice.starts_with("The screen was even") && unlabelled.best.is_none());
+    let (_, stalled) = analysed(
+        "MsBetweenPresents,MsBetweenDisplayChange",
+        &("15.7,8\n0.3,8\n".repeat(100) + "200,200\n"),
+    );
+    assert_eq!((unlabelled.hitch_count, stalled.hitch_count), (0, 60));
 }
 
 #[test]
@@ -300,6 +309,10 @@ fn a_bad_display_time_costs_one_score_and_an_undisplayed_row_is_dropped() {
         );
         assert_eq!((analysis.summary.frames, analysis.strategies[1].error_rms_ms), (180, 0.0));
     }
+    assert_eq!(
+        analysed("frame_ms,display_ms,shown", "5,10,1\n5,,0\n").1.screen.unwrap().dropped,
+        60
+    );
     let (_, analysis) =
         analysed("MsBetweenPresents,MsBetweenDisplayChange,MsUntilDisplayed", "5,5,6\n5,7,NA\n");
     let screen = analysis.screen.unwrap();
