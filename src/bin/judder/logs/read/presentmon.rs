@@ -69,7 +69,7 @@ pub fn read(rows: &mut Rows, process: Option<&str>) -> Result<Trace> {
         });
         let time = match time {
             Ok(time) => time,
-            Err(_) if generated => Duration::ZERO,
+            Err(_) if generated && rows.says(Some(rows.header.time), &["na"]) => Duration::ZERO,
             // A first frame has nothing before it.
             Err(_) if stream.rows == 1 && rows.says(Some(rows.header.time), &["na"]) => continue,
             Err(fault) => {

@@ -137,6 +137,7 @@ fn what_could_be_misread_is_refused() {
         ("frame,time_ms\n1,17\n2,16\n", "do not count up"),
         ("fps,frametime\n60,1.6\n", "the unit of frametime"),
         ("{\"Runs\": [", "CapFrameX"),
+        ("FrameType,MsBetweenPresents\nAMD AFMF,slow\n", "line 2: the frame time"),
         ("PK\u{3}\u{4}", "unpack"),
         ("FPS\n60\n59\n", "milliseconds"),
         ("n,frame_ms\n1,16,5\n", "line 2: the row has more cells"),
