@@ -78,7 +78,7 @@ impl Steady {
             // A stall says nothing of the frames to come, and leaves no debt.
             return MAX_STEP;
         }
-        let wanted = (self.predict(measured.as_secs_f64()) * 1e9).round() as i64;
+        let wanted = (self.predict(measured.as_secs_f64()) * 1e9 + 0.5) as i64;
         let debt = self.debt + measured.as_nanos() as i64 - wanted;
         let beyond_dead_band = debt - debt.clamp(-DEAD_BAND, DEAD_BAND);
         let payment = (beyond_dead_band / REPAYMENT_FRAMES).clamp(debt - BOUND, debt + BOUND);
@@ -183,11 +183,11 @@ impl Averages {
         let share = 1.0 / self.frames;
         self.noise += NOISE_WEIGHT.max(share) * ((frame - self.expected).abs() - self.noise);
         // Errors are relative to the noise, so that a rough start is soon forgotten.
-        let scale = self.outlier_limit();
+        let scale = self.outlier_limit().recip();
         let mut least = f64::INFINITY;
         for (index, weight) in WEIGHTS.into_iter().enumerate() {
             let (value, squared_error) = (&mut self.values[index], &mut self.squared_errors[index]);
-            *squared_error += ERROR_WEIGHT * (((frame - *value) / scale).powi(2) - *squared_error);
+            *squared_error += ERROR_WEIGHT * (((frame - *value) * scale).powi(2) - *squared_error);
             *value += weight.max(share) * (frame - *value);
             // Of equals, the later and smoother wins.
             if *squared_error <= least {

@@ -95,6 +95,8 @@ fn measure(demo: &mut Demo, mode: Pacing, length: Duration) -> Result<()> {
     if mode.cap.is_none() && !demo.has_display_times() {
         probe(demo, usual_frame)?;
     }
+    // The next mode's first frame could replace this one's last before it is shown.
+    play(demo, Purpose::WarmUp, WARM_UP / 8)?;
     Ok(())
 }
 

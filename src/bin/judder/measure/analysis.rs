@@ -214,5 +214,8 @@ fn advise(scores: Option<&[Score]>) -> (Option<Strategy>, String) {
             "Keep to clamped on this trace: ema is smoother, but drifts too far.".into(),
         );
     }
-    (None, "No strategy helps by a tenth or more on this trace, so keep to clamped.".into())
+    (
+        None,
+        "No strategy helps on this trace: none has a tenth less motion error than clamped.".into(),
+    )
 }

@@ -76,7 +76,8 @@ impl Scoreboard {
             card.max_drift_ms = card.max_drift_ms.max(card.drift_ms.abs());
         }
         let Some(errors) = errors else { return false };
-        for (card, error) in self.cards.iter_mut().zip(errors) {
+        let scored = if self.all_locked { Strategy::ALL.len() } else { Strategy::FILTERS.len() };
+        for (card, error) in self.cards[..scored].iter_mut().zip(errors) {
             card.errors.add(error);
             card.squared_errors += millis(error).powi(2);
         }

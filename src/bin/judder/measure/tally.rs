@@ -34,15 +34,17 @@ impl Tally {
         self.count += 1;
         self.total += time;
         self.max = self.max.max(time);
-        self.exact.push(nanos(time));
-        if self.histogram.is_none() && self.exact.len() > self.exact_limit {
-            self.histogram = Histogram::new(DIGITS).ok();
-        }
+        // A histogram grows to fit any time, so it cannot refuse one.
         if let Some(histogram) = &mut self.histogram {
-            for nanos in self.exact.drain(..) {
-                // It grows to fit any time, so it cannot refuse one.
-                let _ = histogram.record(nanos);
-            }
+            let _ = histogram.record(nanos(time));
+            return;
+        }
+        self.exact.push(nanos(time));
+        if self.exact.len() > self.exact_limit
+            && let Ok(mut histogram) = Histogram::new(DIGITS)
+        {
+            self.exact.drain(..).for_each(|nanos| _ = histogram.record(nanos));
+            self.histogram = Some(histogram);
         }
     }
 

@@ -174,13 +174,14 @@ impl Display for LogReport {
         match &analysis.screen {
             Some(screen) => {
                 let (dropped, frames) = (screen.dropped, analysis.summary.frames);
-                let grid = screen
-                    .refresh_hz
-                    .map_or("no fixed refresh".into(), |hz| format!("refreshes of {hz:.1} Hz"));
-                writeln!(
-                    f,
-                    "{dropped} of {frames} frames never reached the screen; the rest kept to {grid}."
-                )?;
+                match dropped {
+                    0 => write!(f, "No frame was dropped.")?,
+                    _ => write!(f, "{dropped} of {frames} frames never reached the screen.")?,
+                }
+                match screen.refresh_hz {
+                    Some(hertz) => writeln!(f, " Repeats are counted at {hertz:.1} Hz.")?,
+                    None => writeln!(f, " The display times do not tell a refresh rate.")?,
+                }
             }
             None => writeln!(f, "The log has {NO_DISPLAY_TIMES}.")?,
         }

@@ -75,7 +75,7 @@ impl Display for RunReport {
                 match self.strategies.is_empty()
                     || self.strategies.iter().any(|it| it.name == self.strategy)
                 {
-                    true => format!(", by {}", self.strategy.name()),
+                    true => format!(", ending on {}", self.strategy.name()),
                     false => String::new(),
                 },
                 self.triangles
@@ -104,7 +104,7 @@ impl Display for RunReport {
             )?;
             writeln!(
                 f,
-                "Drift is from clamped time by SDL's counter, whatever clock drove the motion."
+                "Drift is from real time, by SDL's counter, with each stall clamped to 250 ms."
             )?;
         }
         Ok(())

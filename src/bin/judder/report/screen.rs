@@ -10,7 +10,7 @@ pub const NO_DISPLAY_TIMES: &str =
 pub fn arrivals(screen: &ScreenSummary) -> String {
     let repeated = match screen.repeated.zip(screen.refresh_hz) {
         Some((count, hertz)) => format!("{count} refreshes repeated at {hertz:.1} Hz"),
-        None => "no fixed refresh rate seen".into(),
+        None => "display times too uneven to count repeats".into(),
     };
     format!("{:.1} FPS shown, {} frames dropped, {repeated}", screen.shown_fps, screen.dropped)
 }

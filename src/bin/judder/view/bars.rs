@@ -25,6 +25,8 @@ pub fn scene(canvas: &mut Canvas, whole: Rect, mut stage: Rect, view: &View) {
     let (bars, line) = (&view.scene.bars, canvas.line());
     let across = |degrees: f64| (degrees / DEGREES_ACROSS).rem_euclid(1.0) as f32 * whole.width;
 
+    let height = (stage.height / ROWS.len() as f32).floor();
+    stage.height = height * ROWS.len() as f32;
     let in_front = canvas.picture.overlay.len();
     let (spacing, width) = (whole.width / BARS as f32, (whole.width / 32.0).ceil());
     for bar in 0..=BARS {
@@ -37,7 +39,6 @@ pub fn scene(canvas: &mut Canvas, whole: Rect, mut stage: Rect, view: &View) {
     canvas.picture.overlay.rotate_left(in_front);
     canvas.picture.backdrop = canvas.picture.overlay.len() - in_front;
 
-    let height = (stage.height / ROWS.len() as f32).floor();
     for (trail, (_, name)) in bars.rows.iter().zip(ROWS) {
         let mut row = Rect { x: 0.0, width: whole.width, ..stage.cut_top(height) };
         let strip = row.cut_bottom(line.min(height / 2.0).round());

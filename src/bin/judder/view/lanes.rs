@@ -103,11 +103,11 @@ fn legend(canvas: &mut Canvas, area: Rect, view: &View) -> Rect {
     let mut flow = Flow::new(area);
     let roomy = canvas.columns(area.width) >= ROOMY_LEGEND;
     for (colour, name, long, short) in [
-        (TEXT, "mark", "true angle", "true"),
+        (TEXT, "mark", "clamped time", "clamped"),
         (ORANGE, "arc", "drift from it", "drift"),
         (BLUE, "ticks", "last 12 steps", "steps"),
         (TEXT, "%", "of real speed", ""),
-        (TEXT, "error", "judder a frame", ""),
+        (TEXT, "error", "judder", ""),
     ] {
         if roomy || !short.is_empty() {
             flow.item(canvas, (colour, name), (DIM, if roomy { long } else { short }));

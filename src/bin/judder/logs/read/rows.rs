@@ -202,6 +202,7 @@ impl<'a> Rows<'a> {
     }
 
     /// Empty if the row ends before `column`.
+    #[inline]
     pub fn cell(&self, column: usize) -> &[u8] {
         let cell = self.row.get(column).unwrap_or_default().trim_ascii();
         // After a space, the reader takes quotes for text.
@@ -225,7 +226,7 @@ impl<'a> Rows<'a> {
                 "is ambiguous, as earlier rows use the other decimal mark; save it without thousands separators"
             }
             Some((ms @ ..=LONGEST_MS, _)) => {
-                return Ok(Duration::from_nanos((ms * 1e6).round() as u64));
+                return Ok(Duration::from_nanos((ms * 1e6 + 0.5) as u64));
             }
             Some((f64::INFINITY, _)) => "is infinite",
             Some((LONGEST_MS.., _)) => "is over the limit of 100 days",
@@ -237,8 +238,7 @@ impl<'a> Rows<'a> {
 
     /// A time that may be absent, which an empty cell, `NA` or zero all mean.
     pub fn optional_time(&mut self, column: usize, what: &str) -> Result<Option<Duration>> {
-        if [&b""[..], b"NA", b"N/A"].iter().any(|none| self.cell(column).eq_ignore_ascii_case(none))
-        {
+        if self.says(Some(column), &["", "na", "n/a"]) {
             return Ok(None);
         }
         Ok(Some(self.time(column, what)?).filter(|time| !time.is_zero()))
