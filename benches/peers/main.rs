@@ -66,7 +66,7 @@ fn limiter(bench: &Bench) {
         percentile(&frames.iter().map(|ms| (ms - 1e3 / 60.0).abs() * 1e3).collect::<Vec<_>>(), 0.5)
     };
     let cases = [
-        ("steady", "", f64::INFINITY),
+        ("steady", "", 1.0),
         ("locked", "--strategy locked", 0.5),
         ("locked, jitter 5", "--strategy locked --jitter 5", 1.0),
     ];

@@ -260,3 +260,14 @@ fn a_dropped_file_replaces_the_model_or_leaves_it_and_loading_is_no_frame() {
     );
     assert_eq!(drop_file("good.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3"), (1, None));
 }
+
+#[test]
+fn one_long_stall_with_uneven_frames_around_it_leaves_the_title_alone() {
+    let mut demo = headless(Settings::default());
+    let frames = [[17; 30].as_slice(), &[21, 640, 19, 21], &[17; 60]].concat();
+    let write = |ms| {
+        advance(&mut demo, FrameTime::plain(Duration::from_millis(ms)));
+        title(&mut demo)
+    };
+    assert_eq!(frames.into_iter().filter_map(write).count(), 1);
+}

@@ -15,6 +15,8 @@ const SHORTEST_GAP: Duration = Duration::from_millis(125);
 /// A change is real if it lasts this long, and for more frames than one hitch stays in the average.
 const LASTING: Duration = Duration::from_millis(250);
 const AVERAGED_FRAMES: u32 = 10;
+/// A hitch also unsettles the frames that queue around it.
+const FRAMES_IN_A_HITCH: u32 = 3;
 /// At low rates ten frames take too long. It is then enough that the latest frames agree.
 const LASTING_WHEN_SLOW: Duration = Duration::from_millis(400);
 /// The dead band, as a share of the rate, follows the noise of the frames between these limits.
@@ -94,8 +96,12 @@ impl Title {
         }
         (self.streak.side, self.streak.frames) = (side, self.streak.frames + 1);
         let lasted = now - self.streak.since;
-        let latest_agree = side_of(rate) == side && side_of(last_rate) == side;
-        lasted >= LASTING && self.streak.frames > AVERAGED_FRAMES
+        // A frame that is merely a little off, next to a hitch, is no sign of a new rate.
+        let agrees = |rate: f64| {
+            side_of(rate) == side && (rate - written.fps).abs() > (fps - written.fps).abs() / 2.0
+        };
+        let latest_agree = agrees(rate) && agrees(last_rate);
+        lasted >= LASTING && self.streak.frames > AVERAGED_FRAMES + FRAMES_IN_A_HITCH
             || lasted >= LASTING_WHEN_SLOW && latest_agree
     }
 }
