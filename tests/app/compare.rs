@@ -69,3 +69,14 @@ fn the_summary_points_dead_vsync_to_the_cap_and_never_takes_the_cap_for_vsync() 
     let capped = x.run(&desk, "--size 200x150 --seconds 1.2 --cap 60 --json").json();
     assert_eq!(capped["vsync_observed"], "capped");
 }
+
+#[test]
+fn one_stall_does_not_use_up_a_mode() {
+    let desk = Desk::new();
+    let script = "$JUDDER compare --seconds 1.5 --size 200x150 --json 2>progress &
+                  until grep -q Measuring progress; do sleep 0.02; done
+                  sleep 0.8; kill -STOP $!; sleep 2; kill -CONT $!
+                  until grep -q '2 of' progress; do sleep 0.02; done; kill -TERM $!; wait $!";
+    let result = desk.run_on(Panel::FIXED_60, script).0.json();
+    assert!(number(&result["runs"][0]["frames"]) > 60.0, "{result}");
+}

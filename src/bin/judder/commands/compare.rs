@@ -103,11 +103,21 @@ fn measure(demo: &mut Demo, mode: Pacing, length: Duration) -> Result<()> {
 /// Returns the mean frame time.
 fn play(demo: &mut Demo, purpose: Purpose, length: Duration) -> Result<Duration> {
     demo.settings.purpose = purpose;
-    let (start, mut frames) = (demo.meters.elapsed, 0);
-    while demo.meters.elapsed - start < length && demo.frame()?.is_continue() {
-        frames += 1;
+    let (mut played, mut frames) = (Duration::ZERO, 0);
+    // One stall, such as a desktop's as the window appears, must not use up a mode.
+    let mut stall = Duration::ZERO;
+    while played - stall < length {
+        let before = demo.meters.elapsed;
+        if demo.frame()?.is_break() {
+            break;
+        }
+        let frame = demo.meters.elapsed - before;
+        (played, frames) = (played + frame, frames + 1);
+        if frame >= judder::MAX_STEP && purpose == Purpose::Measure {
+            stall = stall.max(frame);
+        }
     }
-    Ok((demo.meters.elapsed - start) / frames.max(1))
+    Ok((played - stall) / frames.max(1))
 }
 
 fn probe(demo: &mut Demo, usual_frame: Duration) -> Result<()> {
