@@ -2,11 +2,11 @@
 
 use super::View;
 use super::canvas::{BLUE, Canvas, Colour, DIM, FAINT, GREEN, ORANGE, PINK, Rect, TEXT};
+use super::status::ROOMY_COLUMNS;
 use crate::measure::history::Slice;
 
 /// The graph's least height, in frames of the length that they should be.
 const HEADROOM: f32 = 2.2;
-const ROOMY_COLUMNS: usize = 72;
 
 type Mark = (&'static str, Colour, fn(&Slice) -> bool);
 const MARKS: [Mark; 2] =

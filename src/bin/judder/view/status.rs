@@ -13,8 +13,8 @@ use crate::units::{millis, on_off};
 
 const NO_EFFECT: &str = "Vsync has no effect here: press C or use --cap";
 const MOST_NOTICE_LINES: usize = 5;
-/// With fewer columns than this, the header uses its short words.
-const ROOMY_COLUMNS: usize = 72;
+/// With fewer columns than this, the HUD uses its short words.
+pub const ROOMY_COLUMNS: usize = 72;
 const MOST_KEYS: usize = 7;
 /// A measured speed is shown if it is this far from the one asked for.
 const SPEED_TO_NOTICE: f64 = 0.07;
