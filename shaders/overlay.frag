@@ -3,9 +3,11 @@
 uniform sampler2D atlas;
 
 noperspective in vec2 atlas_point;
+noperspective in vec2 from_edges;
 flat in vec4 ink;
 out vec4 pixel;
 
 void main() {
-    pixel = vec4(ink.rgb, ink.a * textureLod(atlas, atlas_point, 0.0).r);
+    float cover = clamp(min(from_edges.x, from_edges.y), 0.0, 1.0);
+    pixel = vec4(ink.rgb, ink.a * cover * textureLod(atlas, atlas_point, 0.0).r);
 }

@@ -22,6 +22,13 @@ impl Process {
         Self(started.expect("install xvfb, mesa-utils and mangohud, or run `make bench`"))
     }
 
+    /// Of all its threads. Linux counts it in hundredths of a second.
+    fn cpu_seconds(&self) -> f64 {
+        let status = fs::read_to_string(format!("/proc/{}/stat", self.0.id())).unwrap();
+        let user_and_system = status.split(' ').skip(13).take(2);
+        user_and_system.map(|ticks| ticks.parse::<f64>().unwrap() / 100.0).sum()
+    }
+
     fn first_line(&mut self) -> String {
         BufReader::new(self.0.stdout.take().unwrap()).lines().next().unwrap().unwrap()
     }
@@ -69,6 +76,14 @@ impl Bench {
         // It prints "N frames in 5.0 seconds = 740.000 FPS".
         let line = Process::start(&mut self.command("glxgears", "-geometry 800x600")).first_line();
         line.rsplit(' ').nth(1).unwrap().parse().unwrap()
+    }
+
+    /// A run's CPU time over its frames, on Mesa's driver that draws nothing. Both programs' first
+    /// word is their count of frames.
+    pub fn overhead_us(&self, program: &str, arguments: &str) -> f64 {
+        let mut running = Process::start(self.command(program, arguments).env("GALLIUM_NOOP", "1"));
+        let frames: f64 = running.first_line().split(' ').next().unwrap().parse().unwrap();
+        1e6 * running.cpu_seconds() / frames
     }
 
     pub fn clear_loop_fps(&self) -> f64 {

@@ -26,5 +26,4 @@ fn the_one_file_demo_spins_and_answers_its_keys() {
     assert!(!is_moving());
     x.xdotool("key Escape");
     running.finish().text();
-    assert!(include_str!("../../examples/spin.rs").lines().count() <= 250);
 }

@@ -21,7 +21,7 @@ fn the_model_is_there_and_a_later_frame_differs() {
         ))
         .text();
         let later = Picture::read(&desk, "later.png");
-        assert!((0.5..0.8).contains(&later.height_filled()), "{}", later.height_filled());
+        assert!((0.85..1.0).contains(&later.height_filled()), "{}", later.height_filled());
         assert!(later.difference(&first) > 0.03);
     }
 }

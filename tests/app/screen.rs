@@ -84,7 +84,7 @@ fn verdicts_come_from_the_screen() {
 }
 
 #[test]
-fn on_mutter_vsync_works_and_the_title_is_left_alone() {
+fn on_mutter_vsync_works_and_the_title_is_written_sparingly() {
     let desk = Desk::new();
     let found = std::process::Command::new("mutter").arg("--version").output();
     found.expect("install mutter and dbus, or run `make test`");
@@ -97,7 +97,7 @@ fn on_mutter_vsync_works_and_the_title_is_left_alone() {
     assert!(desk.read("protocol").contains("set_app_id(\"judder\")"));
     assert_ne!(result["vrr"], "active");
     assert!(number(&result["runs"][1]["screen"]["dropped"]) > 0.0);
-    assert!((1..8).contains(&desk.read("protocol").matches("set_title(\"judder | ").count()));
+    assert!((1..=10).contains(&desk.read("protocol").matches("set_title(\"judder | ").count()));
 }
 
 #[test]

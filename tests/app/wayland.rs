@@ -38,3 +38,13 @@ fn f11_fills_the_screen() {
     let shot = Picture::read(&desk, "shot.png");
     assert_eq!((shot.width, shot.height), (1280, 720));
 }
+
+#[test]
+fn size_is_in_pixels_at_any_scale() {
+    let desk = Desk::new();
+    let script = "swaymsg output HEADLESS-1 scale 2 >/dev/null
+                  $JUDDER --size 200x150 --seconds 1 --screenshot shot.png";
+    on_vsync_display(&desk, script).text();
+    let shot = Picture::read(&desk, "shot.png");
+    assert_eq!((shot.width, shot.height), (200, 150));
+}

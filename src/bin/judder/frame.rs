@@ -30,7 +30,7 @@ impl Demo {
         let mut record = None;
         if let Some(time) = self.timer.tick(now) {
             let step = self.stepper.step(time.measured, plan.step());
-            self.scene.advance(step, time);
+            self.scene.advance(step, time, &self.settings);
             self.meters.count_frame(time.raw);
             record = Some(self.record(now, time, step));
         }

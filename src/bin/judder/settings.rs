@@ -12,6 +12,7 @@ const RANGE_CAP: f64 = 10.0;
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum SceneKind {
     Spin,
+    Rates,
     Bars,
     Range,
 }
@@ -65,9 +66,8 @@ impl Settings {
             _ if self.purpose != Purpose::Play => false,
             Input::NextCap | Input::Hitch => !self.replaying,
             Input::ToggleLanes => self.scene == SceneKind::Spin,
-            Input::NextStrategy | Input::Open(_) | Input::Orbit { .. } | Input::Zoom(_) => {
-                self.scene != SceneKind::Range
-            }
+            Input::NextStrategy => matches!(self.scene, SceneKind::Spin | SceneKind::Bars),
+            Input::Open(_) | Input::Orbit { .. } | Input::Zoom(_) => self.scene != SceneKind::Range,
             _ => true,
         }
     }
@@ -87,7 +87,8 @@ impl Settings {
             Input::ToggleHelp => (self.help, self.hud) = (!(self.help && self.hud), true),
             Input::NextScene => {
                 self.scene = match self.scene {
-                    SceneKind::Spin => SceneKind::Bars,
+                    SceneKind::Spin => SceneKind::Rates,
+                    SceneKind::Rates => SceneKind::Bars,
                     SceneKind::Bars => SceneKind::Range,
                     SceneKind::Range => SceneKind::Spin,
                 }
@@ -105,13 +106,18 @@ impl Settings {
         self.lanes.iter().copied().filter(|&lane| lane != Strategy::Locked || lane == self.strategy)
     }
 
+    pub fn shows_lone_model(&self) -> bool {
+        self.scene == SceneKind::Spin && !self.show_lanes
+    }
+
     pub fn in_lanes(&self) -> bool {
         self.show_lanes && self.scene == SceneKind::Spin
     }
 
     /// Whether the strategy in use moves anything that is on screen.
     pub fn shows_strategy(&self) -> bool {
-        self.scene != SceneKind::Range && (!self.in_lanes() || self.lanes.contains(&self.strategy))
+        matches!(self.scene, SceneKind::Spin | SceneKind::Bars)
+            && (!self.in_lanes() || self.lanes.contains(&self.strategy))
     }
 
     fn next_cap(&self) -> Pacing {

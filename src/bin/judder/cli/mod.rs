@@ -19,6 +19,7 @@ const EXAMPLES: &str = "\
 Examples:
   judder                              spin the model
   judder --vsync off --cap 59.94      pace it in software instead
+judder --scene rates                see why motion must be scaled by delta time
   judder --scene bars                 see tearing, judder and latency for yourself
   judder compare --plot vsync.svg     find out whether vsync works
   judder --lanes --cap 50             see every strategy on the same frames
@@ -89,8 +90,8 @@ impl Cli {
                         .into(),
                 )
             }
-            None if self.run.scene == SceneKind::Bars && self.run.lanes.is_some() => {
-                Some("--scene bars takes no --lanes; press Tab there to change strategy".into())
+            None if self.run.scene != SceneKind::Spin && self.run.lanes.is_some() => {
+                Some("only --scene spin has --lanes".into())
             }
             None => self.run.conflict_with_locked().map(String::from),
             _ => None,

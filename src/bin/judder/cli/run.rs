@@ -56,7 +56,7 @@ pub struct RunOptions {
     #[command(flatten)]
     pub reading: ReadOptions,
 
-    /// The spinning model; a test for the eye; or missiles and a gun that low frame rates break
+    /// The model; it on three machines; a test for the eye; or what low frame rates break
     #[arg(
         long,
         value_name = "NAME",
@@ -73,7 +73,7 @@ pub struct RunOptions {
     /// Fill the screen
     #[arg(long, conflicts_with = "headless", help_heading = "Picture")]
     pub fullscreen: bool,
-    /// Smooth edges with 2, 4, 8 or 16 samples a pixel
+    /// Smooth edges with 2, 4, 8 or 16 samples a pixel; 0 is off [default: 4 on a GPU, else 0]
     #[arg(long, value_name = "N", value_parser = values::samples, help_heading = "Picture")]
     #[arg(hide_short_help = true)]
     pub msaa: Option<u8>,

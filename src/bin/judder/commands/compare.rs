@@ -28,7 +28,7 @@ const STUCK_AFTER: Duration = Duration::from_secs(20);
 pub fn run(options: &CompareOptions) -> Result<()> {
     let source = options.model.source();
     let mesh = open::model(&source)?;
-    save::check(&[(&options.plot, save::PLOT)], &mesh.files)?;
+    save::check(&[(&options.plot, save::PLOT)], mesh.iter().flat_map(|mesh| &mesh.files))?;
     let mut modes = vec![Pacing::VSYNC, Pacing::UNCAPPED];
     modes.extend(options.cap.iter().map(|&cap| Pacing { cap: Some(cap), ..Pacing::UNCAPPED }));
 

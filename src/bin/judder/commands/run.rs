@@ -22,15 +22,15 @@ pub fn run(options: &RunOptions) -> Result<()> {
     let mesh = open::model(&source)?;
     save::check(
         &[(&options.log, save::LOG), (&options.screenshot, save::SCREENSHOT)],
-        options.replay.iter().chain(&mesh.files),
+        options.replay.iter().chain(mesh.iter().flat_map(|mesh| &mesh.files)),
     )?;
     let timer = timer(options)?;
 
-    let samples = options.msaa.unwrap_or(0);
+    let samples = options.msaa;
     let RunOptions { headless, size, fullscreen, .. } = *options;
     let screen = platform::open(&ScreenOptions { headless, size, fullscreen, samples })?;
     let granted = screen.samples();
-    if granted != samples {
+    if let Some(samples) = samples.filter(|&samples| samples != granted) {
         console::warn(format_args!("this driver has no --msaa {samples}; using {granted}"));
     }
     let mut demo = Demo::open(screen, (source, mesh), settings(options), timer)?;

@@ -4,8 +4,9 @@ use super::Demo;
 use crate::console;
 use crate::files::open;
 use crate::input::Input;
-use crate::mesh::{self, Source};
+use crate::mesh::Source;
 use crate::platform::{clock, stop};
+use crate::render::Renderer;
 use crate::timing::{Pacing, Purpose, Replay, Strategy, USUAL_HZ};
 use anyhow::Result;
 use std::path::Path;
@@ -32,11 +33,6 @@ impl Demo {
         }
         self.inputs = inputs;
         self.meters.vsync.set_refresh_hz(self.refresh_hz());
-        let wants_fine = mesh::needs_fine_knot(self.screen.size().shorter_side());
-        if self.model.file.is_none() && wants_fine != self.fine_knot {
-            self.fine_knot = wants_fine;
-            self.renderer.set_mesh(&mesh::knot_for(self.screen.size().shorter_side()))?;
-        }
         if self.settings.pacing.to_display {
             self.follow_display();
         }
@@ -84,10 +80,11 @@ impl Demo {
         self.meters.vsync.restart();
     }
 
-    pub(super) fn apply(&mut self, input: &Input) {
+    pub fn apply(&mut self, input: &Input) {
         if !self.settings.accepts(input) {
             return;
         }
+        self.overlay_due = Duration::ZERO;
         self.settings.apply(input);
         self.scene.apply(input, &self.settings);
         match input {
@@ -97,6 +94,7 @@ impl Demo {
                 self.stepper.switch_to(self.settings.strategy);
                 self.scene.lanes.line_up_one(Strategy::Locked);
             }
+            Input::Reset => self.meters.modes_from = self.meters.frames,
             Input::Hitch => self.trouble.hitch_once(),
             Input::ToggleFullscreen => self.screen.toggle_fullscreen(),
             Input::Open(path) => self.open_model(path),
@@ -106,8 +104,9 @@ impl Demo {
 
     fn open_model(&mut self, path: &Path) {
         let source = Source { file: Some(path.into()), up: self.model.up };
-        match open::model(&source).and_then(|mesh| self.renderer.set_mesh(&mesh)) {
-            Ok(()) => (self.model, self.notice) = (Arc::new(source), None),
+        let (gl, samples) = (self.screen.gl(), self.screen.samples());
+        match open::model(&source).and_then(|mesh| Renderer::new(gl, mesh, samples)) {
+            Ok(new) => (self.renderer, self.model, self.notice) = (new, Arc::new(source), None),
             Err(error) => {
                 console::warn(format_args!("{error:#}"));
                 // The whole path could crowd the cause off the HUD.

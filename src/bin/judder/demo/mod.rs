@@ -16,9 +16,10 @@ use crate::render::Renderer;
 use crate::scene::Scene;
 use crate::settings::Settings;
 use crate::timing::{InFlight, Pacer, Stepper, Timer, Trouble};
-use crate::view::{Canvas, Notice, Title};
+use crate::view::{Canvas, Notice};
 use anyhow::Result;
 use std::sync::Arc;
+use std::time::Duration;
 
 pub struct Demo {
     pub settings: Settings,
@@ -32,11 +33,13 @@ pub struct Demo {
     in_flight: InFlight,
     /// `None` until the frames count.
     recorder: Option<Recorder>,
-    title: Title,
+    title: String,
     canvas: Canvas,
+    /// The time of the run at which the HUD and the dial are next drawn afresh.
+    overlay_due: Duration,
+    usage_due: Duration,
     /// Where the mesh on the GPU came from. No copy of it is kept: it can be large.
     model: Arc<Source>,
-    fine_knot: bool,
     vsync_accepted: bool,
     vsync_was_suspended: bool,
     warned_of_plain_cap: bool,
@@ -53,7 +56,7 @@ impl Demo {
     /// Puts the first picture on `screen`.
     pub fn open(
         screen: Box<dyn Screen>,
-        model: (Source, Mesh),
+        model: (Source, Option<Mesh>),
         settings: Settings,
         timer: Timer,
     ) -> Result<Self> {
@@ -68,21 +71,21 @@ impl Demo {
             notice: None,
             in_flight: InFlight::new(),
             recorder: None,
-            title: Title::new(),
+            title: String::with_capacity(256),
+            overlay_due: Duration::ZERO,
+            usage_due: Duration::ZERO,
             canvas: Canvas::new(),
             model: Arc::new(source),
-            fine_knot: false,
             vsync_accepted: false,
             vsync_was_suspended: false,
             warned_of_plain_cap: false,
             quit: false,
             inputs: Vec::new(),
             feedback: Vec::new(),
-            renderer: Renderer::new(screen.gl(), &mesh)?,
+            renderer: Renderer::new(screen.gl(), mesh, screen.samples())?,
             screen,
             settings,
         };
-        drop(mesh);
         if demo.settings.replaying {
             demo.meters.vsync = Observer::stuck_at(Observed::Replay);
         } else if !demo.screen.is_window() {
@@ -103,6 +106,7 @@ impl Demo {
         self.recorder = Some(recorder);
         let worked = self.fill_swap_queue().and_then(|()| work(self));
         self.await_last_feedback();
+        self.overlay_due = Duration::ZERO;
         self.compose();
         self.publish_status();
         worked.and(self.recorder.take().map_or(Ok(()), Recorder::finish))

@@ -3,11 +3,12 @@
 use super::Demo;
 use crate::platform::{FrameId, clock};
 use crate::render;
-use crate::scene::range::Range;
 use crate::timing::{FrameRecord, FrameTime, Purpose, Strategy, Usage};
+use crate::units::on_off;
 use crate::view::View;
 use anyhow::Result;
 use judder::FramePlan;
+use std::fmt::Write;
 use std::time::Duration;
 
 /// The most frames that drivers queue by default.
@@ -15,8 +16,17 @@ const QUEUED_FRAMES: u32 = 3;
 /// After the last frame, its feedback has this long to come.
 const LAST_FEEDBACK_TIME: Duration = Duration::from_millis(100);
 
+/// No eye follows the HUD or the dial faster than this, and they are most of a frame's CPU time.
+const OVERLAY_EVERY: Duration = Duration::from_millis(4);
+/// Reading the process's CPU time is a system call.
+const USAGE_EVERY: Duration = Duration::from_millis(1);
+
 impl Demo {
-    pub fn record(&self, now: Duration, time: FrameTime, step: Duration) -> FrameRecord {
+    pub fn record(&mut self, now: Duration, time: FrameTime, step: Duration) -> FrameRecord {
+        let usage = (now >= self.usage_due).then(|| {
+            self.usage_due = now + USAGE_EVERY;
+            Usage { real: now, cpu: clock::cpu_time() }
+        });
         FrameRecord {
             number: self.meters.frames,
             time: FrameTime { capped: self.pacer.waited, extra_work: self.trouble.latest, ..time },
@@ -26,7 +36,7 @@ impl Demo {
             purpose: self.settings.purpose,
             turned_deg: Some(self.scene.spin.turned),
             speed_deg_s: self.scene.spin.velocity(),
-            usage: Some(Usage { real: now, cpu: clock::cpu_time() }),
+            usage,
             ..FrameRecord::default()
         }
     }
@@ -42,9 +52,22 @@ impl Demo {
     }
 
     pub fn update_title(&mut self) {
-        if let Some(title) = self.title.update(&self.meters, &self.settings, &self.scene) {
-            self.screen.set_title(title);
+        if !self.meters.readout_is_due() {
+            return;
         }
+        self.meters.update_readout(self.screen.title_is_costly());
+        let playing = self.settings.purpose == Purpose::Play;
+        let Some(fps) = self.meters.readout.over_frames.filter(|_| playing) else { return };
+        let (speed, unit) = self.scene.asked_speed(&self.settings);
+        let vsync = on_off(self.settings.pacing.vsync);
+        // The new title is written after the old, so that a frame allocates nothing.
+        let old = self.title.len();
+        let _ = write!(self.title, "judder | {fps:.1} FPS | vsync {vsync} | {speed}{unit}");
+        if self.title[..old] != self.title[old..] {
+            self.screen.set_title(&self.title[old..]);
+        }
+        self.title.drain(..old);
+        self.overlay_due = Duration::ZERO;
     }
 
     /// A replay that has fallen behind its log catches up by not drawing.
@@ -65,8 +88,15 @@ impl Demo {
 
     pub(super) fn compose(&mut self) {
         let (settings, scene, meters) = (&self.settings, &self.scene, &self.meters);
+        let (picture, size) = (&mut self.canvas.picture, self.screen.size());
+        if settings.shows_lone_model() && meters.elapsed < self.overlay_due && picture.size == size
+        {
+            picture.models[0].orientation = scene.orientation(scene.spin.dial.angle);
+            return;
+        }
+        self.overlay_due = meters.elapsed + OVERLAY_EVERY;
         let view = View { settings, scene, meters, notice: self.notice.as_ref() };
-        view.compose(&mut self.canvas, self.screen.size());
+        view.compose(&mut self.canvas, size);
     }
 
     /// Does any extra work, and hands the frame to the screen.
@@ -151,8 +181,9 @@ impl Demo {
             status.triangles = self.renderer.triangles();
             status.pacing = self.settings.pacing;
             status.strategy = self.settings.strategy;
-            status.lanes_seen = self.scene.lanes.seen;
-            status.range = self.scene.range.as_ref().map(Range::results);
+            status.lanes_seen = self.scene.lanes_were_watched(&self.settings);
+            status.range =
+                self.scene.range_was_watched(&self.settings).then(|| self.scene.range.results());
             status.vsync_accepted = self.vsync_accepted;
             status.vsync_was_suspended = self.vsync_was_suspended;
             status.vsync_observed = self.meters.vsync.latest();
@@ -194,6 +225,6 @@ impl Demo {
     }
 
     pub fn screenshot(&mut self) -> Result<Vec<u8>> {
-        self.renderer.screenshot(&self.canvas.picture, self.screen.samples())
+        self.renderer.screenshot(&self.canvas.picture)
     }
 }

@@ -1,38 +1,53 @@
 use super::*;
 use crate::input::Held;
-use crate::measure::score::Scoreboard;
+use crate::platform::clock::ChosenClock;
 use crate::platform::{self, ScreenOptions};
 use crate::recorder::run::RunJournal;
+use crate::render::Size;
 use crate::scene::{Camera, MAX_SPEED};
 use crate::settings::SceneKind;
-use crate::timing::{FrameRecord, FrameTime, Pacing, Strategy};
+use crate::timing::{Pacing, Replay, Strategy};
 use std::time::Duration;
 
+/// One triangle on a few pixels, so that thousands of frames take no time.
 pub fn headless(settings: Settings) -> Demo {
-    let screen = platform::open(&ScreenOptions::HEADLESS).expect("install libegl1 and Mesa");
-    let model = (Source::default(), crate::mesh::knot());
-    Demo::open(screen, model, settings, Timer::default()).unwrap()
+    let size = Some(Size { width: 8, height: 8 });
+    let options = ScreenOptions { size, ..ScreenOptions::HEADLESS };
+    let screen = platform::open(&options).expect("install libegl1 and Mesa");
+    let mut mesh = crate::mesh::knot(false);
+    mesh.indices.truncate(3);
+    Demo::open(screen, (Source::default(), Some(mesh)), settings, Timer::default()).unwrap()
 }
 
-/// A frame's logic on injected time, with nothing drawn.
-pub fn advance(demo: &mut Demo, time: FrameTime) -> FrameRecord {
-    let step = demo.stepper.step(time.measured, time.measured);
-    demo.scene.advance(step, time);
-    demo.meters.count_frame(time.raw);
-    let record = demo.record(demo.meters.elapsed, time, step);
-    demo.meters.add(&record);
-    demo.scene.lanes.score(&record);
-    record
-}
-
-pub fn play(demo: &mut Demo, fps: u32, seconds: u32) {
-    for _ in 0..fps * seconds {
-        advance(demo, FrameTime::plain(Duration::from_secs(1) / fps));
+/// Runs the real loop on these frame times, and calls `after` after each frame.
+fn replay(demo: &mut Demo, frames: Vec<Duration>, mut after: impl FnMut(&Demo)) {
+    demo.timer = Timer::new(demo.settings.clock, Some(Replay::new(frames, false)));
+    while demo.frame().unwrap().is_continue() {
+        after(demo);
     }
 }
 
-fn title(demo: &mut Demo) -> Option<String> {
-    demo.title.update(&demo.meters, &demo.settings, &demo.scene).map(String::from)
+pub fn play_ms(demo: &mut Demo, frames: &[u64]) {
+    replay(demo, frames.iter().copied().map(Duration::from_millis).collect(), |_| {});
+}
+
+pub fn play(demo: &mut Demo, fps: u32, seconds: u32) {
+    replay(demo, vec![Duration::from_secs(1) / fps; (fps * seconds) as usize], |_| {});
+}
+
+/// Each title that these frames write, and when. Checks that the HUD has the same rate.
+fn titles(mut demo: Demo, frames_ms: &[u64]) -> Vec<(u128, f64)> {
+    let (mut written, mut last) = (Vec::new(), String::new());
+    replay(&mut demo, frames_ms.iter().copied().map(Duration::from_millis).collect(), |demo| {
+        if demo.title != last {
+            last = demo.title.clone();
+            let fps = last.split(' ').nth(2).unwrap();
+            written.push((demo.meters.elapsed.as_millis(), fps.parse().unwrap()));
+        }
+        let on_hud = demo.meters.readout.over_frames.map(|fps| format!("| {fps:.1} FPS"));
+        assert!(on_hud.is_none_or(|rate| last.contains(&rate)));
+    });
+    written
 }
 
 #[test]
@@ -41,7 +56,6 @@ fn the_spin_is_the_same_at_any_frame_rate() {
         let mut demo = headless(Settings::default());
         play(&mut demo, fps, 5);
         assert!((demo.scene.spin.turned - 450.0).abs() < 0.01, "{fps}: {}", demo.scene.spin.turned);
-        assert!((demo.scene.spin.angle - 90.0).abs() < 0.01);
     }
 }
 
@@ -68,7 +82,7 @@ fn presses_change_the_speed_and_reset_restores_it() {
     demo.apply(&Input::Zoom(3.0));
     demo.apply(&Input::Reset);
     assert!((demo.scene.spin.turned - 105.0).abs() < 1e-6);
-    assert_eq!((demo.scene.spin.angle, demo.scene.spin.velocity()), (0.0, 90.0));
+    assert_eq!((demo.scene.spin.dial.angle, demo.scene.spin.velocity()), (0.0, 90.0));
     assert_eq!(demo.scene.camera, Camera::default());
 }
 
@@ -103,39 +117,63 @@ fn the_cap_cycles_from_wherever_it_is() {
 #[test]
 fn a_suspension_moves_the_model_by_the_clamp_but_counts_in_full() {
     let mut demo = headless(Settings::default());
-    advance(&mut demo, FrameTime::plain(Duration::from_secs(10)));
+    play_ms(&mut demo, &[10_000]);
     assert_eq!(demo.scene.spin.turned, 22.5);
     assert_eq!(demo.meters.fps.instant(), Some(0.1));
 }
 
 #[test]
-fn the_title_follows_a_change_in_half_a_second_and_ignores_noise_and_its_own_hitch() {
-    for (before_us, after_us) in
-        [(200, 16_667), (16_667, 33_333), (16_667, 1000), (50_000, 100_000)]
-    {
-        let (mut demo, mut writes) = (headless(Settings::default()), Vec::new());
-        let mut hitch = 0;
-        while demo.meters.elapsed.as_secs() < 10 {
-            let usual = if demo.meters.elapsed.as_secs() < 5 { before_us } else { after_us };
-            let late = |frame: u64| frame * frame % 11 * usual / 500;
-            let micros = usual + hitch + late(demo.meters.frames + 1) - late(demo.meters.frames);
-            advance(&mut demo, FrameTime::plain(Duration::from_micros(micros)));
-            let written = title(&mut demo).map(|text| (demo.meters.elapsed.as_secs_f64(), text));
-            hitch = if written.is_some() { 80_000 } else { 0 };
-            writes.extend(written);
-        }
-        assert!(writes.len() <= 5 && (5.0..5.55).contains(&writes[1].0), "{writes:?}");
-        let fps: f64 = writes.last().unwrap().1.split(' ').nth(2).unwrap().parse().unwrap();
-        assert!((fps * after_us as f64 / 1e6 - 1.0).abs() < 0.03, "{writes:?}");
-    }
+fn the_title_follows_a_stall_and_recovers() {
+    let frames = [[20; 50].as_slice(), &[620], &[20; 50]].concat();
+    assert_eq!(
+        titles(headless(Settings::default()), &frames),
+        [(260, 50.0), (1620, 12.5), (1880, 50.0)]
+    );
 }
 
 #[test]
-fn equal_clock_readings_put_no_infinity_in_the_title() {
+fn on_uneven_frames_the_title_changes_two_to_four_times_a_second() {
+    let frames: Vec<u64> = (0..200).map(|frame| 10 + frame * frame * 7 % 31).collect();
+    let seconds = frames.iter().sum::<u64>() as f64 / 1e3;
+    let count = titles(headless(Settings::default()), &frames).len();
+    assert!((2.0..=4.0).contains(&(count as f64 / seconds)), "{count} in {seconds} s");
+}
+
+#[test]
+fn frames_of_no_time_leave_the_title_at_its_last_rate() {
+    let frames = [[20; 13].as_slice(), &[0; 30], &[20; 13]].concat();
+    assert_eq!(titles(headless(Settings::default()), &frames), [(260, 50.0)]);
+}
+
+#[test]
+fn without_delta_time_the_three_machines_fall_apart_and_with_it_they_agree() {
+    let mut demo = headless(Settings { scene: SceneKind::Rates, ..Settings::default() });
+    play(&mut demo, 120, 2);
+    let machines = demo.scene.rates.machines.each_ref();
+    assert_eq!(machines.map(|it| it.per_frame.angle.round()), [90.0, 180.0, 360.0]);
+    assert_eq!(machines.map(|it| it.scaled.angle.round()), [180.0; 3]);
+}
+
+#[test]
+fn the_dial_has_a_tick_for_each_frame_and_a_gap_for_a_hitch() {
+    let mut demo = headless(Settings { strategy: Strategy::Raw, ..Settings::default() });
+    play_ms(&mut demo, &[100, 100, 200, 100]);
+    assert!(demo.scene.spin.dial.marks.iter().map(|it| it.round()).eq([45.0, 36.0, 18.0, 9.0]));
+}
+
+#[test]
+fn a_scene_that_was_only_passed_through_is_not_reported() {
     let mut demo = headless(Settings::default());
-    advance(&mut demo, FrameTime::plain(Duration::ZERO));
-    assert_eq!(title(&mut demo), None);
-    assert_eq!(demo.scene.spin.turned, 0.0);
+    for (seconds, watched) in [(1, false), (3, true)] {
+        demo.apply(&Input::ToggleLanes);
+        for _ in 0..4 {
+            play(&mut demo, 10, seconds);
+            demo.apply(&Input::NextScene);
+        }
+        demo.apply(&Input::ToggleLanes);
+        assert_eq!(demo.scene.lanes_were_watched(&demo.settings), watched);
+        assert_eq!(demo.scene.range_was_watched(&demo.settings), watched);
+    }
 }
 
 #[test]
@@ -160,12 +198,12 @@ fn a_fall_from_1000_to_30_fps_costs_ema_33_degrees_and_steady_under_one() {
 
 #[test]
 fn changing_strategy_does_not_make_the_angle_jump() {
-    let mut demo = headless(Settings::default());
-    for _ in Strategy::ALL {
+    let mut demo = headless(Settings { replaying: true, ..Settings::default() });
+    for _ in Strategy::FILTERS {
         play(&mut demo, 50, 3);
         let before = demo.scene.spin.turned;
         demo.apply(&Input::NextStrategy);
-        advance(&mut demo, FrameTime::plain(Duration::from_millis(20)));
+        play_ms(&mut demo, &[20]);
         assert!((1.49..3.01).contains(&(demo.scene.spin.turned - before)));
     }
     assert_eq!(demo.settings.strategy, Strategy::Steady);
@@ -173,14 +211,11 @@ fn changing_strategy_does_not_make_the_angle_jump() {
 
 #[test]
 fn the_chosen_clock_moves_the_model_and_the_counter_judges_it() {
-    let mut demo = headless(Settings::default());
-    let mut board = Scoreboard::new();
-    let [raw, measured] = [20, 5].map(Duration::from_millis);
-    (0..50).for_each(|_| {
-        _ = board.add(&advance(&mut demo, FrameTime { measured, ..FrameTime::plain(raw) }))
-    });
-    assert!((demo.scene.spin.turned - 22.5).abs() < 1e-6);
-    assert_eq!(board.score(Strategy::Raw).max_drift_ms, 750.0);
+    let clock = ChosenClock { tick: Duration::from_millis(300), ..ChosenClock::default() };
+    let mut demo = headless(Settings { clock, strategy: Strategy::Raw, ..Settings::default() });
+    play(&mut demo, 50, 1);
+    assert!((demo.scene.spin.turned - 81.0).abs() < 1e-6);
+    assert!((demo.scene.lanes.lane(Strategy::Raw).lead + 9.0).abs() < 1e-6);
     assert_eq!(demo.meters.fps.over_run(), Some(50.0));
 }
 
@@ -201,15 +236,10 @@ fn lanes_show_no_error_while_every_frame_is_a_stall() {
 
 #[test]
 fn the_title_averages_ten_frames_however_uneven() {
-    for frames in
-        [[10, 10, 10, 10, 10, 10, 10, 10, 10, 110], [110, 10, 10, 10, 10, 10, 10, 10, 10, 10]]
-    {
-        let mut demo = headless(Settings::default());
-        for ms in [500].into_iter().chain(frames) {
-            advance(&mut demo, FrameTime::plain(Duration::from_millis(ms)));
-        }
-        assert_eq!(title(&mut demo).unwrap(), "judder | 50.0 FPS | vsync on | 90°/s");
-    }
+    let frames = [[10; 9].as_slice(), &[10, 10, 10, 10, 10, 10, 10, 10, 10, 110]].concat();
+    let mut demo = headless(Settings::default());
+    play_ms(&mut demo, &frames);
+    assert_eq!(demo.title, "judder | 50.0 FPS | vsync on | 90°/s");
 }
 
 #[track_caller]
@@ -226,7 +256,14 @@ fn assert_no_allocation(settings: Settings) {
         assert_eq!(allocation_counter::measure(|| frames(demo, 300)).count_total, 0);
         Ok(())
     };
-    headless(Settings { pacing, ..settings }).recorded(recorder, work).unwrap();
+    // Large enough for the HUD.
+    let screen = platform::open(&ScreenOptions {
+        size: Some(Size { width: 400, height: 300 }),
+        ..ScreenOptions::HEADLESS
+    });
+    let settings = Settings { pacing, ..settings };
+    let demo = Demo::open(screen.unwrap(), (Source::default(), None), settings, Timer::default());
+    demo.unwrap().recorded(recorder, work).unwrap();
 }
 
 #[test]
@@ -238,6 +275,7 @@ fn a_steady_frame_allocates_nothing() {
         strategy: Strategy::Locked,
         ..Settings::default()
     });
+    assert_no_allocation(Settings { scene: SceneKind::Rates, ..Settings::default() });
     assert_no_allocation(Settings { show_lanes: true, ..Settings::default() });
 }
 
@@ -254,20 +292,6 @@ fn a_dropped_file_replaces_the_model_or_leaves_it_and_loading_is_no_frame() {
         assert_eq!(demo.meters.frames, timed);
         (demo.renderer.triangles(), demo.notice.as_ref().map(|notice| notice.text.clone()))
     };
-    assert_eq!(
-        drop_file("bad.stl", ""),
-        (crate::mesh::knot().triangles(), Some("bad.stl: the file is empty".into()))
-    );
-    assert_eq!(drop_file("good.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3"), (1, None));
-}
-
-#[test]
-fn one_long_stall_with_uneven_frames_around_it_leaves_the_title_alone() {
-    let mut demo = headless(Settings::default());
-    let frames = [[17; 30].as_slice(), &[21, 640, 19, 21], &[17; 60]].concat();
-    let write = |ms| {
-        advance(&mut demo, FrameTime::plain(Duration::from_millis(ms)));
-        title(&mut demo)
-    };
-    assert_eq!(frames.into_iter().filter_map(write).count(), 1);
+    assert_eq!(drop_file("bad.stl", ""), (1, Some("bad.stl: the file is empty".into())));
+    assert_eq!(drop_file("good.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nf 3 2 1"), (2, None));
 }

@@ -21,9 +21,9 @@ pub fn trace(path: &Path, choice: &Choice) -> Result<Trace> {
     Ok(trace)
 }
 
-/// The built-in model if there is no file.
-pub fn model(source: &Source) -> Result<Mesh> {
-    let Some(path) = &source.file else { return Ok(mesh::knot()) };
+/// `None` if there is no file, which stands for the built-in knot.
+pub fn model(source: &Source) -> Result<Option<Mesh>> {
+    let Some(path) = &source.file else { return Ok(None) };
     let loaded = panics::caught(|| mesh::load(path, source.up)).context("the file is damaged");
-    loaded.flatten().with_context(|| path.display().to_string())
+    loaded.flatten().map(Some).with_context(|| path.display().to_string())
 }

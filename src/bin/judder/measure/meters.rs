@@ -10,7 +10,9 @@ use std::time::Duration;
 
 /// Figures that changed every frame would flicker too fast to read.
 pub const UPDATE_EVERY: Duration = Duration::from_millis(250);
-/// A frame half as long again as usual has missed its turn.
+/// Where a new title is costly, a rate within this share of the one shown is not worth writing.
+const SMALL_CHANGE: f64 = 0.1;
+/// A frame over this many times the usual length is a hitch.
 const HITCH: f64 = 1.5;
 const USUAL_WEIGHT: f64 = 0.1;
 
@@ -27,6 +29,8 @@ pub struct Meters {
     pub on_screen: Option<OnScreen>,
     /// From the recorder.
     pub modes: ModesTried,
+    /// The HUD leaves out modes that ended before this frame.
+    pub modes_from: u64,
     pub vsync: Observer,
     next_update: Duration,
     pacing: Option<Pacing>,
@@ -68,11 +72,12 @@ impl Meters {
             speed_share: 1.0,
             on_screen: None,
             modes: ModesTried::default(),
+            modes_from: 0,
             pacing: None,
             usual_ms: 0.0,
             window: Window::default(),
             vsync: Observer::default(),
-            next_update: Duration::ZERO,
+            next_update: UPDATE_EVERY,
         }
     }
 
@@ -81,15 +86,25 @@ impl Meters {
         self.frames += 1;
         self.elapsed += raw;
         self.fps.record(raw);
-        if self.elapsed >= self.next_update {
-            self.next_update = self.elapsed + UPDATE_EVERY;
-            self.readout = Readout {
-                instant: self.fps.instant(),
-                over_frames: self.fps.over_frames(),
-                over_interval: self.fps.over_interval(),
-                over_run: self.fps.over_run(),
-            };
-        }
+    }
+
+    pub fn readout_is_due(&self) -> bool {
+        self.elapsed >= self.next_update
+    }
+
+    /// The title and the HUD both show the readout, so they always agree.
+    pub fn update_readout(&mut self, title_is_costly: bool) {
+        // A costly title's own long frame must have left the average by the next update.
+        self.next_update = self.elapsed + UPDATE_EVERY * if title_is_costly { 2 } else { 1 };
+        let (shown, latest) = (self.readout.over_frames, self.fps.over_frames());
+        let change = shown.zip(latest).map(|(shown, latest)| (latest / shown - 1.0).abs());
+        let hold_back = title_is_costly && change.is_some_and(|change| change < SMALL_CHANGE);
+        self.readout = Readout {
+            instant: self.fps.instant(),
+            over_frames: if hold_back { shown } else { latest },
+            over_interval: self.fps.over_interval(),
+            over_run: self.fps.over_run(),
+        };
     }
 
     /// Takes it again once it is over.

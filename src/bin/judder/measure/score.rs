@@ -22,6 +22,8 @@ pub struct Score {
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct RangeResult {
     pub method: &'static str,
+    #[serde(skip)]
+    pub name: &'static str,
     /// Those whose flight is over.
     pub missiles: u64,
     pub hits: u64,

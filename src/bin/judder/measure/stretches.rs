@@ -12,6 +12,9 @@ use serde::Serialize;
 pub struct Stretch {
     #[serde(skip)]
     pub pacing: Pacing,
+    /// The number of its last frame.
+    #[serde(skip)]
+    pub last_frame: u64,
     vsync: &'static str,
     cap_fps: Option<f64>,
     #[serde(flatten)]
@@ -25,6 +28,7 @@ impl Stretch {
     pub fn of(pacing: Pacing, totals: &Totals) -> Self {
         Self {
             pacing,
+            last_frame: totals.last_frame,
             vsync: on_off(pacing.vsync),
             cap_fps: pacing.cap,
             summary: totals.summary(),
@@ -33,13 +37,15 @@ impl Stretch {
             screen: totals.screen(),
         }
     }
+
+    /// A mode that was left within half a second was only passed through.
+    pub fn was_tried(&self) -> bool {
+        self.summary.seconds >= 0.5
+    }
 }
 
 /// The latest stretch of each of the last few modes, newest first.
 pub type ModesTried = [Option<Stretch>; 4];
-
-/// A mode that was left sooner than this many seconds was only passed through.
-const TRIED: f64 = 0.5;
 
 pub struct Stretches {
     pub ended: Vec<Stretch>,
@@ -81,7 +87,7 @@ impl Stretches {
         if self.ended.is_empty() {
             return modes;
         }
-        let earlier = self.ended.iter().rev().filter(|it| it.summary.seconds >= TRIED);
+        let earlier = self.ended.iter().rev().filter(|it| it.was_tried());
         for stretch in self.current().iter().chain(earlier) {
             let place = modes.iter_mut().find(|it| it.is_none_or(|it| it.pacing == stretch.pacing));
             if let Some(place) = place {

@@ -12,6 +12,7 @@ const EXACT_FRAMES: usize = 1 << 17;
 
 #[derive(Clone)]
 pub struct Totals {
+    pub last_frame: u64,
     exact_limit: usize,
     frames: Tally,
     screen: ScreenMeter,
@@ -40,14 +41,22 @@ impl Totals {
 
     fn new(exact_limit: usize, turned_deg: Option<f64>, usage: Option<Usage>) -> Self {
         let (frames, screen) = (Tally::new(exact_limit), ScreenMeter::new(exact_limit));
-        Self { exact_limit, frames, screen, turned_deg: [turned_deg; 2], usage: [usage; 2] }
+        Self {
+            last_frame: 0,
+            exact_limit,
+            frames,
+            screen,
+            turned_deg: [turned_deg; 2],
+            usage: [usage; 2],
+        }
     }
 
     pub fn add(&mut self, frame: &FrameRecord) {
+        self.last_frame = frame.number;
         self.frames.add(frame.time.raw);
         self.screen.add(frame);
         self.turned_deg[1] = frame.turned_deg;
-        self.usage = [self.usage[0].or(frame.usage), frame.usage];
+        self.usage = [self.usage[0].or(frame.usage), frame.usage.or(self.usage[1])];
     }
 
     pub fn time(&self) -> Duration {

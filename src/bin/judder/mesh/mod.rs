@@ -10,7 +10,7 @@ mod stl;
 #[cfg(test)]
 mod tests;
 
-pub use knot::{knot, knot_for, needs_fine_knot};
+pub use knot::{TUBE_RADIUS, knot};
 pub use load::load;
 
 use bytemuck::{Pod, Zeroable};

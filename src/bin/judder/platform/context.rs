@@ -1,12 +1,15 @@
 //! The OpenGL context that windows and headless runs share the making of.
 
-use crate::render::Gl;
+use crate::render::{self, Gl};
 use anyhow::{Context, Result};
 use glutin::config::Config;
 use glutin::context::{
-    ContextApi, ContextAttributesBuilder, GlProfile, NotCurrentContext, Version,
+    ContextApi, ContextAttributesBuilder, GlProfile, NotCurrentContext, NotCurrentGlContext,
+    PossiblyCurrentGlContext, Version,
 };
 use glutin::display::{GetGlDisplay, GlDisplay};
+use glutin::surface::{PbufferSurface, SurfaceAttributesBuilder};
+use std::num::NonZeroU32;
 use winit::raw_window_handle::RawWindowHandle;
 
 pub const NO_USABLE_GL: &str = if cfg!(target_os = "linux") {
@@ -26,6 +29,27 @@ pub fn create(config: &Config, window: Option<RawWindowHandle>) -> Result<NotCur
     create(with_api(ContextApi::OpenGl(Some(Version::new(3, 3)))).with_profile(GlProfile::Core))
         .or_else(|_| create(with_api(ContextApi::Gles(Some(Version::new(3, 0))))))
         .context(NO_USABLE_GL)
+}
+
+/// A window's samples are fixed before it has a context, so a context with no window is asked.
+/// `None` where there is no such thing, as on Windows and macOS.
+pub fn default_samples(config: &Config) -> Option<u8> {
+    // SAFETY: this is called only just after a context is made current.
+    let ask = || render::default_samples(&unsafe { load(config) });
+    let context = match create(config, None).ok()? {
+        #[cfg(target_os = "linux")]
+        NotCurrentContext::Egl(context) => {
+            let context = context.make_current_surfaceless().ok()?;
+            return Some(ask()).filter(|_| context.make_not_current().is_ok());
+        }
+        context => context,
+    };
+    let one_pixel =
+        SurfaceAttributesBuilder::<PbufferSurface>::new().build(NonZeroU32::MIN, NonZeroU32::MIN);
+    // SAFETY: the surface refers to no window.
+    let surface = unsafe { config.display().create_pbuffer_surface(config, &one_pixel) }.ok()?;
+    let context = context.make_current(&surface).ok()?;
+    Some(ask()).filter(|_| context.make_not_current().is_ok())
 }
 
 /// # Safety

@@ -20,6 +20,8 @@ pub struct Events {
     /// The window may be on another display now.
     pub moved: bool,
     pub covered: bool,
+    /// Whether the size was given in pixels, and so must not follow the desktop's scale.
+    keep_pixels: bool,
     keyboard: Keyboard,
     modifiers: ModifiersState,
     cursor: Option<PhysicalPosition<f64>>,
@@ -27,8 +29,9 @@ pub struct Events {
 }
 
 impl Events {
-    pub fn new(size: PhysicalSize<u32>, scale: f64) -> Self {
+    pub fn new(size: PhysicalSize<u32>, scale: f64, keep_pixels: bool) -> Self {
         Self {
+            keep_pixels,
             inputs: Vec::new(),
             size: Size { width: size.width.max(1), height: size.height.max(1) },
             scale,
@@ -96,7 +99,14 @@ impl Events {
             WindowEvent::Resized(PhysicalSize { width: width @ 1.., height: height @ 1.. }) => {
                 self.size = Size { width, height };
             }
-            WindowEvent::ScaleFactorChanged { scale_factor, .. } => self.scale = scale_factor,
+            WindowEvent::ScaleFactorChanged { scale_factor, mut inner_size_writer } => {
+                self.scale = scale_factor;
+                if self.keep_pixels {
+                    let size = PhysicalSize::new(self.size.width, self.size.height);
+                    // This fails only once the event is over.
+                    let _ = inner_size_writer.request_inner_size(size);
+                }
+            }
             _ => {}
         }
         None

@@ -38,7 +38,8 @@ mod egl {
         }
         let (gl, context) = found?;
         let size = options.size.unwrap_or_default();
-        let target = Target::new(&gl, size, options.samples)?;
+        let samples = options.samples.unwrap_or_else(|| render::default_samples(&gl));
+        let target = Target::new(&gl, size, samples)?;
         Ok(Box::new(Headless { target, gl, size, _context: context }))
     }
 

@@ -1,7 +1,7 @@
 //! From key presses to inputs: repeats, and keys that are held.
 
 use crate::input::{self, Held, Input};
-use winit::keyboard::{Key, PhysicalKey};
+use winit::keyboard::{Key, KeyCode, PhysicalKey};
 
 #[derive(Default)]
 pub struct Keyboard {
@@ -12,7 +12,7 @@ pub struct Keyboard {
 
 impl Keyboard {
     pub fn press(&mut self, key: Key<&str>, physical: PhysicalKey, repeat: bool) -> Option<Input> {
-        match input::bound_to(&key)? {
+        match input::bound_to(&key).or_else(|| input::bound_to(&latin_letter(&key, physical)?))? {
             Input::Hold(held) => {
                 self.release(physical);
                 self.down.push((physical, *held));
@@ -45,6 +45,16 @@ impl Keyboard {
     }
 }
 
+/// Where a layout has no Latin letter, as on a Russian or Greek one, the US layout's letter counts.
+fn latin_letter(key: &Key<&str>, physical: PhysicalKey) -> Option<Key<&'static str>> {
+    use KeyCode::{KeyC, KeyH, KeyJ, KeyL, KeyQ, KeyR, KeyS, KeyV};
+    let is_latin = |character: char| character.is_alphabetic() && character < '\u{250}';
+    let place =
+        [KeyC, KeyH, KeyJ, KeyL, KeyQ, KeyR, KeyS, KeyV].iter().position(|&it| physical == it)?;
+    matches!(key, Key::Character(text) if !text.chars().any(is_latin))
+        .then(|| Key::Character(&"chjlqrsv"[place..=place]))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -58,6 +68,17 @@ mod tests {
                 assert_eq!(input, Some(Input::Faster));
             }
         }
+    }
+
+    #[test]
+    fn a_key_with_no_latin_letter_counts_by_its_place() {
+        let press = |text, code: KeyCode| {
+            Keyboard::default().press(Key::Character(text), code.into(), false)
+        };
+        assert_eq!(press("м", KeyCode::KeyV), Some(Input::ToggleVsync));
+        assert_eq!(press("ψ", KeyCode::KeyC), Some(Input::NextCap));
+        assert_eq!(press(";", KeyCode::KeyQ), Some(Input::Quit));
+        assert_eq!([press("a", KeyCode::KeyQ), press("ı", KeyCode::KeyR)], [None, None]);
     }
 
     #[test]

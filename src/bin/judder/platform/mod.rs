@@ -45,11 +45,13 @@ pub struct ScreenOptions {
     pub headless: bool,
     pub size: Option<Size>,
     pub fullscreen: bool,
-    pub samples: u8,
+    /// `None` leaves it to suit the renderer.
+    pub samples: Option<u8>,
 }
 
 impl ScreenOptions {
-    pub const HEADLESS: Self = Self { headless: true, size: None, fullscreen: false, samples: 0 };
+    pub const HEADLESS: Self =
+        Self { headless: true, size: None, fullscreen: false, samples: None };
 }
 
 /// Somewhere to draw: a window, or a picture off screen. The defaults suit the latter.
@@ -94,6 +96,11 @@ pub trait Screen {
 
     /// Whether the driver accepted the request, which says nothing of whether it will obey.
     fn set_vsync(&mut self, _on: bool) -> bool {
+        false
+    }
+
+    /// Where winit draws the title bar itself, as on GNOME, a new title costs a long frame.
+    fn title_is_costly(&self) -> bool {
         false
     }
 

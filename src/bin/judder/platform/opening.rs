@@ -1,8 +1,8 @@
 //! Makes the window, with the best pixel format that the driver has.
 
 use super::ScreenOptions;
-use super::context::NO_USABLE_GL;
-use crate::render::Size;
+use super::context::{self, NO_USABLE_GL};
+use crate::render::{GPU_SAMPLES, Size};
 use anyhow::{Context, Result, anyhow, bail};
 use glutin::config::{ColorBufferType, Config, ConfigTemplateBuilder, GlConfig};
 use glutin_winit::DisplayBuilder;
@@ -65,8 +65,8 @@ fn create_window(
     );
     let mut template = ConfigTemplateBuilder::new().with_alpha_size(0).with_depth_size(16);
     // macOS offers one config, which has samples only if they were asked for.
-    if cfg!(target_os = "macos") && options.samples > 0 {
-        template = template.with_multisampling(options.samples);
+    if cfg!(target_os = "macos") && options.samples != Some(0) {
+        template = template.with_multisampling(options.samples.unwrap_or(GPU_SAMPLES));
     }
     // The builder prefers GLX to EGL on X11, which is also the faster.
     let (window, config) = DisplayBuilder::new()
@@ -90,7 +90,10 @@ fn default_size(event_loop: &ActiveEventLoop) -> LogicalSize<f64> {
 }
 
 /// Drivers list slower configs, such as those with 10-bit colour, first.
-fn best_config(configs: impl Iterator<Item = Config>, samples: u8) -> Option<Config> {
+fn best_config(configs: impl Iterator<Item = Config>, samples: Option<u8>) -> Option<Config> {
+    let mut configs = configs.peekable();
+    let samples =
+        samples.or_else(|| context::default_samples(configs.peek()?)).unwrap_or(GPU_SAMPLES);
     let rgb8 = ColorBufferType::Rgb { r_size: 8, g_size: 8, b_size: 8 };
     let mut best = None;
     for config in configs {

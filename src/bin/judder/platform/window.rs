@@ -3,7 +3,7 @@
 use super::context::{self, NO_USABLE_GL};
 use super::events::Events;
 use super::opening::{self, DISPLAY_LOST, fullscreen};
-use super::{FrameId, Screen, ScreenOptions, panics};
+use super::{FrameId, Screen, ScreenOptions, clock, panics};
 use crate::input::Input;
 use crate::render::Gl;
 use crate::render::Size;
@@ -26,6 +26,9 @@ const NO_DISPLAY: &str = if cfg!(target_os = "linux") {
     "no display to open a window on"
 };
 
+/// Pumping events takes about ten system calls, which would be much of an uncapped frame.
+const PUMP_EVERY: Duration = Duration::from_millis(1);
+
 struct Windowed {
     // Fields drop in this order: the surface needs the window, and that needs the event loop.
     #[cfg(target_os = "linux")]
@@ -38,6 +41,7 @@ struct Windowed {
     events: Events,
     samples: u8,
     refresh_hz: Option<f64>,
+    next_pump: Duration,
 }
 
 pub fn open(options: &ScreenOptions) -> Result<Box<dyn Screen>> {
@@ -66,7 +70,8 @@ impl Windowed {
         let context = context.make_current(&surface).context(NO_USABLE_GL)?;
         // SAFETY: the context was just made current, and no other ever is on this thread.
         let gl = unsafe { context::load(&config) };
-        let events = Events::new(window.inner_size(), window.scale_factor());
+        let events =
+            Events::new(window.inner_size(), window.scale_factor(), options.size.is_some());
         Ok(Self {
             // SAFETY: the window and the event loop outlive it, by the order of the fields.
             #[cfg(target_os = "linux")]
@@ -79,6 +84,7 @@ impl Windowed {
             events,
             samples: config.num_samples(),
             refresh_hz: None,
+            next_pump: Duration::ZERO,
         })
     }
 
@@ -189,6 +195,11 @@ impl Screen for Windowed {
     }
 
     fn poll(&mut self, inputs: &mut Vec<Input>) -> Result<()> {
+        let now = clock::now();
+        if now < self.next_pump {
+            return Ok(());
+        }
+        self.next_pump = now + PUMP_EVERY;
         let status = panics::caught(|| self.pump());
         inputs.append(&mut self.events.inputs);
         match status {
@@ -205,6 +216,11 @@ impl Screen for Windowed {
         let interval =
             if on { SwapInterval::Wait(NonZeroU32::MIN) } else { SwapInterval::DontWait };
         self.surface.set_swap_interval(&self.context, interval).is_ok()
+    }
+
+    /// On Wayland the outer size includes a title bar only if winit draws it.
+    fn title_is_costly(&self) -> bool {
+        self.window_system() == "Wayland" && self.window.outer_size() != self.window.inner_size()
     }
 
     fn set_title(&mut self, title: &str) {

@@ -6,7 +6,6 @@ use crate::logs::write::{self, LogWriter};
 use crate::measure::score::Scoreboard;
 use crate::measure::stretches::{ModesTried, Stretch, Stretches};
 use crate::measure::totals::Totals;
-use crate::mesh;
 use crate::platform::{self, ScreenOptions};
 use crate::render::Renderer;
 use crate::report::{self, run::RunReport};
@@ -77,14 +76,8 @@ impl Journal for RunJournal {
     fn stand_in_for_loop(&mut self, status: &Status) -> Result<()> {
         let Some((path, samples)) = &self.screenshot else { return Ok(()) };
         let screen = platform::open(&ScreenOptions::HEADLESS)?;
-        let mut renderer = Renderer::new(
-            screen.gl(),
-            &match status.model.file {
-                Some(_) => open::model(&status.model)?,
-                None => mesh::knot_for(status.size.shorter_side()),
-            },
-        )?;
-        save::write(path, renderer.screenshot(&status.picture, *samples)?)
+        let mut renderer = Renderer::new(screen.gl(), open::model(&status.model)?, *samples)?;
+        save::write(path, renderer.screenshot(&status.picture)?)
     }
 }
 

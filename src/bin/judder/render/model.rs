@@ -1,8 +1,8 @@
 //! Draws the mesh, lit, into a part of the picture.
 
 use super::objects::{Attribute, Geometry, Gl, Owned, program};
-use super::picture::{Placement, Size};
-use crate::mesh::{Mesh, Vertex};
+use super::picture::{BACKGROUND, Placement, Size};
+use crate::mesh::{Mesh, TUBE_RADIUS, Vertex};
 use anyhow::{Result, ensure};
 use glow::{HasContext, UniformLocation};
 use nalgebra::{Matrix4, Vector3};
@@ -10,11 +10,15 @@ use std::mem::offset_of;
 
 /// In radii of the model: near enough for depth to show, far enough not to distort.
 const EYE_DISTANCE: f32 = 4.0;
+/// The width of the knot's soft outline, in pixels.
+const OUTLINE: f32 = 1.5;
+/// The outline ends where the shader's `head_on` falls to this, just inside the mesh's flat sides.
+const OUTLINE_END: f32 = 0.04;
 
 pub struct ModelPass {
     gl: Gl,
     program: Owned<glow::Program>,
-    uniforms: [Option<UniformLocation>; 4],
+    uniforms: [Option<UniformLocation>; 3],
     geometry: Geometry,
     pub triangles: usize,
     solid: bool,
@@ -40,8 +44,13 @@ impl ModelPass {
         geometry.upload(glow::ELEMENT_ARRAY_BUFFER, &mesh.indices, glow::STATIC_DRAW);
         // SAFETY: the context is current, and the program is linked.
         let (error, uniforms) = unsafe {
-            let names = ["to_clip", "orientation", "two_sided", "eye"];
-            (gl.get_error(), names.map(|name| gl.get_uniform_location(program.id, name)))
+            let uniform = |name| gl.get_uniform_location(program.id, name);
+            let [red, green, blue, _] = BACKGROUND.map(|part| f32::from(part) / 255.0);
+            gl.use_program(Some(program.id));
+            gl.uniform_1_i32(uniform("two_sided").as_ref(), (!mesh.solid).into());
+            gl.uniform_3_f32(uniform("eye").as_ref(), 0.0, 0.0, EYE_DISTANCE);
+            gl.uniform_3_f32(uniform("background").as_ref(), red, green, blue);
+            (gl.get_error(), ["to_clip", "orientation", "outline"].map(uniform))
         };
         ensure!(error != glow::OUT_OF_MEMORY, "the GPU has too little memory for this model");
         Ok(Self {
@@ -54,9 +63,9 @@ impl ModelPass {
         })
     }
 
-    pub fn draw(&mut self, size: Size, placements: &[Placement]) {
+    pub fn draw(&mut self, size: Size, placements: &[Placement], multisampled: bool) {
         let gl = &self.gl;
-        let [to_clip, orientation, two_sided, eye] = self.uniforms.each_ref().map(Option::as_ref);
+        let [to_clip, orientation, outline] = self.uniforms.each_ref().map(Option::as_ref);
         self.geometry.bind();
         // SAFETY: the context is current, and three indices were uploaded for each triangle.
         unsafe {
@@ -65,9 +74,14 @@ impl ModelPass {
             if self.solid {
                 gl.enable(glow::CULL_FACE);
             }
-            gl.uniform_1_i32(two_sided, (!self.solid).into());
-            gl.uniform_3_f32(eye, 0.0, 0.0, EYE_DISTANCE);
             for placement in placements {
+                // Near the edge of a tube, `head_on` grows by two for each radius inwards.
+                let slope = TUBE_RADIUS as f32 * placement.radius / (2.0 * OUTLINE);
+                if self.solid && !multisampled {
+                    gl.uniform_2_f32(outline, slope, -slope * OUTLINE_END);
+                } else {
+                    gl.uniform_2_f32(outline, 0.0, 1.0);
+                }
                 let rotation = placement.orientation.matrix();
                 gl.uniform_matrix_4_f32_slice(to_clip, false, project(size, placement).as_slice());
                 gl.uniform_matrix_3_f32_slice(orientation, false, rotation.as_slice());

@@ -1,10 +1,11 @@
-//! Draws the HUD, all in one call.
+//! Draws flat shapes and text.
 
 use super::objects::{Attribute, Geometry, Gl, Owned, program};
 use super::picture::{Atlas, OverlayVertex, Picture};
 use anyhow::Result;
 use glow::{Context, HasContext};
 use std::mem::offset_of;
+use std::ops::Range;
 
 pub struct OverlayPass {
     gl: Gl,
@@ -12,7 +13,9 @@ pub struct OverlayPass {
     picture_size: Option<glow::UniformLocation>,
     geometry: Geometry,
     texture: Owned<glow::Texture>,
+    /// The versions that the GPU holds.
     atlas_version: Option<u64>,
+    picture_version: Option<u64>,
 }
 
 impl OverlayPass {
@@ -23,6 +26,7 @@ impl OverlayPass {
         let attributes = [
             Attribute { parts: 2, kind: glow::FLOAT, offset: offset_of!(OverlayVertex, position) },
             Attribute { parts: 2, kind: glow::FLOAT, offset: offset_of!(OverlayVertex, texel) },
+            Attribute { parts: 2, kind: glow::FLOAT, offset: offset_of!(OverlayVertex, edges) },
             Attribute {
                 parts: 4,
                 kind: glow::UNSIGNED_BYTE,
@@ -37,10 +41,11 @@ impl OverlayPass {
             geometry: Geometry::new::<OverlayVertex>(gl, &attributes)?,
             texture: Owned::new(gl, Context::create_texture, Context::delete_texture)?,
             atlas_version: None,
+            picture_version: None,
         })
     }
 
-    pub fn draw(&mut self, picture: &Picture, vertices: &[OverlayVertex]) {
+    pub fn draw(&mut self, picture: &Picture, vertices: Range<usize>) {
         let atlas = &picture.atlas;
         if vertices.is_empty() {
             return;
@@ -49,9 +54,13 @@ impl OverlayPass {
             self.atlas_version = Some(atlas.version);
             self.upload(atlas);
         }
-        self.geometry.upload(glow::ARRAY_BUFFER, vertices, glow::STREAM_DRAW);
+        if self.picture_version != Some(picture.version) {
+            self.picture_version = Some(picture.version);
+            self.geometry.upload(glow::ARRAY_BUFFER, &picture.overlay, glow::STREAM_DRAW);
+        }
+        self.geometry.bind();
         let (gl, size) = (&self.gl, picture.size);
-        // SAFETY: the context is current, and the count is that of the vertices just uploaded.
+        // SAFETY: the context is current, and the range is within the vertices uploaded.
         unsafe {
             gl.use_program(Some(self.program.id));
             gl.uniform_2_f32(self.picture_size.as_ref(), size.width as f32, size.height as f32);
@@ -63,7 +72,7 @@ impl OverlayPass {
                 glow::ZERO,
                 glow::ONE,
             );
-            gl.draw_arrays(glow::TRIANGLES, 0, vertices.len() as i32);
+            gl.draw_arrays(glow::TRIANGLES, vertices.start as i32, vertices.len() as i32);
             gl.disable(glow::BLEND);
         }
     }

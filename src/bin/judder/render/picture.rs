@@ -13,12 +13,6 @@ pub struct Size {
     pub height: u32,
 }
 
-impl Size {
-    pub fn shorter_side(self) -> u32 {
-        self.width.min(self.height)
-    }
-}
-
 impl Default for Size {
     fn default() -> Self {
         Self { width: 800, height: 600 }
@@ -33,15 +27,19 @@ pub struct Picture {
     pub overlay: Vec<OverlayVertex>,
     pub backdrop: usize,
     pub atlas: Arc<Atlas>,
+    /// Changes whenever the overlay does.
+    pub version: u64,
 }
 
 impl Picture {
     /// Unlike `clone`, this reuses the memory that it has.
     pub fn copy_from(&mut self, other: &Self) {
-        (self.size, self.backdrop) = (other.size, other.backdrop);
         self.models.clone_from(&other.models);
-        self.overlay.clone_from(&other.overlay);
-        self.atlas = other.atlas.clone();
+        if self.version != other.version {
+            (self.size, self.backdrop, self.version) = (other.size, other.backdrop, other.version);
+            self.overlay.clone_from(&other.overlay);
+            self.atlas = other.atlas.clone();
+        }
     }
 }
 
@@ -60,6 +58,8 @@ pub struct Placement {
 pub struct OverlayVertex {
     pub position: [f32; 2],
     pub texel: [f32; 2],
+    /// The distances in pixels to two opposite edges. The shape fades out over the last pixel.
+    pub edges: [f32; 2],
     pub colour: [u8; 4],
 }
 

@@ -67,31 +67,28 @@ impl Display for RunReport {
                 }
             }
         }
-        if self.range.is_none() {
-            writeln!(
-                f,
-                "  Spin        {:.1}°/s measured{}, {} triangles",
-                self.spin_deg_s,
-                match self.strategies.is_empty()
-                    || self.strategies.iter().any(|it| it.name == self.strategy)
-                {
-                    true => format!(", ending on {}", self.strategy.name()),
-                    false => String::new(),
-                },
-                self.triangles
-            )?;
-        }
+        let (speed, strategy) = (self.spin_deg_s, self.strategy.name());
+        let strategy = match self.strategy {
+            Strategy::Steady => String::new(),
+            _ => format!(", ending on {strategy}"),
+        };
+        writeln!(
+            f,
+            "  Spin        {speed:.1}°/s measured{strategy}, {} triangles",
+            self.triangles
+        )?;
         writeln!(f, "  CPU         {:.0}% of one core", self.cpu_percent)?;
         if let Some(observed) = self.vsync_in_words() {
             writeln!(f, "  Vsync       {} at the end, {observed}", self.vsync)?;
         }
-        if self.stretches.len() > 1 {
-            writeln!(f, "\n{}", mode_table(&self.stretches))?;
+        let modes: Vec<_> = self.stretches.iter().copied().filter(Stretch::was_tried).collect();
+        if modes.len() > 1 {
+            writeln!(f, "\n{}", mode_table(&modes))?;
         }
         if let Some(lanes) = &self.range {
             let header = row("method", ["missiles", "hits", "rounds due", "rounds fired"]);
             let rows = lanes.iter().map(|it| {
-                row(it.method, [it.missiles, it.hits, it.rounds_expected, it.rounds_fired])
+                row(it.name, [it.missiles, it.hits, it.rounds_expected, it.rounds_fired])
             });
             writeln!(f, "\n{}", table([header].into_iter().chain(rows)))?;
         }

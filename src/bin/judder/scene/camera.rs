@@ -31,6 +31,8 @@ impl Camera {
 
     /// How a model that has turned and rolled by these degrees lies before the eye.
     pub fn orientation(&self, angle: f64, roll: f64) -> Rotation3<f32> {
+        // Wrapped first, so that it is still precise as an `f32`.
+        let angle = angle.rem_euclid(360.0);
         let about = |axis, degrees: f32| Rotation3::from_axis_angle(&axis, degrees.to_radians());
         about(Vector3::z_axis(), -roll as f32)
             * about(Vector3::x_axis(), self.pitch)

@@ -12,15 +12,13 @@ use std::time::Duration;
 const MEMORY: f64 = 0.5;
 
 pub struct Lanes {
-    /// Whether they have been on screen in this run.
-    pub seen: bool,
     /// Where real time would have turned the model, in degrees.
     pub true_angle: f64,
     /// Clamped real time, in seconds.
     pub true_trail: Trail,
     lanes: PerStrategy<Lane>,
     motion: MotionErrors,
-    /// Real time, faded as each lane's `recent_steps` is.
+    /// Clamped real time, faded as each lane's `recent_steps` is.
     recent_time: f64,
     scoring: bool,
     unscored: Duration,
@@ -45,12 +43,12 @@ pub struct Figures {
     pub drift_ms: f64,
     /// `None` while frames are too long to be scored.
     pub error_ms: Option<f64>,
-    /// Of real time, stalls and all.
+    /// Of clamped real time, as the drift is.
     pub speed_percent: f64,
 }
 
 impl Lanes {
-    pub fn new(seen: bool) -> Self {
+    pub fn new() -> Self {
         let lane = |strategy| Lane {
             lead: 0.0,
             trail: Trail::default(),
@@ -61,7 +59,6 @@ impl Lanes {
             mean_squared_error: 0.0,
         };
         Self {
-            seen,
             true_angle: 0.0,
             true_trail: Trail::default(),
             lanes: Strategy::ALL.map(lane),
@@ -94,7 +91,7 @@ impl Lanes {
         let real = time.raw.min(MAX_STEP);
         let kept = share_kept(time.raw);
         self.true_trail.advance(real.as_secs_f64());
-        self.recent_time = self.recent_time * kept + time.raw.as_secs_f64();
+        self.recent_time = self.recent_time * kept + real.as_secs_f64();
         self.true_angle = (self.true_angle + velocity * real.as_secs_f64()).rem_euclid(360.0);
         for lane in &mut self.lanes {
             let step = lane.stepper.step(time.measured, step_in_use);

@@ -2,8 +2,10 @@
 
 pub mod bars;
 mod camera;
+pub mod dial;
 pub mod lanes;
 pub mod range;
+pub mod rates;
 mod spin;
 pub mod trail;
 
@@ -14,17 +16,24 @@ use crate::input::Input;
 use crate::settings::{SceneKind, Settings};
 use crate::timing::FrameTime;
 use bars::Bars;
+use judder::MAX_STEP;
 use lanes::Lanes;
+use nalgebra::Rotation3;
 use range::Range;
+use rates::Rates;
 use std::time::Duration;
+
+/// A scene that was left sooner than this was only passed through.
+const WATCHED: Duration = Duration::from_secs(2);
 
 pub struct Scene {
     pub spin: Spin,
     pub camera: Camera,
     pub lanes: Lanes,
+    pub rates: Rates,
     pub bars: Bars,
-    /// In that scene only.
-    pub range: Option<Range>,
+    pub range: Range,
+    time_in_lanes: Duration,
 }
 
 impl Scene {
@@ -32,22 +41,43 @@ impl Scene {
         Self {
             spin: Spin::new(settings.speed),
             camera: Camera::default(),
-            lanes: Lanes::new(settings.show_lanes),
+            lanes: Lanes::new(),
+            rates: Rates::default(),
             bars: Bars::default(),
-            range: (settings.scene == SceneKind::Range).then(Range::new),
+            range: Range::new(),
+            time_in_lanes: Duration::ZERO,
         }
     }
 
-    /// `step` turns the model. The lanes and the range make steps of their own from `time`.
-    pub fn advance(&mut self, step: Duration, time: FrameTime) {
+    /// `step` turns the model. The lanes, the rates and the range make their own steps from `time`.
+    pub fn advance(&mut self, step: Duration, time: FrameTime, settings: &Settings) {
         self.lanes.advance(time, step, self.spin.velocity());
         self.spin.advance(step);
-        self.bars.advance(self.spin.turned);
-        if let Some(range) = &mut self.range
-            && !self.spin.paused
-        {
-            range.advance(time.raw, range::missile_speed(self.spin.speed()));
+        match settings.scene {
+            SceneKind::Spin if settings.show_lanes => self.time_in_lanes += time.raw,
+            SceneKind::Spin => {}
+            SceneKind::Rates => {
+                self.rates.advance(time.measured.min(MAX_STEP), self.spin.velocity())
+            }
+            SceneKind::Bars => self.bars.advance(self.spin.turned),
+            SceneKind::Range if self.spin.paused => {}
+            SceneKind::Range => {
+                self.range.advance(time.raw, range::missile_speed(self.spin.speed()))
+            }
         }
+    }
+
+    /// How the model lies before the eye once it has turned by `angle` degrees.
+    pub fn orientation(&self, angle: f64) -> Rotation3<f32> {
+        self.camera.orientation(angle, self.spin.roll)
+    }
+
+    pub fn lanes_were_watched(&self, settings: &Settings) -> bool {
+        settings.in_lanes() || self.time_in_lanes >= WATCHED
+    }
+
+    pub fn range_was_watched(&self, settings: &Settings) -> bool {
+        settings.scene == SceneKind::Range || self.range.trigger_held >= WATCHED
     }
 
     pub fn apply(&mut self, input: &Input, settings: &Settings) {
@@ -59,15 +89,12 @@ impl Scene {
             Input::Orbit { right, down } => self.camera.orbit(right, down),
             Input::Zoom(notches) => self.camera.zoom_by(notches),
             Input::Point(place) => self.bars.pointer = Some(place),
-            Input::NextScene => self.range = (settings.scene == SceneKind::Range).then(Range::new),
-            Input::ToggleLanes => {
-                self.lanes.seen = true;
-                self.lanes.line_up(self.spin.angle);
-            }
+            Input::NextScene => self.rates = Rates::default(),
+            Input::ToggleLanes => self.lanes.line_up(self.spin.dial.angle),
             Input::Reset => {
                 self.spin.reset(settings.speed);
-                self.lanes.line_up(self.spin.angle);
-                self.range = self.range.as_ref().map(|_| Range::new());
+                self.lanes.line_up(0.0);
+                (self.rates, self.range) = (Rates::default(), Range::new());
                 self.camera = Camera::default();
             }
             _ => {}
@@ -75,10 +102,10 @@ impl Scene {
     }
 
     /// The speed that the keys change, rounded, and its unit.
-    pub fn asked_speed(&self) -> (i32, &'static str) {
-        let (speed, unit) = match self.range {
-            Some(_) => (range::missile_speed(self.spin.speed()), " m/s"),
-            None => (self.spin.speed(), "°/s"),
+    pub fn asked_speed(&self, settings: &Settings) -> (i32, &'static str) {
+        let (speed, unit) = match settings.scene {
+            SceneKind::Range => (range::missile_speed(self.spin.speed()), " m/s"),
+            _ => (self.spin.speed(), "°/s"),
         };
         (if self.spin.paused { 0 } else { speed.round() as i32 }, unit)
     }

@@ -1,5 +1,6 @@
 //! The model's rotation: everything that happens over time is scaled by the step.
 
+use super::dial::Dial;
 use crate::input::Held;
 use std::time::Duration;
 
@@ -11,8 +12,7 @@ const ROLL_PER_SECOND: f64 = 180.0;
 
 /// Angles are in degrees, and `f64`: an `f32` total runs 4% fast after an hour at 1000 FPS.
 pub struct Spin {
-    /// Wrapped, so that it is still precise as an `f32` on the GPU.
-    pub angle: f64,
+    pub dial: Dial,
     pub roll: f64,
     /// All the rotation so far, neither wrapped nor reset.
     pub turned: f64,
@@ -23,7 +23,14 @@ pub struct Spin {
 
 impl Spin {
     pub fn new(speed: f64) -> Self {
-        Self { angle: 0.0, roll: 0.0, turned: 0.0, paused: false, held: Held::default(), speed }
+        Self {
+            dial: Dial::default(),
+            roll: 0.0,
+            turned: 0.0,
+            paused: false,
+            held: Held::default(),
+            speed,
+        }
     }
 
     pub fn reset(&mut self, speed: f64) {
@@ -50,7 +57,7 @@ impl Spin {
         self.accelerate(self.held.throttle * THROTTLE_PER_SECOND * seconds);
         self.roll = (self.roll + self.held.roll * ROLL_PER_SECOND * seconds).rem_euclid(360.0);
         let turn = self.velocity() * seconds;
-        self.angle = (self.angle + turn).rem_euclid(360.0);
+        self.dial.turn(turn);
         self.turned += turn;
     }
 

@@ -8,12 +8,10 @@ use crate::scene::bars::ROWS;
 /// Everything crosses the window once in this many degrees of the spin.
 const DEGREES_ACROSS: f64 = 120.0;
 const BARS: u32 = 5;
-const BAR: Colour = [150, 162, 190, 255];
-/// Behind text a bar is dim, but it still runs from top to bottom.
-const DIM_BAR: Colour = [34, 40, 56, 255];
+const BAR: Colour = [112, 126, 158, 255];
 
 /// Returns the area below the hint.
-pub fn hint(canvas: &mut Canvas, area: Rect) -> Rect {
+fn hint(canvas: &mut Canvas, area: Rect) -> Rect {
     let mut flow = Flow::new(area);
     flow.item(canvas, (TEXT, "Tearing"), (DIM, "splits a bar"));
     flow.item(canvas, (TEXT, "Judder"), (DIM, "makes ticks uneven"));
@@ -21,7 +19,12 @@ pub fn hint(canvas: &mut Canvas, area: Rect) -> Rect {
     flow.rest(canvas)
 }
 
-pub fn scene(canvas: &mut Canvas, whole: Rect, mut stage: Rect, view: &View) {
+/// `stage` is what the HUD leaves, if that is shown.
+pub fn scene(canvas: &mut Canvas, whole: Rect, stage: Option<Rect>, view: &View) {
+    let mut stage = stage.map_or(whole, |stage| hint(canvas, stage));
+    if stage.height < whole.height {
+        stage.cut_top((canvas.line() / 3.0).round());
+    }
     let (bars, line) = (&view.scene.bars, canvas.line());
     let across = |degrees: f64| (degrees / DEGREES_ACROSS).rem_euclid(1.0) as f32 * whole.width;
 
@@ -31,10 +34,7 @@ pub fn scene(canvas: &mut Canvas, whole: Rect, mut stage: Rect, view: &View) {
     let (spacing, width) = (whole.width / BARS as f32, (whole.width / 32.0).ceil());
     for bar in 0..=BARS {
         let x = (across(bars.rows[0].0[0]) % spacing + (bar as f32 - 1.0) * spacing).round();
-        let (mut column, margin) = (Rect { x, width, ..whole }, whole.bottom() - stage.bottom());
-        canvas.fill(column.cut_top(stage.y), DIM_BAR);
-        canvas.fill(column.cut_bottom(margin), DIM_BAR);
-        canvas.fill(column, BAR);
+        canvas.fill(Rect { x, width, ..stage }, BAR);
     }
     canvas.picture.overlay.rotate_left(in_front);
     canvas.picture.backdrop = canvas.picture.overlay.len() - in_front;
@@ -53,7 +53,7 @@ pub fn scene(canvas: &mut Canvas, whole: Rect, mut stage: Rect, view: &View) {
             centre: [across(trail.0[0]), row.centre()[1]],
             radius: (0.47 * row.height.min(whole.width / 3.0) * view.scene.camera.zoom.min(1.0))
                 .max(1.0),
-            orientation: view.scene.camera.orientation(0.0, view.scene.spin.roll),
+            orientation: view.scene.orientation(0.0),
         });
     }
     if let Some(pointer) = bars.pointer {

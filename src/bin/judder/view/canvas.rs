@@ -6,18 +6,22 @@ use std::fmt::{self, Display, Write};
 
 /// More than any scene draws, so that the list never grows during a run.
 const VERTICES: usize = 1 << 16;
-const DEGREES_PER_ARC_QUAD: f64 = 6.0;
+const DEGREES_PER_ARC_QUAD: f64 = 5.0;
+/// The atlas's first pixel, which is solid.
+const SOLID: [Point; 4] = [[0.5; 2]; 4];
+const HARD_EDGES: [[f32; 2]; 4] = [[1.0; 2]; 4];
 
 pub type Colour = [u8; 4];
 pub type Point = [f32; 2];
 
+pub const PANEL: Colour = [27, 32, 45, 255];
 // The accents are from Okabe and Ito's palette, which survives every common colour blindness.
 pub const TEXT: Colour = [232, 236, 244, 255];
 pub const DIM: Colour = [146, 156, 176, 255];
 pub const FAINT: Colour = [58, 66, 84, 255];
 pub const BLUE: Colour = [86, 180, 233, 255];
 pub const PINK: Colour = [204, 121, 167, 255];
-pub const GREEN: Colour = [0, 180, 130, 255];
+pub const YELLOW: Colour = [240, 228, 66, 255];
 pub const ORANGE: Colour = [230, 159, 0, 255];
 
 #[derive(Clone, Copy, Debug)]
@@ -92,7 +96,27 @@ impl Canvas {
 
     /// The corners go round the shape.
     pub fn quad(&mut self, corners: [Point; 4], colour: Colour) {
-        self.push_quad(corners, [[0.5; 2]; 4], colour);
+        self.push_quad(corners, SOLID, HARD_EDGES, colour);
+    }
+
+    /// A quad whose first and third sides are `width` apart, and fade out over a pixel.
+    fn soft_quad(&mut self, corners: [Point; 4], width: f32, colour: Colour) {
+        let edges = [[0.0, width], [0.0, width], [width, 0.0], [width, 0.0]];
+        self.push_quad(corners, SOLID, edges, colour);
+    }
+
+    /// A backing for so many columns and lines of text. `place` is from 0, the left or top of
+    /// `area`, to 1. Returns where the text goes.
+    pub fn panel(&mut self, area: Rect, place: Point, columns: usize, lines: usize) -> Rect {
+        let padding = (self.line() / 2.0).round();
+        let width = columns as f32 * self.font.advance(false) + 2.0 * padding;
+        let height = lines as f32 * self.line() + 2.0 * padding;
+        let x = (area.x + place[0] * (area.width - width)).round();
+        let y = (area.y + place[1] * (area.height - height)).round();
+        let panel = Rect { x, y, width, height };
+        self.fill(panel, FAINT);
+        self.fill(panel.inset(self.hair()), PANEL);
+        panel.inset(padding)
     }
 
     pub fn centred(&mut self, row: Rect, colour: Colour, text: impl Display) {
@@ -114,32 +138,45 @@ impl Canvas {
     /// A band between two radii, from a clock-face angle and sweeping so many degrees.
     pub fn arc(
         &mut self,
-        [x, y]: Point,
+        centre: Point,
         [inner, outer]: [f32; 2],
         [from, sweep]: [f64; 2],
         colour: Colour,
     ) {
-        let outer = outer.max(inner + 1.0);
+        let (inner, outer) = (inner - 0.5, outer + 0.5);
         let quads = (sweep.abs() / DEGREES_PER_ARC_QUAD).ceil();
-        let point = |quad: u32, radius: f32| {
-            let (sin, cos) = (from + sweep * f64::from(quad) / quads).to_radians().sin_cos();
-            [x + radius * sin as f32, y - radius * cos as f32]
-        };
-        for quad in 0..quads as u32 {
-            let next = quad + 1;
-            self.quad(
-                [point(quad, inner), point(quad, outer), point(next, outer), point(next, inner)],
-                colour,
-            );
+        let point =
+            |quad: u32, radius| polar(centre, radius, from + sweep * f64::from(quad) / quads);
+        for (quad, next) in (0..quads as u32).zip(1..) {
+            let corners =
+                [point(quad, inner), point(next, inner), point(next, outer), point(quad, outer)];
+            self.soft_quad(corners, outer - inner, colour);
         }
+    }
+
+    /// A line `width` thick between two radii, at a clock-face angle.
+    pub fn spoke(
+        &mut self,
+        centre: Point,
+        radii: [f32; 2],
+        angle: f64,
+        width: f32,
+        colour: Colour,
+    ) {
+        let [across_x, across_y] = polar([0.0; 2], (width + 1.0) / 2.0, angle + 90.0);
+        let [inner, outer] = radii.map(|radius| polar(centre, radius, angle));
+        let corner = |[x, y]: Point, side: f32| [x + side * across_x, y + side * across_y];
+        let corners =
+            [corner(inner, -1.0), corner(outer, -1.0), corner(outer, 1.0), corner(inner, 1.0)];
+        self.soft_quad(corners, width + 1.0, colour);
     }
 
     /// A tick in `strip` at each place, newest first and fading with age.
     pub fn trail(&mut self, strip: Rect, places: impl ExactSizeIterator<Item = f32>) {
         let (count, width) = (places.len(), 2.0 * self.hair());
         for (age, x) in places.enumerate() {
-            let [red, green, blue, _] = if age == 0 { TEXT } else { BLUE };
-            let colour = [red, green, blue, (255 - 130 * age / count) as u8];
+            let colour =
+                faded(if age == 0 { TEXT } else { BLUE }, 1.0 - 0.5 * age as f32 / count as f32);
             if (strip.x..=strip.right() - width).contains(&x) {
                 self.fill(Rect { x: x.round(), y: strip.y.round(), width, ..strip }, colour);
             }
@@ -178,12 +215,23 @@ impl Canvas {
         if width > 0.0 {
             let on_screen = Rect { x: x + offset[0], y: y + offset[1], width, height };
             let in_atlas = Rect { x: texel[0], y: texel[1], width, height };
-            self.push_quad(corners(on_screen), corners(in_atlas), colour);
+            self.push_quad(corners(on_screen), corners(in_atlas), HARD_EDGES, colour);
         }
     }
 
-    fn push_quad(&mut self, positions: [Point; 4], texels: [Point; 4], colour: Colour) {
-        let vertex = |i: usize| OverlayVertex { position: positions[i], texel: texels[i], colour };
+    fn push_quad(
+        &mut self,
+        positions: [Point; 4],
+        texels: [Point; 4],
+        edges: [[f32; 2]; 4],
+        colour: Colour,
+    ) {
+        let vertex = |i: usize| OverlayVertex {
+            position: positions[i],
+            texel: texels[i],
+            edges: edges[i],
+            colour,
+        };
         self.picture.overlay.extend([0, 1, 2, 0, 2, 3].map(vertex));
     }
 }
@@ -192,11 +240,12 @@ impl Canvas {
 pub struct Flow {
     area: Rect,
     at: Point,
+    pub one_a_line: bool,
 }
 
 impl Flow {
     pub fn new(area: Rect) -> Self {
-        Self { area, at: [area.x, area.y] }
+        Self { area, at: [area.x, area.y], one_a_line: false }
     }
 
     /// An item is a fixed name and a value, each in its own colour.
@@ -209,7 +258,7 @@ impl Flow {
         let space = canvas.width_of(' ');
         let gap = if name.1.is_empty() { 0.0 } else { space };
         let width = canvas.width_of(name.1) + gap + canvas.width_of(&value.1);
-        if self.at[0] + width > self.area.right() {
+        if self.one_a_line || self.at[0] + width > self.area.right() {
             self.end_line(canvas);
         }
         if width <= self.area.width && self.at[1] + canvas.line() <= self.area.bottom() {
@@ -219,7 +268,7 @@ impl Flow {
         }
     }
 
-    pub fn end_line(&mut self, canvas: &Canvas) {
+    fn end_line(&mut self, canvas: &Canvas) {
         if self.at[0] > self.area.x {
             self.at = [self.area.x, self.at[1] + canvas.line()];
         }
@@ -243,6 +292,15 @@ impl Display for Figure {
             None => write!(f, "{:>1$}", "-", f.width().unwrap_or(1)),
         }
     }
+}
+
+pub fn faded([red, green, blue, _]: Colour, opacity: f32) -> Colour {
+    [red, green, blue, (255.0 * opacity) as u8]
+}
+
+fn polar([x, y]: Point, radius: f32, clock_face_degrees: f64) -> Point {
+    let (sin, cos) = clock_face_degrees.to_radians().sin_cos();
+    [x + radius * sin as f32, y - radius * cos as f32]
 }
 
 fn corners(rect: Rect) -> [Point; 4] {

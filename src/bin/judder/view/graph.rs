@@ -1,16 +1,16 @@
 //! The scrolling trace of frame times, with marks for what happened on screen.
 
 use super::View;
-use super::canvas::{BLUE, Canvas, Colour, DIM, FAINT, GREEN, ORANGE, PINK, Rect, TEXT};
-use super::status::ROOMY_COLUMNS;
+use super::canvas::{BLUE, Canvas, Colour, DIM, FAINT, ORANGE, PINK, Rect, TEXT, YELLOW};
 use crate::measure::history::Slice;
 
+const ROOMY_COLUMNS: usize = 72;
 /// The graph's least height, in frames of the length that they should be.
 const HEADROOM: f32 = 2.2;
 
 type Mark = (&'static str, Colour, fn(&Slice) -> bool);
 const MARKS: [Mark; 2] =
-    [("dropped", PINK, |it| it.dropped), ("repeated", GREEN, |it| it.repeated)];
+    [("dropped", PINK, |it| it.dropped), ("repeated", YELLOW, |it| it.repeated)];
 
 pub fn frame_times(canvas: &mut Canvas, mut area: Rect, view: &View) {
     let (line, hair, slices) = (canvas.line(), canvas.hair(), &view.meters.history.slices);

@@ -2,25 +2,28 @@
 
 mod bars;
 mod canvas;
+mod dial;
 mod font;
 mod graph;
 mod lanes;
+mod panels;
 mod range;
+mod rates;
 mod status;
 #[cfg(test)]
 mod tests;
-mod title;
 
 pub use canvas::Canvas;
-pub use title::Title;
 
 use crate::measure::meters::Meters;
+use crate::measure::vsync::Observed;
 use crate::render::{Placement, Size};
 use crate::scene::Scene;
 use crate::settings::{SceneKind, Settings};
 use canvas::{Colour, ORANGE, Rect, TEXT};
 use std::time::Duration;
 
+const NO_EFFECT: &str = "Vsync has no effect here: press C to cap";
 /// Long enough to read an error.
 const WARNING_TIME: Duration = Duration::from_secs(10);
 /// The HUD is left out of a picture smaller than this, in lines of text.
@@ -53,69 +56,73 @@ pub struct View<'a> {
 }
 
 impl View<'_> {
-    fn current_notice(&self) -> Option<&Notice> {
-        self.notice.filter(|notice| self.meters.elapsed < notice.until)
+    fn current_notice(&self) -> Option<(Colour, &str)> {
+        let dead_vsync = self.settings.pacing.vsync && self.meters.vsync.latest() == Observed::Free;
+        let notice = self.notice.filter(|notice| self.meters.elapsed < notice.until);
+        let notice = notice.map(|notice| (notice.colour, notice.text.as_str()));
+        notice.or((dead_vsync && self.settings.hud).then_some((ORANGE, NO_EFFECT)))
     }
 
     /// Makes the canvas's picture afresh.
     pub fn compose(&self, canvas: &mut Canvas, size: Size) {
-        canvas.picture.size = size;
-        canvas.picture.models.clear();
-        canvas.picture.overlay.clear();
+        let picture = &mut canvas.picture;
+        (picture.size, picture.backdrop, picture.version) = (size, 0, picture.version + 1);
+        picture.models.clear();
+        picture.overlay.clear();
         let whole = Rect { x: 0.0, y: 0.0, width: size.width as f32, height: size.height as f32 };
-        canvas.picture.backdrop = 0;
         canvas.font.resize(font_size(whole));
         let line = canvas.line();
         let fits = whole.width >= LEAST_LINES[0] * line && whole.height >= LEAST_LINES[1] * line;
         let hud = self.settings.hud && fits;
 
-        let mut stage = whole.inset((line / 2.0).round());
-        if hud {
-            stage = self.hud(canvas, stage);
+        let inside = whole.inset((line / 2.0).round());
+        let mut stage = if hud { self.hud(canvas, inside) } else { inside };
+        match self.settings.scene {
+            SceneKind::Spin if self.settings.show_lanes => lanes::grid(canvas, stage, self),
+            SceneKind::Spin => {
+                // The dial is round, so it can rise between the figures in the top corners.
+                let clear_of_text = whole.width >= 40.0 * line && whole.height >= 30.0 * line;
+                let top = if clear_of_text { inside.y } else { stage.y.min(inside.y + 3.0 * line) };
+                stage = Rect { y: top, height: stage.bottom() - top, ..stage };
+                self.lone_model(canvas, stage, fits);
+            }
+            SceneKind::Rates => rates::scene(canvas, stage, self),
+            SceneKind::Bars => bars::scene(canvas, whole, hud.then_some(stage), self),
+            SceneKind::Range => range::scene(canvas, stage, &self.scene.range, self),
         }
-        // A notice may cover a little of the lone model, which then need not move, but never text.
-        let above_notice = if hud || self.current_notice().is_some() && fits {
-            status::notice(canvas, stage, self)
-        } else {
-            stage
-        };
-        if let Some(range) = &self.scene.range {
-            range::scene(canvas, above_notice, range, self);
-        } else if self.settings.scene == SceneKind::Bars {
-            let stage = if hud { bars::hint(canvas, above_notice) } else { whole };
-            bars::scene(canvas, whole, stage, self);
-        } else if self.settings.in_lanes() {
-            lanes::grid(canvas, above_notice, self);
-        } else {
-            let (spin, camera) = (&self.scene.spin, &self.scene.camera);
-            let radius = (stage.width.min(stage.height) / 2.0).min(0.335 * whole.height);
-            canvas.picture.models.push(Placement {
-                centre: stage.centre(),
-                radius: radius.max(1.0) * camera.zoom,
-                orientation: camera.orientation(spin.angle, spin.roll),
-            });
+        if let Some((colour, text)) = self.current_notice().filter(|_| fits) {
+            stage = panels::notice(canvas, stage, colour, text);
+        }
+        if hud && self.settings.help {
+            panels::help(canvas, inside, self);
+        } else if hud {
+            panels::modes(canvas, stage, self);
         }
         canvas.picture.atlas = canvas.font.atlas.clone();
+    }
+
+    fn lone_model(&self, canvas: &mut Canvas, stage: Rect, with_dial: bool) {
+        let (centre, dial) = (stage.centre(), &self.scene.spin.dial);
+        let radius = (stage.width.min(stage.height) / 2.0).max(1.0) * self.scene.camera.zoom;
+        if with_dial {
+            dial::with_model(canvas, centre, radius, dial, self);
+        } else {
+            let orientation = self.scene.orientation(dial.angle);
+            canvas.picture.models.push(Placement { centre, radius, orientation });
+        }
     }
 
     /// Returns the area that is left for the scene.
     fn hud(&self, canvas: &mut Canvas, area: Rect) -> Rect {
         let line = canvas.line();
-        let low = area.height < 24.0 * line;
         let mut stage = status::header(canvas, area, self);
-        // In a small window, the list of keys needs all the room.
-        if self.settings.help && low {
-            return stage;
-        }
         status::keys(canvas, stage.cut_bottom(line), self);
         stage.cut_bottom((line / 3.0).round());
-        if !low {
-            graph::frame_times(canvas, stage.cut_bottom(5.0 * line), self);
-        } else if self.settings.scene == SceneKind::Spin && !self.settings.in_lanes() {
-            graph::frame_times(canvas, stage.cut_bottom(3.0 * line), self);
+        let has_room = area.height >= 24.0 * line && self.settings.scene != SceneKind::Rates;
+        if has_room || self.settings.shows_lone_model() {
+            graph::frame_times(canvas, stage.cut_bottom(4.0 * line), self);
         }
-        stage.cut_bottom((line / 3.0).round());
-        status::modes(canvas, stage, self)
+        stage
     }
 }
 

@@ -1,7 +1,7 @@
 //! The firing range: three lanes, each with its jet, missiles and gun.
 
 use super::View;
-use super::canvas::{BLUE, Canvas, Colour, DIM, FAINT, ORANGE, Point, Rect, TEXT};
+use super::canvas::{BLUE, Canvas, Colour, DIM, FAINT, ORANGE, Point, Rect, TEXT, faded};
 use crate::measure::score::RangeResult;
 use crate::scene::range::{
     self, Alley, JET_AT, JET_LENGTH, MISSILE_LENGTH, RANGE_LENGTH, ROUNDS_PER_SECOND, Range,
@@ -65,9 +65,10 @@ fn limits(canvas: &mut Canvas, area: &mut Rect, roomy: bool, view: &View) {
 }
 
 fn heading(canvas: &mut Canvas, row: Rect, lane: &Alley, result: &RangeResult, roomy: bool) {
-    let RangeResult { method, missiles, hits, rounds_expected: due, rounds_fired: fired } = result;
+    let RangeResult { name, missiles, hits, rounds_expected: due, rounds_fired: fired, .. } =
+        result;
     let colour = |short: bool| if short { ORANGE } else { BLUE };
-    let at = canvas.text([row.x, row.y], TEXT, format_args!("{method:11}"));
+    let at = canvas.text([row.x, row.y], TEXT, format_args!("{name:12}"));
     let at = canvas.text(at, colour(hits < missiles), format_args!("hits {hits}/{missiles}  "));
     // The round that is due may still be waiting for its step.
     canvas.text(at, colour(fired + 1 < *due), format_args!("rounds {fired}/{due}"));
@@ -104,12 +105,12 @@ fn flight(canvas: &mut Canvas, strip: Rect, lane: &Alley) {
     trail(canvas, 0.0, RANGE_LENGTH, FAINT);
     JET.into_iter().for_each(|quad| shape(canvas, x(JET_AT), quad, DIM));
     if let Some(left @ 0.0..) = lane.missiles.last_hit.map(|time| 1.0 - age(time) / HIT_FADES) {
-        burst(canvas, [x(JET_AT), y], up * (5.0 - 2.0 * left), faded(BLUE, left));
+        burst(canvas, [x(JET_AT), y], up * (5.0 - 2.0 * left), faded(BLUE, left.sqrt()));
     }
     // The two places that the last miss was seen in, one on each side of the jet.
     if let Some((time, miss)) = lane.missiles.last_miss.filter(|(time, _)| age(*time) < MISS_FADES)
     {
-        let colour = faded(ORANGE, 1.0 - age(time) / MISS_FADES);
+        let colour = faded(ORANGE, (1.0 - age(time) / MISS_FADES).sqrt());
         trail(canvas, miss.previous, miss.nose, colour);
         [miss.previous, miss.nose].into_iter().for_each(|nose| missile(canvas, nose, colour));
     }
@@ -138,8 +139,4 @@ fn burst(canvas: &mut Canvas, [x, y]: Point, radius: f32, colour: Colour) {
         };
         canvas.quad([[x, y], point(-0.5, 0.4), point(0.0, 1.0), point(0.5, 0.4)], colour);
     }
-}
-
-fn faded([red, green, blue, _]: Colour, left: f32) -> Colour {
-    [red, green, blue, (255.0 * left.sqrt()) as u8]
 }

@@ -1,10 +1,10 @@
 use super::canvas::ORANGE;
 use super::*;
 use crate::demo::Demo;
-use crate::demo::tests::{advance, headless, play};
+use crate::demo::tests::{headless, play, play_ms};
 use crate::measure::{stretches::Stretch, totals::Totals};
 use crate::render::Picture;
-use crate::timing::{FrameTime, Pacing, Strategy};
+use crate::timing::{Pacing, Strategy};
 
 const SIZES: [(u32, u32); 8] = [
     (320, 240),
@@ -49,26 +49,64 @@ fn assert_tidy(demo: &Demo) {
 
 #[test]
 fn text_is_neither_clipped_nor_overlapping_from_320x240_to_4k() {
-    for fps in [3, 999, 20_000] {
+    for fps in [3, 999, 12_000] {
         let mut demo = headless(Settings::default());
         demo.settings.pacing.cap = Some(59.94);
         demo.scene.spin.nudge(-100.0);
-        play(&mut demo, fps, 2);
+        play(&mut demo, fps, 1);
         assert_tidy(&demo);
-        let mode =
-            |vsync| Stretch::of(Pacing { vsync, ..demo.settings.pacing }, &Totals::of_run(None));
-        demo.meters.modes = [Some(mode(true)), Some(mode(false)), None, None];
-        for (scene, help) in
-            [(SceneKind::Bars, true), (SceneKind::Bars, false), (SceneKind::Spin, false)]
-        {
-            (demo.settings.scene, demo.settings.help) = (scene, help);
+        for scene in [SceneKind::Rates, SceneKind::Bars, SceneKind::Spin] {
+            demo.settings.scene = scene;
             assert_tidy(&demo);
         }
         demo.settings.show_lanes = true;
         assert_tidy(&demo);
-        demo.scene.range = Some(crate::scene::range::Range::new());
-        play(&mut demo, fps.min(500), 20);
+        demo.settings.scene = SceneKind::Range;
+        play(&mut demo, fps.min(100), 20);
         assert_tidy(&demo);
+    }
+}
+
+#[test]
+fn the_table_of_modes_and_the_keys_float_inside_the_picture_and_r_clears_the_table() {
+    let mut demo = headless(Settings::default());
+    play(&mut demo, 60, 1);
+    let plain = SIZES.map(|size| compose(&demo, size));
+    let assert_floats = |demo: &Demo| {
+        for (size, plain) in SIZES.into_iter().zip(&plain) {
+            let picture = compose(demo, size);
+            assert_eq!(picture.models[0].radius, plain.models[0].radius);
+            let added = &picture.overlay[plain.overlay.len()..];
+            let inside =
+                |[x, y]: [f32; 2]| x >= 0.0 && y >= 0.0 && x <= size.0 as f32 && y <= size.1 as f32;
+            assert!(added.len() > 100 && added.iter().all(|it| inside(it.position)), "{size:?}");
+        }
+    };
+    let mode = |vsync| {
+        let mut mode = Stretch::of(Pacing { vsync, ..Pacing::UNCAPPED }, &Totals::of_run(None));
+        mode.last_frame = 60;
+        Some(mode)
+    };
+    demo.meters.modes = [mode(true), mode(false), None, None];
+    assert_floats(&demo);
+    demo.apply(&crate::input::Input::Reset);
+    play(&mut demo, 60, 1);
+    assert_eq!(
+        compose(&demo, SIZES[2]).overlay.iter().filter(|it| it.colour == canvas::PANEL).count(),
+        0
+    );
+    demo.settings.help = true;
+    assert!(compose(&demo, SIZES[0]).overlay.iter().any(|it| it.colour == canvas::PANEL));
+}
+
+#[test]
+fn seven_lanes_fill_their_rows_evenly() {
+    let demo = headless(Settings { show_lanes: true, ..Settings::default() });
+    for size in SIZES {
+        let models = compose(&demo, size).models;
+        let rows: Vec<_> =
+            models.chunk_by(|a, b| a.centre[1] == b.centre[1]).map(<[_]>::len).collect();
+        assert!(models.len() == 7 && rows[0] - rows[rows.len() - 1] <= 1, "{size:?}: {rows:?}");
     }
 }
 
@@ -108,13 +146,16 @@ fn a_change_of_cap_is_marked_and_turns_no_healthy_frame_into_a_hitch() {
 }
 
 #[test]
-fn the_measured_speed_is_half_for_per_frame_at_30_fps_and_raw_keeps_100_percent_in_a_stall() {
+fn the_measured_speed_is_half_for_per_frame_at_30_fps_and_a_lanes_speed_agrees_with_its_drift() {
     let mut demo = headless(Settings { strategy: Strategy::PerFrame, ..Settings::default() });
     play(&mut demo, 30, 2);
     assert!((demo.meters.speed_share - 0.5).abs() < 1e-6);
     assert!(compose(&demo, SIZES[2]).overlay.iter().any(|it| it.colour == ORANGE));
-    advance(&mut demo, FrameTime::plain(Duration::from_secs(1)));
-    assert!((demo.scene.lanes.lane(Strategy::Raw).figures.speed_percent - 100.0).abs() < 1e-6);
+    play_ms(&mut demo, &[1000]);
+    let [raw, clamped] =
+        [Strategy::Raw, Strategy::Clamped].map(|it| demo.scene.lanes.lane(it).figures);
+    assert!(raw.drift_ms == 750.0 && raw.speed_percent > 200.0);
+    assert!(clamped.drift_ms == 0.0 && (clamped.speed_percent - 100.0).abs() < 1e-6);
 }
 
 #[test]

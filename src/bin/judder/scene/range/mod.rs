@@ -28,11 +28,12 @@ pub enum Method {
 }
 
 impl Method {
-    pub fn name(self) -> &'static str {
+    /// The JSON keeps `per-frame`, which elsewhere means motion that is not scaled at all.
+    fn key_and_name(self) -> (&'static str, &'static str) {
         match self {
-            Self::PerFrame => "per-frame",
-            Self::Fixed => "fixed",
-            Self::Swept => "swept",
+            Self::PerFrame => ("per-frame", "delta time"),
+            Self::Fixed => ("fixed", "fixed steps"),
+            Self::Swept => ("swept", "swept"),
         }
     }
 }
@@ -48,7 +49,7 @@ pub struct Range {
     pub lanes: [Alley; 3],
     fixed: FixedStep,
     /// In real time: rounds are due for what the clamp cuts too.
-    trigger_held: Duration,
+    pub trigger_held: Duration,
 }
 
 /// In metres a second.
@@ -81,7 +82,8 @@ impl Range {
 
     pub fn results(&self) -> [RangeResult; 3] {
         self.lanes.each_ref().map(|lane| RangeResult {
-            method: lane.method.name(),
+            method: lane.method.key_and_name().0,
+            name: lane.method.key_and_name().1,
             missiles: lane.missiles.finished,
             hits: lane.missiles.hits,
             rounds_expected: gun::rounds_due(self.trigger_held),
