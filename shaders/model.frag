@@ -1,11 +1,11 @@
 // Lights each pixel by sums and products alone: on a software renderer the pixels are the cost.
 
 // Without multisampling the outline is softened, by fading into the background as the surface
-// turns edge-on. How much of the model shows is `outline.x * head_on + outline.y`.
+// turns edge-on. How much of the model shows is `outline.x * seen.z + outline.y`.
 uniform vec2 outline;
 uniform vec3 background;
 
-noperspective in vec2 tilt;
+noperspective in vec3 seen;
 noperspective in vec3 paint;
 out vec4 pixel;
 
@@ -14,11 +14,10 @@ const vec2 LIGHT = vec2(-0.2, 0.29);
 const vec2 HIGHLIGHT = vec2(-0.25, 0.36);
 
 void main() {
-    float head_on = 1.0 - dot(tilt, tilt);
-    float light = 0.64 + dot(tilt, LIGHT) + 0.26 * head_on;
-    vec2 off_highlight = tilt - HIGHLIGHT;
+    float light = 0.9 + dot(seen.xy, LIGHT) - 0.26 * dot(seen.xy, seen.xy);
+    vec2 off_highlight = seen.xy - HIGHLIGHT;
     float gloss = max(1.0 - 5.0 * dot(off_highlight, off_highlight), 0.0);
     gloss *= gloss;
     vec3 lit = mix(paint * light, vec3(1.0, 0.96, 0.9), 0.6 * gloss * gloss);
-    pixel = vec4(mix(background, lit, clamp(outline.x * head_on + outline.y, 0.25, 1.0)), 1.0);
+    pixel = vec4(mix(background, lit, clamp(outline.x * seen.z + outline.y, 0.35, 1.0)), 1.0);
 }

@@ -8,9 +8,8 @@ uniform vec3 eye;
 uniform bool two_sided;
 
 // Perspective correction costs a division a pixel, and makes no visible difference to these.
-// `tilt` is the normal as seen from the eye: zero where the surface faces it, and of length one
-// where the surface is edge-on.
-noperspective out vec2 tilt;
+// `seen` is the normal with the eye on the Z axis: its Z is 1 head-on, and 0 edge-on.
+noperspective out vec3 seen;
 noperspective out vec3 paint;
 
 void main() {
@@ -20,7 +19,8 @@ void main() {
         facing = -facing;
     }
     // The shortest rotation that takes `to_eye` to the Z axis.
-    tilt = facing.xy - to_eye.xy * (dot(facing, to_eye) + facing.z) / (1.0 + to_eye.z);
+    seen.z = dot(facing, to_eye);
+    seen.xy = facing.xy - to_eye.xy * (seen.z + facing.z) / (1.0 + to_eye.z);
     paint = colour;
     gl_Position = to_clip * vec4(position, 1.0);
 }

@@ -9,5 +9,5 @@ out vec4 pixel;
 
 void main() {
     float cover = clamp(min(from_edges.x, from_edges.y), 0.0, 1.0);
-    pixel = vec4(ink.rgb, ink.a * cover * textureLod(atlas, atlas_point, 0.0).r);
+    pixel = vec4(ink.rgb, ink.a * cover * texelFetch(atlas, ivec2(atlas_point), 0).r);
 }

@@ -4,14 +4,13 @@ layout(location = 2) in vec2 edges;
 layout(location = 3) in vec4 colour;
 
 uniform vec2 picture_size;
-uniform sampler2D atlas;
 
 noperspective out vec2 atlas_point;
 noperspective out vec2 from_edges;
 flat out vec4 ink;
 
 void main() {
-    atlas_point = texel / vec2(textureSize(atlas, 0));
+    atlas_point = texel;
     from_edges = edges;
     ink = colour;
     gl_Position = vec4(position / picture_size * vec2(2.0, -2.0) + vec2(-1.0, 1.0), 0.0, 1.0);

@@ -29,8 +29,8 @@ fn the_model_is_there_and_a_later_frame_differs() {
 #[test]
 fn multisampling_changes_only_the_edges() {
     let desk = Desk::new();
-    desk.run("--headless --frames 1 --size 333x251 --no-hud --screenshot plain.png").text();
-    desk.run("--headless --frames 1 --size 333x251 --msaa 4 --no-hud --screenshot smooth.png")
+    desk.run("--headless --frames 1 --size 999x751 --no-hud --screenshot plain.png").text();
+    desk.run("--headless --frames 1 --size 999x751 --msaa 4 --no-hud --screenshot smooth.png")
         .text();
     let difference =
         Picture::read(&desk, "plain.png").difference(&Picture::read(&desk, "smooth.png"));

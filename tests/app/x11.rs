@@ -106,7 +106,7 @@ fn j_makes_one_hitch_and_h_hides_the_hud() {
         running.finish().text();
         Picture::read(&desk, "shot.png")
     });
-    assert!(shown.height_filled() > hidden.height_filled() + 0.1);
+    assert!(shown.has_text_in_its_corner() && !hidden.has_text_in_its_corner());
     assert_eq!(
         Log::read(&desk, "j.csv").numbers("frame_ms").iter().filter(|&&ms| ms >= 200.0).count(),
         1

@@ -69,6 +69,12 @@ impl Picture {
         self.pixels.chunks(self.width).filter(drawn).count() as f64 / self.height as f64
     }
 
+    /// Whether anything is drawn at the top left, where the frame rate goes.
+    pub fn has_text_in_its_corner(&self) -> bool {
+        let mut corner = self.pixels.chunks(self.width).take(40).flat_map(|row| &row[..80]);
+        corner.any(|&pixel| pixel != self.pixels[0])
+    }
+
     /// The share of pixels that plainly differ.
     pub fn difference(&self, other: &Self) -> f64 {
         let differ = |(a, b): &(&[u8; 3], &[u8; 3])| (0..3).any(|i| a[i].abs_diff(b[i]) > 16);

@@ -11,9 +11,7 @@ use std::mem::offset_of;
 /// In radii of the model: near enough for depth to show, far enough not to distort.
 const EYE_DISTANCE: f32 = 4.0;
 /// The width of the knot's soft outline, in pixels.
-const OUTLINE: f32 = 1.5;
-/// The outline ends where the shader's `head_on` falls to this, just inside the mesh's flat sides.
-const OUTLINE_END: f32 = 0.04;
+const OUTLINE: f32 = 2.0;
 
 pub struct ModelPass {
     gl: Gl,
@@ -75,10 +73,10 @@ impl ModelPass {
                 gl.enable(glow::CULL_FACE);
             }
             for placement in placements {
-                // Near the edge of a tube, `head_on` grows by two for each radius inwards.
-                let slope = TUBE_RADIUS as f32 * placement.radius / (2.0 * OUTLINE);
                 if self.solid && !multisampled {
-                    gl.uniform_2_f32(outline, slope, -slope * OUTLINE_END);
+                    // How far a tube's surface faces the eye, this near its edge.
+                    let facing = (2.0 * OUTLINE / (TUBE_RADIUS as f32 * placement.radius)).sqrt();
+                    gl.uniform_2_f32(outline, 1.0 / facing.min(0.6), 0.0);
                 } else {
                     gl.uniform_2_f32(outline, 0.0, 1.0);
                 }

@@ -10,7 +10,7 @@ const LONGEST_BAND: f64 = 9.0;
 
 /// Both fit within `radius`.
 pub fn with_model(canvas: &mut Canvas, centre: Point, radius: f32, dial: &Dial, view: &View) {
-    let (hair, length) = (canvas.hair(), (0.06 * radius).max(0.4 * canvas.line()));
+    let (hair, length) = (canvas.hair(), (0.05 * radius).max(0.4 * canvas.line()));
     let ring = [radius - length, radius];
     let behind = dial.marks.back().map_or(0.0, |oldest| dial.angle - oldest);
     let ahead = (360.0 - behind.abs()).copysign(behind);

@@ -121,6 +121,9 @@ impl View<'_> {
         let has_room = area.height >= 24.0 * line && self.settings.scene != SceneKind::Rates;
         if has_room || self.settings.shows_lone_model() {
             graph::frame_times(canvas, stage.cut_bottom(4.0 * line), self);
+            if !self.settings.shows_lone_model() {
+                stage.cut_bottom((line / 2.0).round());
+            }
         }
         stage
     }

@@ -12,9 +12,9 @@ type Column = (&'static str, &'static str, fn(&Stretch) -> Option<f64>);
 const MODE_COLUMNS: [Column; 5] = [
     ("   FPS", "", |it| Some(it.summary.fps.average)),
     (" shown", "", |it| Some(it.screen?.shown_fps)),
-    (" 1% low", "", |it| Some(it.summary.fps.low1_mean)),
+    ("  1% low", "", |it| Some(it.summary.fps.low1_mean)),
     (" latency", " ms", |it| Some(it.screen?.latency_ms?.p50)),
-    ("  CPU", "%", |it| it.cpu_percent),
+    ("   CPU", "%", |it| it.cpu_percent),
 ];
 
 /// The modes tried, in the bottom right corner of `area`.
