@@ -1,8 +1,8 @@
 // Lights each pixel by sums and products alone: on a software renderer the pixels are the cost.
 
 // Without multisampling the outline is softened, by fading into the background as the surface
-// turns edge-on. How much of the model shows is `outline.x * seen.z + outline.y`.
-uniform vec2 outline;
+// turns edge-on. The fade begins where `seen.z` falls to this. With 0 there is none.
+uniform float outline;
 uniform vec3 background;
 
 noperspective in vec3 seen;
@@ -19,5 +19,6 @@ void main() {
     float gloss = max(1.0 - 5.0 * dot(off_highlight, off_highlight), 0.0);
     gloss *= gloss;
     vec3 lit = mix(paint * light, vec3(1.0, 0.96, 0.9), 0.6 * gloss * gloss);
-    pixel = vec4(mix(background, lit, clamp(outline.x * seen.z + outline.y, 0.35, 1.0)), 1.0);
+    float cover = outline > 0.0 ? clamp(seen.z / outline, 0.35, 1.0) : 1.0;
+    pixel = vec4(mix(background, lit, cover), 1.0);
 }

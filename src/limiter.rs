@@ -44,7 +44,7 @@ impl Limiter {
     /// Takes the clock reading with which a frame starts, and moves the deadline on.
     pub fn start_frame(&mut self, now: Duration) {
         let stalled = now >= self.start_of(self.frames + 1);
-        // A caller that does not wait, or a clock that stepped back, must not leave a backlog.
+        // If the caller does not wait, or the clock steps back, deadlines must not run far ahead.
         let far_too_early = now < self.start_of(self.frames.saturating_sub(1));
         if self.frames == 0 || stalled || far_too_early {
             (self.origin, self.frames) = (now, 0);

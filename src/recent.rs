@@ -1,4 +1,4 @@
-//! How long something has lately taken at worst.
+//! The last few times that something took, for planning how long to allow it next time.
 
 use std::time::Duration;
 

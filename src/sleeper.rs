@@ -21,7 +21,7 @@ const GREATEST_MARGIN: Duration = Duration::from_millis(1);
 /// ```
 #[derive(Clone, Debug)]
 pub struct Sleeper {
-    /// How long after its alarm each recent spin began.
+    /// How late each recent sleep ended, with any work that the caller did before `wait_until`.
     delays: RecentTimes,
     alarm: Option<Duration>,
 }

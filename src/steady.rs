@@ -1,13 +1,10 @@
 //! A step that is both smooth and true. `docs/steady.md` gives its results.
 //!
 //! The step that looks right is the time until this frame is *shown*, and that lies in the future.
-//! The measured time is only the last frame's, plus the noise of waking up. So each frame:
+//! The measured time is only the last frame's, plus the noise of waking up. So `predict` estimates
+//! the next frame time, and `step` keeps the sum of its estimates close to real time.
 //!
-//! 1. A few moving averages predict the frame time, and the one with the least recent error is used.
-//! 2. An outlier is kept out of them. The step follows it only as far as outliers have lasted before.
-//! 3. The difference from real time is a debt, which is repaid slowly and is bounded.
-//!
-//! Times are seconds as `f64`, but for the debt, which is exact.
+//! Times are seconds as `f64`, except the debt to real time, which is whole nanoseconds.
 
 use crate::MAX_STEP;
 use std::time::Duration;
@@ -27,10 +24,11 @@ const LEAST_OUTLIER: f64 = 0.02;
 const NEW_RATE: i32 = 4;
 /// Two times within this share of each other are alike.
 const ALIKE: f64 = 0.15;
-/// The share of a large outlier to follow before any has been seen, and the weight of that guess.
+/// Until outliers have been seen to last or not, this share of a large one is followed. The guess
+/// also counts for this much of one observation, so real ones soon outweigh it.
 const FIRST_GUESS: f64 = 0.21;
-/// In nanoseconds. A debt inside the dead band is left alone: repaying it would pass the clock's
-/// noise on to the step. The bound is just inside the promised 25 ms.
+/// In nanoseconds. A debt inside the dead band is left alone, since repaying it would pass the
+/// clock's noise on to the step. The bound on the debt is just inside the promised 25 ms.
 const DEAD_BAND: i64 = 8_000_000;
 const BOUND: i64 = 24_900_000;
 const REPAYMENT_FRAMES: i64 = 64;
@@ -55,11 +53,7 @@ const REPAYMENT_FRAMES: i64 = 64;
 #[derive(Clone, Debug, Default)]
 pub struct Steady {
     averages: Averages,
-    /// Outliers in a row: positive if they were long frames, negative if short.
-    run: i32,
-    /// The outliers since the last ordinary frame: the first, and the sum of their errors.
-    first_outlier: f64,
-    outliers_sum: f64,
+    outliers: Outliers,
     persistence: Persistence,
     /// Measured time less the steps, in nanoseconds.
     debt: i64,
@@ -95,34 +89,70 @@ impl Steady {
         }
         let (expected, limit) = (self.averages.expected, self.averages.outlier_limit());
         let error = frame - expected;
+        let outlier = self.outliers.add(frame, error, limit);
+        // Just after a start the averages are still rough, so their outliers teach nothing.
+        self.persistence.learn(error, self.averages.frames > 1.0 / NOISE_WEIGHT);
+
+        // Rule 1: several outliers in a row are a new frame rate, so start again from it.
+        if self.averages.frames == 0.0 || self.outliers.run.abs() >= NEW_RATE {
+            (self.averages, self.outliers.run) = (Averages::starting_at(frame), 0);
+            return frame;
+        }
+
+        // Rule 2: otherwise the best average predicts. An outlier is clipped before it goes in.
+        let predicted = self.averages.learn(expected + error.clamp(-limit, limit));
+
+        // Rule 3: the step follows an outlier only as far as it is likely to last.
+        match outlier {
+            Outlier::Ignore => predicted,
+            Outlier::First => predicted + error * self.persistence.share_to_follow(error, expected),
+            Outlier::Lasting => frame,
+        }
+    }
+}
+
+enum Outlier {
+    /// An ordinary frame, or an outlier that will probably not come again.
+    Ignore,
+    First,
+    Lasting,
+}
+
+/// The outliers since the last ordinary frame.
+#[derive(Clone, Debug, Default)]
+struct Outliers {
+    /// How many in a row went the same way: positive if they were long frames, negative if short.
+    run: i32,
+    first: f64,
+    errors_sum: f64,
+}
+
+impl Outliers {
+    /// `error` is the frame time less the expected one, and beyond `limit` it is an outlier.
+    fn add(&mut self, frame: f64, error: f64, limit: f64) -> Outlier {
         if self.run == 0 {
-            (self.first_outlier, self.outliers_sum) = (frame, 0.0);
+            (self.first, self.errors_sum) = (frame, 0.0);
         }
         self.run = match error {
             _ if error > limit => self.run.max(0) + 1,
             _ if error < -limit => self.run.min(0) - 1,
             _ => 0,
         };
-        // Just after a start, outliers say more of the averages than of the frames.
-        self.persistence.learn(error, self.averages.frames > 1.0 / NOISE_WEIGHT);
-        if self.averages.frames == 0.0 || self.run.abs() >= NEW_RATE {
-            (self.averages, self.run) = (Averages::starting_at(frame), 0);
-            return frame;
-        }
-        let predicted = self.averages.learn(expected + error.clamp(-limit, limit));
-        let makes_up_for_others = (self.outliers_sum + error).abs()
-            < self.outliers_sum.abs() + limit
-            && self.outliers_sum * error < 0.0;
-        self.outliers_sum += error;
-        let like_the_first = (frame - self.first_outlier).abs() < ALIKE * error.abs();
+        // A late clock reading makes one frame long and the next short by as much.
+        let earlier = self.errors_sum;
+        let cancels_earlier =
+            earlier * error < 0.0 && (earlier + error).abs() < earlier.abs() + limit;
+        self.errors_sum += error;
+        let like_the_first = (frame - self.first).abs() < ALIKE * error.abs();
+        let half_as_long_again = error > (frame - error) / 2.0;
         match self.run.abs() {
-            0 => predicted,
-            // The debt could not carry this much anyway.
-            _ if error < -(BOUND as f64) / 1e9 => frame,
-            _ if makes_up_for_others => predicted,
-            1 => predicted + error * self.persistence.share_to_follow(error, expected),
-            _ if like_the_first || error > expected / 2.0 => frame,
-            _ => predicted,
+            0 => Outlier::Ignore,
+            // Ignoring a frame this short would put the debt past its bound.
+            _ if error < -(BOUND as f64) / 1e9 => Outlier::Lasting,
+            _ if cancels_earlier => Outlier::Ignore,
+            1 => Outlier::First,
+            _ if like_the_first || half_as_long_again => Outlier::Lasting,
+            _ => Outlier::Ignore,
         }
     }
 }
@@ -139,7 +169,7 @@ struct Persistence {
 impl Persistence {
     fn share_to_follow(&mut self, error: f64, expected: f64) -> f64 {
         self.pending = Some((error, (error / expected).powi(2).min(1.0)));
-        // A clock reading can be late by up to a frame, and hardly early. More may be a new rate.
+        // An error in this range can be a late clock reading. One outside it may be a new rate.
         let guess = if (-ALIKE..0.9).contains(&(error / expected)) { 0.0 } else { FIRST_GUESS };
         ((self.lasted + guess * FIRST_GUESS) / (self.weights + FIRST_GUESS)).clamp(0.0, 1.0)
     }

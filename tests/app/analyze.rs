@@ -103,7 +103,7 @@ fn a_bad_input_is_named_and_no_input_is_overwritten() {
         ("analyze .", "folder"),
         ("analyze huge.csv", "limit of 4 GiB"),
         ("analyze /dev/zero", "binary"),
-        ("analyze game_summary.csv", "pass game.csv instead"),
+        ("analyze game_summary.csv", "pass the log beside it"),
         ("analyze run.csv --process doom", "no process \"doom\""),
         ("analyze run.csv --plot ./run.csv", "would overwrite"),
         ("--headless --replay run.csv --log run.csv", "would overwrite"),

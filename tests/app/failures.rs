@@ -77,17 +77,22 @@ fn a_very_low_cap_does_not_delay_the_end() {
 }
 
 #[test]
-fn a_log_on_a_stalled_pipe_does_not_hang_the_run() {
+fn a_log_on_a_stalled_pipe_costs_neither_the_summary_nor_the_screenshot_and_does_not_hang() {
     let desk = Desk::new();
     assert!(desk.command("mkfifo").arg("pipe").status().unwrap().success());
     let _never_read =
         std::fs::File::options().read(true).write(true).open(desk.path("pipe")).unwrap();
-    desk.write("long.csv", "1\n".repeat(5000));
+    desk.write("long.csv", "1\n".repeat(2000));
     let running =
-        desk.start(&mut desk.judder("--headless --size 1x1 --replay long.csv --log pipe"));
+        desk.start(&mut desk.judder(
+            "--headless --size 1x1 --replay long.csv --log pipe --screenshot shot.png --json",
+        ));
     pause(3.0);
     running.signal("TERM");
-    running.finish().assert_fails(1, "gave up waiting");
+    let outcome = running.finish();
+    outcome.assert_fails(1, "gave up waiting");
+    assert!(outcome.stdout.contains("\"frames\": 2000"), "{outcome:?}");
+    assert_eq!(Picture::read(&desk, "shot.png").width, 1);
 }
 
 #[test]

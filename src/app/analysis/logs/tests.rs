@@ -1,0 +1,335 @@
+use super::*;
+use crate::frames::Shown;
+use crate::{analysis::measure::log::Analysis, units::millis};
+use header::Unit;
+use proptest::prelude::*;
+use std::time::Duration;
+
+const OURS: &str = "frame,time_s,frame_ms,step_ms,turned_deg,speed_deg_s,vsync,cap_fps,strategy
+1,0.0165,16.5,16.5,1.485,90.000,on,,steady
+2,0.03375,17.25,16.9,3.006,90.000,on,,steady
+3,0.06675,33,33,5.976,90.000,off,29.97,steady
+";
+const PRESENTMON: &str =
+    "Application,ProcessID,SwapChainAddress,MsBetweenPresents,MsBetweenDisplayChange
+dwm.exe,1,0x1,8,8
+dwm.exe,1,0x1,8,8
+game.exe,2,0x2,16.5,16
+dwm.exe,1,0x1,8,8
+game.exe,2,0x2,17.25,NA
+dwm.exe,1,0x1,8,8
+game.exe,2,0x2,33,32
+";
+const MANGOHUD: &str = "os,cpu,gpu\nLinux,A CPU,\nfps,frametime,elapsed
+60.6,16500,100000000
+57.97,17250,117250000
+30.3,33000,150250000
+";
+
+fn read(bytes: impl AsRef<[u8]>) -> Result<Trace> {
+    super::read(bytes.as_ref(), &Choice::default(), &|_| {})
+}
+
+#[track_caller]
+fn frames_ms(bytes: impl AsRef<[u8]>) -> Vec<f64> {
+    read(bytes).unwrap().frames.into_iter().map(millis).collect()
+}
+
+#[track_caller]
+fn assert_refused(outcome: Result<Trace>, cause: &str) {
+    let error = format!("{:#}", outcome.err().expect("an error"));
+    assert!(error.contains(cause), "no {cause:?} in {error:?}");
+}
+
+#[test]
+fn every_format_reads_the_same_however_it_was_saved() {
+    let in_ms = MANGOHUD.replace("16500", "16.5").replace("17250", "17.25").replace("33000", "33");
+    for log in
+        [OURS, PRESENTMON, MANGOHUD, &in_ms, "frame_ms\n16.5\n17.25\n33\n", "16.5\n17.25\n33\n"]
+    {
+        let each_line = |change: fn(&str) -> String| {
+            log.lines().map(|line| change(line) + "\n").collect::<String>()
+        };
+        let variants = [
+            log.to_owned(),
+            log.replace(',', ";").replace('.', ",").replace(",exe", ".exe"),
+            log.replace(',', "\t"),
+            log.to_uppercase(),
+            log.replace(',', " , "),
+            log.replace('\n', "\r\n"),
+            log.replace('\n', "\r"),
+            log.replace('\n', "\n\n"),
+            log.trim_end().to_owned(),
+            format!("\u{feff}{log}"),
+            format!("My capture of 25 December\n\n{log}"),
+            each_line(|line| line.rsplit(',').collect::<Vec<_>>().join(",")),
+            each_line(|line| format!("\"{}\"", line.replace(',', "\", \""))),
+            each_line(|line| format!("{line},,\n,,")),
+        ];
+        for variant in variants {
+            assert_eq!(frames_ms(&variant), [16.5, 17.25, 33.0], "{variant}");
+            let titled_column = variant.starts_with("My") && log.starts_with("16");
+            assert_eq!(read(&variant).unwrap().warnings.len(), usize::from(titled_column));
+        }
+        let utf16: Vec<u8> =
+            format!("\u{feff}{log}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        assert_eq!(frames_ms(utf16), [16.5, 17.25, 33.0]);
+    }
+}
+
+#[test]
+fn a_last_row_cut_anywhere_is_dropped_with_a_warning() {
+    let last_row = OURS.trim_end().rfind('\n').unwrap() + 1;
+    for end in last_row + 1..OURS.len() - 1 {
+        let trace = read(&OURS[..end]).unwrap();
+        assert_eq!(trace.frames.len(), 2, "{}", &OURS[last_row..end]);
+        assert!(trace.warnings[0].contains("line 4"));
+    }
+    assert_eq!(frames_ms("frame,frame_ms\n1,16\n2,"), [16.0]);
+}
+
+#[test]
+fn extra_cells_in_another_tools_log_get_one_warning() {
+    let trace = read("Application,MsBetweenPresents\ng,16,7\ng,16,6\n").unwrap();
+    assert!(
+        matches!(&trace.warnings[..], [only] if only.starts_with("line 2: the row has more cells"))
+    );
+}
+
+#[test]
+fn a_bad_frame_time_is_an_error_with_its_line() {
+    for (cell, fault) in [
+        ("-1", "negative"),
+        ("inf", "infinite"),
+        ("NaN", "not a number"),
+        ("slow", "not a number"),
+        ("1e300", "limit"),
+    ] {
+        for newline in ["\n", "\r\n"] {
+            for end in ["", "\n", "\n3,16\n"] {
+                let log =
+                    format!("title\nn,frame_ms\n1,16\n\n2,{cell}{end}").replace('\n', newline);
+                assert_refused(read(&log), &format!("line 5: the frame time \"{cell}\" is"));
+                assert_refused(read(&log), fault);
+            }
+        }
+        assert_refused(read(format!("16\n{cell}\n")), "line 2");
+    }
+}
+
+#[test]
+fn what_could_be_misread_is_refused() {
+    for (log, cause) in [
+        ("", "empty"),
+        ("\u{feff}\r\n", "empty"),
+        ("\u{89}PNG\r\n\0\0", "binary"),
+        ("frame_ms\n", "no frames"),
+        ("a,b\n1,2\n3,4\n", "found no frame times"),
+        ("fps,frametime\nNaN,16500\n", "line 2: the fps cell"),
+        ("frame time (s)\n0.016\n", "milliseconds"),
+        ("1,16\n2,17\n3,16\n", "two columns"),
+        ("frame_ms,note\n16,a\n16,\"oops\n17,b\n18,c\n", "line 3: a quote is left open"),
+        ("framerate\n144\n", "--column NAME --unit"),
+        ("frames per second, measured\n144\n", "milliseconds"),
+        ("delta\n0.016\n0.017\n", "hard to believe"),
+        ("16667\n16660\n", "hard to believe"),
+        ("Time (ms)\n0\n17\n33\n50\n67\n83\n", "only ever rise"),
+        ("0,17\n17,17\n34,17\n51,17\n68,17\n85,17\n", "two columns"),
+        ("frame,time_ms\n1,17\n2,16\n", "do not count up"),
+        ("fps,frametime\n60,1.6\n", "the unit of frametime"),
+        ("{\"Runs\": [", "CapFrameX"),
+        ("FrameType,MsBetweenPresents\nAMD AFMF,slow\n", "line 2: the frame time"),
+        ("PK\u{3}\u{4}", "unpack"),
+        ("FPS\n60\n59\n", "milliseconds"),
+        ("n,frame_ms\n1,16,5\n", "line 2: the row has more cells"),
+        ("n,frame_ms\n1\n2,16\n", "line 2: the row ends"),
+        ("n;frame_ms\n1;16,5\n2;1.250\n", "line 3: the frame time \"1.250\" is ambiguous"),
+    ] {
+        assert_refused(read(log), cause);
+    }
+}
+
+#[test]
+fn endless_input_is_refused() {
+    for (start, filler) in
+        [("", b'1'), ("frame_ms\n", b'1'), ("frame_ms\n", b'\n'), ("frame_ms\n\"", b'\n')]
+    {
+        assert_refused(
+            super::read(
+                start.as_bytes().chain(std::io::repeat(filler)),
+                &Choice::default(),
+                &|_| {},
+            ),
+            "limit",
+        );
+    }
+}
+
+#[test]
+fn each_presentmon_generation_pairs_the_last_rows_time_with_this_rows_display() {
+    let ms = Duration::from_millis;
+    for log in [
+        "Application,msBetweenPresents,msBetweenDisplayChange,Dropped\ng,10,7,0\ng,11,0,1\ng,12,20,0\n",
+        "Application,CPUBusy,CPUWait,DisplayedTime\ng,9,1,20\ng,10,1,0\ng,11,1,7\n",
+        "Application,FrameTime,CPUBusy,CPUWait,DisplayedTime\ng,10,9,1,20\ng,11,9,2,NA\ng,12,9,3,7\n",
+        "Application,MsBetweenPresents,MsBetweenAppStart,MsBetweenDisplayChange\ng,5,10,7\ng,5,11,NA\ng,5,12,20\n",
+    ] {
+        assert_eq!(
+            [1, 2]
+                .map(|index| read(log).unwrap().record(index))
+                .map(|it| (it.time.measured, it.shown)),
+            [(ms(10), Shown::No), (ms(11), Shown::after(ms(20)))]
+        );
+    }
+}
+
+#[test]
+fn a_process_is_chosen_by_name_or_id() {
+    let choose = |process: Option<&str>| {
+        let choice = Choice { process: process.map(String::from), ..Choice::default() };
+        super::read(PRESENTMON.as_bytes(), &choice, &|_| {})
+    };
+    assert_eq!(
+        choose(None).unwrap().source.other_streams,
+        ["dwm.exe (PID 1, swap chain 0x1, 4 frames)"]
+    );
+    for wanted in ["dwm.exe", "DWM", "1", "0x1"] {
+        assert_eq!(choose(Some(wanted)).unwrap().frames.len(), 4);
+    }
+    assert_refused(choose(Some("doom")), "no process \"doom\" in this log; it has game.exe (PID 2");
+}
+
+#[test]
+fn a_sampled_mangohud_log_is_noticed_despite_its_absurd_first_frame() {
+    assert!(!read(MANGOHUD).unwrap().source.sampled);
+    let trace =
+        read("fps,frametime,elapsed\n0.001,1000000000,2e8\n500,2000,3e8\n250,4000,4e8\n").unwrap();
+    assert!(trace.source.sampled);
+    assert_eq!(trace.frames, [2, 4].map(Duration::from_millis));
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(2000))]
+
+    #[test]
+    fn no_bytes_make_a_reader_or_the_analysis_panic(
+        log in prop::sample::select(vec!["", OURS, PRESENTMON, MANGOHUD]),
+        edits in prop::collection::vec((any::<prop::sample::Index>(), prop_oneof![
+            prop::collection::vec(any::<u8>(), 0..8),
+            "[-,;.\"\n\r0-9e]{1,4}|9e9|0|NA".prop_map(String::into_bytes),
+        ]), 0..6),
+    ) {
+        let mut bytes = log.as_bytes().to_vec();
+        for (place, insert) in edits {
+            let at = place.index(bytes.len() + 1);
+            bytes.splice(at..(at + 1).min(bytes.len()), insert);
+        }
+        if let Ok(trace) = read(bytes) {
+            prop_assert!(Analysis::of(&trace, Duration::ZERO).unwrap().figures.fps.average.is_finite());
+        }
+    }
+}
+
+#[test]
+fn a_format_2_log_opens_whole_and_a_cut_anywhere_in_its_last_row_is_noticed() {
+    let log = include_str!("../../../../tests/fixtures/format-2.csv");
+    let (whole, last_row) = (read(log.trim_end()).unwrap(), log.trim_end().rfind('\n').unwrap());
+    assert!(whole.warnings.is_empty() && whole.frames.len() == log.lines().count() - 1);
+    assert!(whole.shown.last().unwrap().latency().is_some());
+    for end in last_row + 2..log.len() - 1 {
+        let trace = read(&log[..end]).unwrap();
+        assert_eq!((trace.frames.len() + 1, trace.warnings.len()), (whole.frames.len(), 1));
+    }
+}
+
+#[test]
+fn other_tools_logs_and_a_named_column_give_the_same_frames() {
+    for log in [
+        "Frame, Time (ms)\n 1, 0.000\n 2, 16.5\n 3, 33.75\n 4, 66.75\n",
+        "Frame;Time (ms);FPS\n1;0;\n2;16,5;60\n3;33,75;58\n4;66,75;30\n",
+        "EVENTS,FrameTime\n,16.5\nGC,17.25,3\n,33,4\nEVENTS,FrameTime,Late\n[platform],Windows\n",
+        "Cyberpunk\n16.5\n17.25\n33\n",
+        "Frame time at a high refresh rate (ms)\n16.5\n17.25\n33\n",
+        "fps,frametime\n0.06,16500\n58,17250\n30,33000\n",
+        "fps,frametime\n60.6,0.0165\n58,0.01725\n30,0.033\n",
+        "fps,frametime,elapsed\n60,16.5,1e7\n60,16.5,2e7\n58,17.25,3e7\n58,17.25,4e7\n30,33,5e7\n30,33,6e7\n",
+        "Application,MsBetweenPresents\ng,16.5\nother,NA\nother,?\nother\ng,17.25\ng,33\ng,bad"
+            .trim_end_matches("g,bad"),
+        r#"{"Runs": [{"CaptureData": {"MsBetweenPresents": [16.5, 17.25], "Dropped": null}},
+            {"CaptureData": {"MsBetweenPresents": [33], "MsBetweenDisplayChange": ["NaN"]}}]}"#,
+    ] {
+        assert_eq!(frames_ms(log), [16.5, 17.25, 33.0], "{log}");
+    }
+    for (log, column, unit) in [
+        ("n,Delta T\n1,0.0165\n2,0.033\n", Some("delta t"), Unit::S),
+        ("n,dt\n1,16500\n2,33000\n", Some("2"), Unit::Us),
+        ("dt;t\n16,5;0,5\n33,0;0,6\n", Some("1"), Unit::Ms),
+        ("1,16.5\n2,33\n", Some("2"), Unit::Ms),
+        ("secs\n0.0165\n0.033\n", None, Unit::S),
+    ] {
+        let choice = Choice { process: None, column: column.map(String::from), unit: Some(unit) };
+        let frames = super::read(log.as_bytes(), &choice, &|_| {}).unwrap().frames;
+        assert_eq!(frames.into_iter().map(millis).collect::<Vec<_>>(), [16.5, 33.0], "{log}");
+    }
+}
+
+fn analysed(header: &str, rows: &str) -> (Trace, Analysis) {
+    let trace = read(format!("{header}\n{}", rows.repeat(60))).unwrap();
+    let analysis = Analysis::of(&trace, Duration::ZERO).unwrap();
+    (trace, analysis)
+}
+
+#[test]
+fn generated_frames_are_shown_but_are_not_the_games() {
+    for (header, rows) in [
+        ("Application,FrameType,FrameTime,DisplayedTime", "g,AMD AFMF,0,8\ng,Application,16,8\n"),
+        (
+            "FrameType,MsBetweenPresents,MsBetweenDisplayChange",
+            "Intel XeSS-FG,15.9,8\nApplication,0.1,8\n",
+        ),
+    ] {
+        let (trace, Analysis { figures: summary, hitch_count, .. }) = analysed(header, rows);
+        assert_eq!(
+            (summary.frames, summary.fps.average, trace.source.generated_frames),
+            (60, 62.5, 60)
+        );
+        let screen = summary.screen.unwrap();
+        assert_eq!(
+            (screen.shown_fps.round(), screen.motion_error_rms_ms, hitch_count),
+            (125.0, Some(0.0), 0)
+        );
+    }
+    let (_, unlabelled) = analysed("MsBetweenPresents,MsBetweenDisplayChange", "15.7,8\n0.3,8\n");
+    assert!(unlabelled.advice.starts_with("The screen was even") && unlabelled.best.is_none());
+    let (_, stalled) = analysed(
+        "MsBetweenPresents,MsBetweenDisplayChange",
+        &("15.7,8\n0.3,8\n".repeat(100) + "200,200\n"),
+    );
+    assert_eq!((unlabelled.hitch_count, stalled.hitch_count), (0, 60));
+}
+
+#[test]
+fn a_bad_display_time_costs_one_score_and_an_undisplayed_row_is_dropped() {
+    for header in ["MsBetweenPresents,MsBetweenDisplayChange", "frame_ms,display_ms"] {
+        let (trace, analysis) = analysed(header, "10,10\n10,10\n10,1844674407370954\n");
+        assert!(
+            matches!(&trace.warnings[..], [only] if only.starts_with("line 4") && only.ends_with(": 60"))
+        );
+        assert_eq!((analysis.figures.frames, analysis.strategies[1].error_rms_ms), (180, 0.0));
+    }
+    assert_eq!(
+        analysed("frame_ms,display_ms,shown", "5,10,1\n5,,0\n").1.figures.screen.unwrap().dropped,
+        60
+    );
+    let (_, analysis) =
+        analysed("MsBetweenPresents,MsBetweenDisplayChange,MsUntilDisplayed", "5,5,6\n5,7,NA\n");
+    let screen = analysis.figures.screen.unwrap();
+    assert_eq!((screen.dropped, screen.adds_up, screen.latency_ms.unwrap().p50), (60, false, 11.0));
+}
+
+#[test]
+fn start_up_frames_do_not_decide_the_advice() {
+    let (_, analysis) =
+        analysed("frame_ms,display_ms\n50,4\n1.3,30", &"4.1,4\n3.9,4\n4,4\n".repeat(5));
+    assert_eq!(analysis.best, Some(crate::frames::Strategy::Steady));
+}

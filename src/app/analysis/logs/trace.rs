@@ -1,0 +1,89 @@
+//! The frames of one program, as any reader gives them.
+
+use crate::frames::{FrameRecord, Pacing, Shown, Strategy};
+use serde::Serialize;
+use std::time::Duration;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    Judder,
+    #[default]
+    Csv,
+    Column,
+    /// Also OCAT, FrameView and CapFrameX's CSV, which have its columns.
+    PresentMon,
+    CapFrameX,
+    MangoHud,
+    Fraps,
+    Unreal,
+}
+
+/// Where a trace came from.
+#[derive(Default, Serialize)]
+pub struct Source {
+    pub file: String,
+    pub format: Format,
+    pub process: Option<String>,
+    pub other_streams: Vec<String>,
+    /// Only some frames were logged, so their order means nothing.
+    pub sampled: bool,
+    /// The name of the column of frame times.
+    pub column: String,
+    pub generated_frames: u64,
+}
+
+/// A list for each column, which is empty if the log lacks that column. A log can have millions of
+/// frames, so whole records are made only as they are needed.
+#[derive(Default)]
+pub struct Trace {
+    pub source: Source,
+    pub frames: Vec<Duration>,
+    pub shown: Vec<Shown>,
+    /// What the game had measured as it made each frame. For the first that is not known.
+    pub measured: Vec<Duration>,
+    /// The generated frames that were shown since the game's frame before.
+    pub generated: Vec<u8>,
+    /// These two are of our own log only. Each pacing holds from the frame with that index.
+    pub pacings: Vec<(usize, Pacing)>,
+    pub own: Vec<OwnColumns>,
+    pub warnings: Vec<String>,
+    /// How many display times were unusable, and what was wrong with the first.
+    pub bad_display_times: Option<(u64, String)>,
+}
+
+#[derive(Clone, Copy)]
+pub struct OwnColumns {
+    pub step: Duration,
+    pub strategy: Strategy,
+    pub turned_deg: Option<f64>,
+}
+
+impl Trace {
+    pub fn push(&mut self, frame: Duration, shown: Shown) {
+        if shown != Shown::Unknown || !self.shown.is_empty() {
+            self.shown.resize(self.frames.len(), Shown::Unknown);
+            self.shown.push(shown);
+        }
+        self.frames.push(frame);
+    }
+
+    pub fn note_bad_display_time(&mut self, fault: &anyhow::Error) {
+        self.bad_display_times.get_or_insert_with(|| (0, fault.to_string())).0 += 1;
+    }
+
+    pub fn record(&self, index: usize) -> FrameRecord {
+        let measured = *self.measured.get(index).unwrap_or(&self.frames[index]);
+        let mut record =
+            FrameRecord::plain(measured, self.shown.get(index).copied().unwrap_or_default());
+        record.time.raw = self.frames[index];
+        record.generated = self.generated.get(index).copied().unwrap_or(0);
+        if let Some(own) = self.own.get(index) {
+            (record.step, record.strategy) = (own.step, own.strategy);
+            record.turned_deg = own.turned_deg;
+            let begun = self.pacings.partition_point(|(first, _)| *first <= index);
+            record.pacing = self.pacings[begun - 1].1;
+        }
+        record
+    }
+}

@@ -1,0 +1,180 @@
+//! What reached the screen, from display times alone.
+
+use super::score::{PendingMotion, Rms};
+use super::tally::{Bin, Tally, percentile};
+use crate::frames::{FrameRecord, Shown};
+use crate::units::{millis, per_second};
+use serde::Serialize;
+use std::time::Duration;
+
+/// An interval is on the grid if it is within this share of a period of a whole number of them.
+pub const GRID_TOLERANCE: f64 = 0.08;
+/// There is a grid if this share of intervals is on it. By chance, a sixth would be.
+const ON_GRID: f64 = 0.8;
+/// A grid slower than this is more likely every second or third refresh of a faster display.
+const LONGEST_PERIOD_MS: f64 = 1e3 / 45.0;
+
+#[derive(Clone, Copy, Serialize)]
+pub struct ScreenSummary {
+    pub shown_fps: f64,
+    pub dropped: u64,
+    /// `None` if frames keep to no grid of refreshes.
+    pub repeated: Option<u64>,
+    pub latency_ms: Option<Latency>,
+    pub motion_error_rms_ms: Option<f64>,
+    /// The rate of that grid.
+    #[serde(skip)]
+    pub refresh_hz: Option<f64>,
+    /// Whether the display intervals add up to about the frames' own time.
+    #[serde(skip)]
+    pub adds_up: bool,
+    /// Whether nearly all of them are the same.
+    #[serde(skip)]
+    pub even: bool,
+}
+
+#[derive(Clone, Copy, Serialize)]
+pub struct Latency {
+    pub p50: f64,
+    pub p99: f64,
+}
+
+#[derive(Clone, Default)]
+pub struct ScreenMeter {
+    intervals: Tally,
+    latencies: Tally,
+    shown: u64,
+    dropped: u64,
+    /// The time of the frames whose fate is known.
+    time: Duration,
+    claimed_period: Option<Duration>,
+    pub motion: PendingMotion<1>,
+    errors: Rms,
+}
+
+impl ScreenMeter {
+    pub fn new(exact_limit: usize) -> Self {
+        let (intervals, latencies) = (Tally::new(exact_limit), Tally::new(exact_limit));
+        Self { intervals, latencies, ..Self::default() }
+    }
+
+    pub fn add(&mut self, frame: &FrameRecord) {
+        self.motion.add(&[frame.step], frame.time.raw);
+        if let Some([nanos]) = self.motion.show(frame.shown) {
+            self.errors.add(nanos as f64 / 1e6);
+        }
+        match frame.shown {
+            Shown::Unknown => return,
+            Shown::No => self.dropped += 1,
+            Shown::Yes { interval, latency } => {
+                self.shown += 1 + u64::from(frame.generated);
+                self.claimed_period = frame.display.period;
+                if let Some(interval) = interval {
+                    let pictures = 1 + u32::from(frame.generated);
+                    let each = if pictures > 1 { interval / pictures } else { interval };
+                    (0..pictures).for_each(|_| self.intervals.add(each));
+                }
+                if let Some(latency) = latency {
+                    self.latencies.add(latency);
+                }
+            }
+        }
+        self.time += frame.time.raw;
+    }
+
+    /// `None` if display times are not known.
+    pub fn summary(&self) -> Option<ScreenSummary> {
+        if self.shown + self.dropped == 0 {
+            return None;
+        }
+        let (intervals, latencies) = (self.intervals.bins(), self.latencies.bins());
+        let period = refresh_period_ms(&intervals, self.claimed_period.map(millis));
+        let repeats = |period| intervals.iter().map(|it| repeats(it.ms, period) * it.count).sum();
+        let displayed = self.intervals.total();
+        let adds_up = displayed.abs_diff(self.time) <= self.time / 10 + 2 * self.intervals.max();
+        let (count, time) =
+            if adds_up { (self.intervals.count(), displayed) } else { (self.shown, self.time) };
+        Some(ScreenSummary {
+            shown_fps: per_second(count as f64, time.as_secs_f64()),
+            dropped: self.dropped,
+            repeated: period.map(repeats),
+            latency_ms: (!latencies.is_empty()).then(|| Latency {
+                p50: percentile(&latencies, 500),
+                p99: percentile(&latencies, 990),
+            }),
+            motion_error_rms_ms: self.errors.ms(),
+            refresh_hz: period.map(|ms| 1e3 / ms),
+            adds_up,
+            even: percentile(&intervals, 990) < 1.25 * percentile(&intervals, 10),
+        })
+    }
+}
+
+/// The refreshes that showed the last frame again, in a display interval of `ms`.
+pub fn repeats(ms: f64, period_ms: f64) -> u64 {
+    ((ms / period_ms).round() as u64).saturating_sub(1)
+}
+
+pub fn is_on_grid(ms: f64, period_ms: f64) -> bool {
+    let periods = ms / period_ms;
+    (periods - periods.round().max(1.0)).abs() < GRID_TOLERANCE
+}
+
+/// The period of the grid that the intervals lie on: the claimed one if it fits, or else the
+/// shortest usual interval or a whole fraction of it.
+fn refresh_period_ms(intervals: &[Bin], claimed: Option<f64>) -> Option<f64> {
+    let on_grid = |period: f64| intervals.iter().filter(move |bin| is_on_grid(bin.ms, period));
+    // The mean of the intervals on a rough grid gives a finer one.
+    let refined = |period: f64| {
+        let (ms, periods) = on_grid(period).fold((0.0, 0.0), |(ms, periods), bin| {
+            let count = bin.count as f64;
+            (ms + count * bin.ms, periods + count * (bin.ms / period).round())
+        });
+        ms / periods
+    };
+    let count = intervals.iter().map(|bin| bin.count).sum::<u64>() as f64;
+    let fits =
+        |period: &f64| on_grid(*period).map(|bin| bin.count).sum::<u64>() as f64 > ON_GRID * count;
+    let shortest = percentile(intervals, 100);
+    let parts = [1.0, 2.0, 3.0].into_iter().take_while(|part| shortest / part > 1.0);
+    let measured = || parts.map(|part| refined(shortest / part)).find(fits);
+    match claimed {
+        Some(period) => Some(period).filter(fits).map(refined).or_else(measured),
+        None => measured().filter(|&period| period <= LONGEST_PERIOD_MS),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn summary(intervals_ms: &[f64], claimed_ms: Option<f64>) -> ScreenSummary {
+        let time = |ms: f64| Duration::from_secs_f64(ms / 1e3);
+        let step = time(intervals_ms.iter().sum::<f64>() / intervals_ms.len() as f64);
+        let mut meter = ScreenMeter::new(1000);
+        for &ms in intervals_ms.repeat(10).iter() {
+            let mut frame = FrameRecord::plain(step, Shown::after(time(ms)));
+            frame.display.period = claimed_ms.map(time);
+            meter.add(&frame);
+        }
+        meter.summary().unwrap()
+    }
+
+    const P: f64 = 1e3 / 60.0;
+
+    #[test]
+    fn a_cap_of_50_on_60_hz_repeats_every_sixth_refresh_and_is_a_third_of_a_step_out() {
+        let screen = summary(&[P, P, P, P, 2.0 * P], None);
+        assert_eq!((screen.shown_fps.round(), screen.repeated), (50.0, Some(10)));
+        assert!((screen.motion_error_rms_ms.unwrap() - 20.0 / 3.0).abs() < 1e-4);
+    }
+
+    #[test]
+    fn timestamps_overrule_a_claimed_period_and_what_cannot_be_told_is_none() {
+        assert_eq!(summary(&[2.0 * P], Some(P)).repeated, Some(10));
+        assert_eq!(summary(&[2.0 * P], None).repeated, None);
+        assert_eq!(summary(&[2.0 * P, 3.0 * P], None).repeated, Some(30));
+        assert_eq!(summary(&[25.4], Some(P)).repeated, Some(0));
+        assert_eq!(summary(&[8.0, 9.3, 10.1, 11.7, 12.6], None).repeated, None);
+    }
+}

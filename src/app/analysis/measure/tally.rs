@@ -1,0 +1,116 @@
+//! A distribution of times in bounded memory.
+
+use hdrhistogram::Histogram;
+use std::time::Duration;
+
+/// Three significant digits keep each time to 0.1%.
+const DIGITS: u8 = 3;
+
+/// Keeps every time up to a limit. Past it, they move to a histogram.
+#[derive(Clone, Default)]
+pub struct Tally {
+    exact: Vec<u64>,
+    exact_limit: usize,
+    histogram: Option<Histogram<u64>>,
+    count: u64,
+    /// In nanoseconds, as the times are.
+    total: u128,
+    max: u64,
+}
+
+/// Some equal times.
+#[derive(Clone, Copy)]
+pub struct Bin {
+    pub ms: f64,
+    pub count: u64,
+}
+
+impl Tally {
+    pub fn new(exact_limit: usize) -> Self {
+        Self { exact_limit, ..Self::default() }
+    }
+
+    pub fn add(&mut self, time: Duration) {
+        self.add_nanos(time.as_nanos().min(i64::MAX as u128) as u64);
+    }
+
+    #[inline]
+    pub fn add_nanos(&mut self, nanos: u64) {
+        self.count += 1;
+        self.total += u128::from(nanos);
+        self.max = self.max.max(nanos);
+        // A histogram grows to fit any time, so it cannot refuse one.
+        if let Some(histogram) = &mut self.histogram {
+            let _ = histogram.record(nanos);
+            return;
+        }
+        self.exact.push(nanos);
+        if self.exact.len() > self.exact_limit
+            && let Ok(mut histogram) = Histogram::new(DIGITS)
+        {
+            self.exact.drain(..).for_each(|nanos| _ = histogram.record(nanos));
+            self.histogram = Some(histogram);
+        }
+    }
+
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    pub fn total(&self) -> Duration {
+        Duration::new((self.total / 1_000_000_000) as u64, (self.total % 1_000_000_000) as u32)
+    }
+
+    pub fn max(&self) -> Duration {
+        Duration::from_nanos(self.max)
+    }
+
+    /// The distribution, shortest first.
+    pub fn bins(&self) -> Vec<Bin> {
+        let bin = |nanos: u64, count: u64| Bin { ms: nanos as f64 / 1e6, count };
+        let Some(histogram) = &self.histogram else {
+            let mut sorted = self.exact.clone();
+            sorted.sort_unstable();
+            return sorted
+                .chunk_by(PartialEq::eq)
+                .map(|run| bin(run[0], run.len() as u64))
+                .collect();
+        };
+        let buckets = histogram.iter_recorded();
+        buckets.map(|it| bin(it.value_iterated_to().min(self.max), it.count_at_value())).collect()
+    }
+}
+
+/// The nearest-rank percentile in milliseconds, or 0 of nothing. The median is 500 per mille.
+pub fn percentile(bins: &[Bin], per_mille: u64) -> f64 {
+    let rank = (bins.iter().map(|bin| bin.count).sum::<u64>() * per_mille).div_ceil(1000);
+    let mut seen = 0;
+    let reached = bins.iter().find(|bin| {
+        seen += bin.count;
+        seen >= rank
+    });
+    reached.map_or(0.0, |bin| bin.ms)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn past_the_limit_memory_is_flat_and_percentiles_are_within_a_thousandth() {
+        let mut tally = Tally::new(100);
+        (1..=200_000).for_each(|micros| tally.add(Duration::from_micros(micros)));
+        assert!(tally.exact.capacity() <= 128 && tally.bins().len() < 10_000);
+        assert!((percentile(&tally.bins(), 500) / 100.0 - 1.0).abs() < 1e-3);
+        assert!((percentile(&tally.bins(), 990) / 198.0 - 1.0).abs() < 1e-3);
+    }
+
+    #[test]
+    fn the_extremes_have_a_bucket() {
+        let mut tally = Tally::new(0);
+        tally.add(Duration::ZERO);
+        tally.add(Duration::from_secs(1 << 40));
+        assert_eq!(tally.bins().len(), 2);
+        assert_eq!(percentile(&tally.bins(), 500), 0.0);
+    }
+}

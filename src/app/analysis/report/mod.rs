@@ -1,0 +1,19 @@
+//! Results for people and programs: text, JSON and plots. Field names are the JSON keys.
+
+pub mod analyze;
+pub mod compare;
+mod plot;
+pub mod run;
+pub mod simulate;
+mod tables;
+
+use crate::console;
+use anyhow::Result;
+use serde::Serialize;
+use std::fmt::Display;
+
+/// Prints a report to standard output, as JSON or as text.
+pub fn print(report: &(impl Serialize + Display), json: bool) -> Result<()> {
+    let text = if json { serde_json::to_string_pretty(report)? + "\n" } else { report.to_string() };
+    console::print(&text)
+}

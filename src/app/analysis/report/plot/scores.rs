@@ -1,0 +1,78 @@
+//! One set of scores: a bar of motion error for each strategy, with its drift beside it.
+
+use super::{Area, BLUE, GRID, bold, fit, plain};
+use crate::analysis::measure::score::Score;
+use anyhow::Result;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+const ROW: i32 = 19;
+const FIRST_ROW: i32 = 60;
+const BARS_LEFT: i32 = 96;
+/// The width that the figures after the longest bar need.
+const FIGURES_WIDTH: i32 = 200;
+
+/// The shared scale runs over five powers of ten, from a microsecond.
+const DECADES: f64 = 5.0;
+
+pub fn height(scores: &[Score]) -> u32 {
+    (FIRST_ROW + 8 + ROW * scores.len() as i32) as u32
+}
+
+pub fn panel(
+    area: &Area,
+    name: &str,
+    description: &str,
+    scores: &[Score],
+    shared_scale: bool,
+) -> Result<()> {
+    let width = area.dim_in_pixel().0 as i32;
+    let right_aligned = plain().pos(Pos::new(HPos::Right, VPos::Center));
+    let left_aligned = plain().pos(Pos::new(HPos::Left, VPos::Center));
+    area.draw_text(&fit(name, 40), &bold(17), (super::MARGIN, 8))?;
+    area.draw_text(&fit(description, width as usize / 7), &plain(), (super::MARGIN, 26))?;
+    let drift_right = width - 2 * super::MARGIN;
+    area.draw_text(
+        if shared_scale { "motion error, RMS, log scale" } else { "motion error, RMS" },
+        &left_aligned,
+        (BARS_LEFT, FIRST_ROW - 10),
+    )?;
+    area.draw_text("max drift", &right_aligned, (drift_right, FIRST_ROW - 10))?;
+    area.draw(&PathElement::new(
+        [(super::MARGIN, FIRST_ROW - 1), (drift_right, FIRST_ROW - 1)],
+        GRID,
+    ))?;
+
+    let most = scores.iter().map(|score| score.error_rms_ms).fold(1e-9, f64::max);
+    for (row, score) in (0..).zip(scores) {
+        let (top, error) = (FIRST_ROW + row * ROW, score.error_rms_ms);
+        let middle = top + ROW / 2;
+        let share = if shared_scale {
+            ((error * 1e3).log10() / DECADES).clamp(0.0, 1.0)
+        } else {
+            error / most
+        };
+        let end = BARS_LEFT + 1 + (share * f64::from(width - BARS_LEFT - FIGURES_WIDTH)) as i32;
+
+        area.draw_text(score.name.name(), &right_aligned, (BARS_LEFT - 6, middle))?;
+        area.draw(&Rectangle::new([(BARS_LEFT, top + 3), (end, top + ROW - 3)], BLUE.filled()))?;
+        area.draw_text(
+            &if score.frames_scored > 0 { time(error) } else { "not scored".into() },
+            &left_aligned,
+            (end + 6, middle),
+        )?;
+        area.draw_text(&time(score.max_drift_ms), &right_aligned, (drift_right, middle))?;
+    }
+    Ok(())
+}
+
+fn time(ms: f64) -> String {
+    match ms {
+        ..5e-6 => "0".into(),
+        ..1e-3 => format!("{:.2} µs", ms * 1e3),
+        ..0.01 => format!("{:.1} µs", ms * 1e3),
+        ..1.0 => format!("{:.0} µs", ms * 1e3),
+        ..1000.0 => format!("{ms:.1} ms"),
+        _ => format!("{:.1} s", ms / 1e3),
+    }
+}

@@ -1,0 +1,68 @@
+//! The result of `judder simulate`.
+
+use super::plot;
+use super::tables::{row, table};
+use crate::analysis::measure::simulated::{Outcome, TRACES, WARM_UP_SECONDS};
+use crate::frames::Strategy;
+use anyhow::Result;
+use serde::Serialize;
+use std::fmt::{self, Display, Formatter};
+
+#[derive(Serialize)]
+pub struct SimulateReport {
+    pub simulated: bool,
+    pub seed: u64,
+    pub scenarios: Vec<Outcome>,
+}
+
+impl SimulateReport {
+    pub fn plot(&self) -> Result<String> {
+        let groups: Vec<_> =
+            self.scenarios.iter().map(|it| (it.name, it.description, &it.strategies[..])).collect();
+        plot::scores("Delta-time strategies on simulated displays", &self.conclusion(), &groups)
+    }
+
+    fn conclusion(&self) -> String {
+        let of = |strategy: Strategy| {
+            self.scenarios.iter().map(move |it| it.strategies[strategy as usize])
+        };
+        let beats = |other| {
+            let pairs = of(Strategy::Steady).zip(of(other));
+            pairs.filter(|(steady, other)| steady.error_rms_ms < other.error_rms_ms).count()
+        };
+        let drift = |strategy| of(strategy).map(|score| score.max_drift_ms).fold(0.0, f64::max);
+        format!(
+            "Simulated displays: steady is smoother than clamped on {} of {} and than ema on {}. It drifts {:.0} ms at most, and ema {:.0}.",
+            beats(Strategy::Clamped),
+            self.scenarios.len(),
+            beats(Strategy::Ema),
+            drift(Strategy::Steady),
+            drift(Strategy::Ema)
+        )
+    }
+}
+
+impl Display for SimulateReport {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let names = || Strategy::FILTERS.map(Strategy::name).into_iter();
+        let micros = |ms: f64| format!("{:.1}", ms * 1e3);
+        let errors = self.scenarios.iter().map(|it| {
+            let errors = it.strategies.iter().map(|score| score.error_rms_ms);
+            row(it.name, errors.chain([it.floor_rms_ms]).map(micros))
+        });
+        let drifts = self.scenarios.iter().map(|it| {
+            row(it.name, it.strategies.iter().map(|score| format!("{:.1}", score.max_drift_ms)))
+        });
+        let seed = self.seed;
+        writeln!(f, "{}", self.conclusion())?;
+        writeln!(f, "Simulated, not measured: {TRACES} traces a scenario, seed {seed}.")?;
+        writeln!(f, "Error leaves out the first {WARM_UP_SECONDS} s and stalls.\n")?;
+        writeln!(
+            f,
+            "Motion error, RMS in µs. The floor is the least that any strategy could have."
+        )?;
+        writeln!(f, "{}\n", table(row("scenario", names().chain(["floor"])), errors))?;
+        writeln!(f, "Largest drift from clamped time, in ms.")?;
+        writeln!(f, "{}", table(row("scenario", names()), drifts))
+    }
+}

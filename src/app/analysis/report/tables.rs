@@ -1,0 +1,83 @@
+//! The tables that reports share, as aligned text.
+
+use crate::analysis::measure::figures::Stretch;
+use crate::analysis::measure::score::Score;
+use crate::analysis::measure::screen::ScreenSummary;
+use crate::console::printable;
+use comfy_table::{CellAlignment, Table, presets};
+
+/// The first column is to the left and the others, which hold figures, to the right.
+pub fn table(header: Vec<String>, rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING);
+    for row in [header].into_iter().chain(rows) {
+        table.add_row(row.iter().map(|cell| printable(cell)));
+    }
+    for (index, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((if index == 0 { 0 } else { 2 }, 0));
+        if index > 0 {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    table.trim_fmt()
+}
+
+/// A row from its first cell and the rest.
+pub fn row(first: impl ToString, rest: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
+    std::iter::once(first.to_string())
+        .chain(rest.into_iter().map(|cell| cell.to_string()))
+        .collect()
+}
+
+/// A number, or a dash if it is not known.
+pub fn figure(value: Option<f64>, decimals: usize) -> String {
+    value.map_or("-".into(), |value| format!("{value:.decimals$}"))
+}
+
+pub fn score_table(scores: &[Score], by_display: bool) -> String {
+    let reference = if by_display {
+        "the times at which frames reached the screen"
+    } else {
+        "the next frame's measured time, whose noise the screen never showed"
+    };
+    let header = row("strategy", ["error RMS ms", "error p99 ms", "max drift ms"]);
+    let rows = scores.iter().map(|score| {
+        let error = |ms: f64| if score.frames_scored > 0 { format!("{ms:.3}") } else { "-".into() };
+        let drift = format!("{:.1}", score.max_drift_ms);
+        row(score.name.name(), [error(score.error_rms_ms), error(score.error_p99_ms), drift])
+    });
+    let drift = "Drift is from real time, with each stall clamped to 250 ms.";
+    format!("{}\nError is against {reference}.\n{drift}", table(header, rows))
+}
+
+pub const NO_DISPLAY_TIMES: &str =
+    "no display times, so all figures are by the CPU's clock, not the screen's";
+
+pub fn arrivals(screen: &ScreenSummary) -> String {
+    let repeated = match screen.repeated.zip(screen.refresh_hz) {
+        Some((count, hertz)) => format!("{count} refreshes repeated at {hertz:.1} Hz"),
+        None => "display times too uneven to count repeats".into(),
+    };
+    format!("{:.1} FPS shown, {} frames dropped, {repeated}", screen.shown_fps, screen.dropped)
+}
+
+/// Columns that need display times are left out if no mode has any.
+pub fn mode_table(modes: &[Stretch]) -> String {
+    type Column = (&'static str, usize, fn(&Stretch) -> Option<f64>);
+    let columns: [Column; 9] = [
+        ("drawn FPS", 1, |it| Some(it.figures.fps.average)),
+        ("shown FPS", 1, |it| Some(it.figures.screen?.shown_fps)),
+        ("judder ms", 2, |it| it.figures.screen?.motion_error_rms_ms),
+        ("latency ms", 1, |it| Some(it.figures.screen?.latency_ms?.p50)),
+        ("CPU %", 0, |it| it.cpu_percent),
+        ("1% low", 1, |it| Some(it.figures.fps.low1_mean)),
+        ("dropped", 0, |it| Some(it.figures.screen?.dropped as f64)),
+        ("repeated", 0, |it| Some(it.figures.screen?.repeated? as f64)),
+        ("seconds", 1, |it| Some(it.figures.seconds)),
+    ];
+    let known = || columns.iter().filter(|(.., of)| modes.iter().any(|mode| of(mode).is_some()));
+    let rows = modes.iter().map(|mode| {
+        row(mode.pacing(), known().map(|(_, decimals, of)| figure(of(mode), *decimals)))
+    });
+    table(row("mode", known().map(|(name, ..)| name)), rows)
+}

@@ -1,0 +1,110 @@
+//! The command line. Every value is checked here, so the rest of the program can trust it.
+
+mod run;
+mod subcommands;
+mod values;
+
+pub use run::RunOptions;
+pub use subcommands::{AnalyzeOptions, CompareOptions, SimulateOptions};
+
+use crate::demo::keys::BINDINGS;
+use crate::demo::settings::SceneKind;
+use clap::error::{ContextKind, ContextValue, ErrorKind};
+use clap::{CommandFactory, Parser, Subcommand};
+
+/// Keeps a plot under 1 MB.
+const MOST_PLOTTED: usize = 16;
+
+const EXAMPLES: &str = "\
+Examples:
+  judder                              spin the model
+  judder --vsync off --cap 59.94      pace it in software instead
+judder --scene rates                see why motion must be scaled by delta time
+  judder --scene bars                 see tearing, judder and latency for yourself
+  judder compare --plot vsync.svg     find out whether vsync works
+  judder --lanes --cap 50             see every strategy on the same frames
+  judder --scene range --cap 10       see missiles pass through a jet
+  judder --model teapot.obj           spin your own model
+  judder --seconds 5 --log run.csv    record every frame
+  judder analyze run.csv              report on it, or on a capture of your game
+  judder --replay run.csv --lanes     watch each strategy on those frames
+  judder --headless --screenshot a.png";
+
+fn keys_and_examples() -> String {
+    let mut text = String::from("Keys:");
+    for row in BINDINGS.chunks(3) {
+        let keys = row.iter().map(|key| format!("  {:11} {:16}", key.label, key.action));
+        text = text + "\n" + keys.collect::<String>().trim_end();
+    }
+    text + "\n\n" + EXAMPLES
+}
+
+/// A spinning model that shows, measures and fixes frame timing.
+#[derive(Parser)]
+#[command(version, after_help = keys_and_examples(), max_term_width = 100)]
+#[command(args_conflicts_with_subcommands = true)]
+pub struct Cli {
+    #[command(flatten)]
+    pub run: RunOptions,
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+impl Cli {
+    /// Parses the arguments, or exits with status 2.
+    pub fn read() -> Self {
+        let cli = Self::try_parse().unwrap_or_else(|mut error| {
+            let word = error.get(ContextKind::InvalidSubcommand).or(error.get(ContextKind::InvalidArg));
+            let word = word.map(ToString::to_string);
+            if word.is_some_and(|word| std::path::Path::new(&word).is_file()) {
+                let tip =
+                    "to open a model, use --model FILE; for logs, `judder analyze FILE...` or --replay FILE";
+                error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+            }
+            error.exit()
+        });
+        if let Some(conflict) = cli.conflict() {
+            Self::command().error(ErrorKind::ArgumentConflict, conflict).exit();
+        }
+        cli
+    }
+
+    /// What clap's attributes cannot express.
+    fn conflict(&self) -> Option<String> {
+        let too_many = |what| format!("--plot takes at most {MOST_PLOTTED} {what}");
+        match &self.command {
+            Some(Command::Analyze(it)) if it.steps.is_some() && it.files.len() > 1 => {
+                Some("--steps takes one log at a time".into())
+            }
+            Some(Command::Analyze(it)) if it.plot.is_some() && it.files.len() > MOST_PLOTTED => {
+                Some(too_many("logs"))
+            }
+            Some(Command::Compare(it)) if it.plot.is_some() && it.cap.len() > MOST_PLOTTED => {
+                Some(too_many("caps"))
+            }
+            None if self.run.scene == SceneKind::Range
+                && (self.run.lanes.is_some() || self.run.model.file.is_some()) =>
+            {
+                Some(
+                    "--scene range draws lanes of its own, so it takes neither --lanes nor --model"
+                        .into(),
+                )
+            }
+            None if self.run.scene != SceneKind::Spin && self.run.lanes.is_some() => {
+                Some("only --scene spin has --lanes".into())
+            }
+            None => self.run.conflict_with_locked().map(String::from),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Measure vsync on, uncapped and capped, and say whether vsync works
+    Compare(CompareOptions),
+    /// Report on frame logs from judder, PresentMon, MangoHud and others, or compare two
+    Analyze(AnalyzeOptions),
+    /// Score every strategy on simulated displays
+    Simulate(SimulateOptions),
+}

@@ -1,0 +1,125 @@
+//! The options of the demo itself.
+
+use super::values;
+use crate::analysis::logs::Choice;
+use crate::demo::mesh::Source;
+use crate::demo::platform::clock::{ChosenClock, Clock};
+use crate::demo::render::Size;
+use crate::demo::settings::SceneKind;
+use crate::frames::{Pacing, Strategy};
+use clap::{ArgAction, Args};
+use std::path::PathBuf;
+use std::time::Duration;
+
+#[derive(Args)]
+#[command(allow_negative_numbers = true)]
+#[command(mut_group("Choice", |group| group.requires("replay")))]
+pub struct RunOptions {
+    /// Wait for the display between frames
+    #[arg(long, value_name = "on|off", default_value = "on", action = ArgAction::Set)]
+    #[arg(value_parser = values::switch, hide_possible_values = true)]
+    pub vsync: bool,
+    /// Limit the frame rate in software; fractions such as 59.94 are fine. `display` draws one
+    /// frame for each refresh, as late as is safe
+    #[arg(long, value_name = "FPS|display", value_parser = values::cap_or_display)]
+    pub cap: Option<Pacing>,
+    /// Speed of the spin, from -720 to 720
+    #[arg(long, value_name = "DEG_PER_S", default_value = "90", value_parser = values::speed)]
+    pub speed: f64,
+
+    /// How measured time becomes the step
+    #[arg(long, value_name = "NAME", default_value = "steady", help_heading = "Timing")]
+    #[arg(ignore_case = true)]
+    pub strategy: Strategy,
+    /// Show strategies side by side; all of them if none is named
+    #[arg(long, value_name = "NAME,...", num_args = 0.., value_delimiter = ',', help_heading = "Timing")]
+    #[arg(ignore_case = true, hide_possible_values = true)]
+    pub lanes: Option<Vec<Strategy>>,
+    /// The clock that drives the motion: SDL's counter, gettimeofday() or clock()
+    #[arg(long, value_name = "NAME", default_value = "sdl", help_heading = "Timing")]
+    #[arg(ignore_case = true, hide_short_help = true)]
+    pub clock: Clock,
+    /// Round that clock down to this resolution
+    #[arg(long, value_name = "MS", value_parser = values::milliseconds, help_heading = "Timing")]
+    #[arg(hide_short_help = true)]
+    pub clock_tick: Option<Duration>,
+    /// Take frame times from a log, of any kind that `analyze` reads; - is standard input
+    #[arg(long, value_name = "FILE", help_heading = "Timing")]
+    #[arg(conflicts_with_all = ["cap", "clock", "load", "jitter", "hitch"])]
+    pub replay: Option<PathBuf>,
+    #[command(flatten)]
+    pub reading: Choice,
+
+    /// The model; it on three machines; a test for the eye; or what low frame rates break
+    #[arg(long, value_name = "NAME", default_value = "spin", help_heading = "Picture")]
+    #[arg(ignore_case = true)]
+    pub scene: SceneKind,
+    #[command(flatten)]
+    pub model: Source,
+    /// Size of the picture in pixels [default: 800x600, scaled to suit the desktop]
+    #[arg(long, value_name = "WxH", value_parser = values::size, help_heading = "Picture")]
+    pub size: Option<Size>,
+    /// Fill the screen
+    #[arg(long, conflicts_with = "headless", help_heading = "Picture")]
+    pub fullscreen: bool,
+    /// Smooth edges with 2, 4, 8 or 16 samples a pixel; 0 is off [default: 4 on a GPU, else 0]
+    #[arg(long, value_name = "N", value_parser = values::samples, help_heading = "Picture")]
+    #[arg(hide_short_help = true)]
+    pub msaa: Option<u8>,
+    /// Start with the HUD hidden
+    #[arg(long, help_heading = "Picture")]
+    #[arg(hide_short_help = true)]
+    pub no_hud: bool,
+    /// Render with no display, on Linux; stops after 3 seconds by default
+    #[arg(long, help_heading = "Picture")]
+    pub headless: bool,
+
+    /// Extra work in every frame
+    #[arg(long, value_name = "MS", value_parser = values::milliseconds, help_heading = "Trouble")]
+    pub load: Option<Duration>,
+    /// Random extra work in every frame, from 0 to this
+    #[arg(long, value_name = "MS", value_parser = values::milliseconds, help_heading = "Trouble")]
+    pub jitter: Option<Duration>,
+    /// One stall of this length every two seconds
+    #[arg(long, value_name = "MS", value_parser = values::milliseconds, help_heading = "Trouble")]
+    #[arg(hide_short_help = true)]
+    pub hitch: Option<Duration>,
+    /// Seed of --jitter
+    #[arg(long, value_name = "N", default_value = "1", help_heading = "Trouble")]
+    #[arg(hide_short_help = true)]
+    pub seed: u64,
+
+    /// Stop after this long
+    #[arg(long, value_name = "S", value_parser = values::run_time, help_heading = "Results")]
+    pub seconds: Option<Duration>,
+    /// Stop after drawing this many frames; the first only starts the timer
+    #[arg(long, value_name = "N", value_parser = values::frames, help_heading = "Results")]
+    #[arg(hide_short_help = true)]
+    pub frames: Option<u64>,
+    /// Write a row for each frame
+    #[arg(long, value_name = "FILE.csv", help_heading = "Results")]
+    pub log: Option<PathBuf>,
+    /// Save the last frame
+    #[arg(long, value_name = "FILE.png", value_parser = values::picture("png"), help_heading = "Results")]
+    pub screenshot: Option<PathBuf>,
+    /// Print the summary as JSON
+    #[arg(long, help_heading = "Results")]
+    pub json: bool,
+}
+
+impl RunOptions {
+    pub fn clock(&self) -> ChosenClock {
+        ChosenClock { clock: self.clock, tick: self.clock_tick.unwrap_or_default() }
+    }
+
+    pub fn conflict_with_locked(&self) -> Option<&'static str> {
+        if self.strategy != Strategy::Locked {
+            let has_lane = self.lanes.iter().flatten().any(|&lane| lane == Strategy::Locked);
+            has_lane.then_some("locked holds the swap, so its lane needs --strategy locked")
+        } else if self.replay.is_some() || self.clock() != ChosenClock::default() {
+            Some("locked steps to real moments, so it takes no --replay, --clock or --clock-tick")
+        } else {
+            None
+        }
+    }
+}

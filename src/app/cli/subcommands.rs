@@ -1,0 +1,80 @@
+//! The options of `compare`, `analyze` and `simulate`.
+
+use super::values;
+use crate::analysis::logs::Choice;
+use crate::analysis::measure::simulated::Scenario;
+use crate::demo::mesh::Source;
+use crate::demo::render::Size;
+use clap::Args;
+use std::path::PathBuf;
+use std::time::Duration;
+
+#[derive(Args)]
+#[command(allow_negative_numbers = true)]
+pub struct AnalyzeOptions {
+    /// Logs of judder, PresentMon, FrameView, OCAT, CapFrameX, MangoHud, FRAPS or Unreal, or any CSV
+    /// with a frame_ms column; - is standard input
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub reading: Choice,
+    /// Print every strategy's scores too
+    #[arg(long)]
+    pub strategies: bool,
+    /// Leave the first seconds out of the figures
+    #[arg(long, value_name = "S", default_value = "0", value_parser = values::time_or_none)]
+    pub skip: Duration,
+    /// Write each strategy's step for each frame of one log
+    #[arg(long, value_name = "FILE.csv")]
+    pub steps: Option<PathBuf>,
+    /// Plot the frame times and scores
+    #[arg(long, value_name = "FILE.svg", value_parser = values::picture("svg"))]
+    pub plot: Option<PathBuf>,
+    /// Print the report as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct SimulateOptions {
+    /// Displays to simulate [default: all]
+    #[arg(value_name = "SCENARIO", value_parser = values::scenario(), ignore_case = true)]
+    pub scenarios: Vec<Scenario>,
+    /// The same seed gives the same figures
+    #[arg(long, value_name = "N", default_value = "1")]
+    pub seed: u64,
+    /// Plot the scores
+    #[arg(long, value_name = "FILE.svg", value_parser = values::picture("svg"))]
+    pub plot: Option<PathBuf>,
+    /// Print the scores as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+#[command(allow_negative_numbers = true)]
+pub struct CompareOptions {
+    /// Measured time of each mode
+    #[arg(long, value_name = "S", default_value = "2", value_parser = values::mode_time)]
+    pub seconds: Duration,
+    /// A cap to measure; repeat it for several
+    #[arg(long, value_name = "FPS", default_value = "60", value_parser = values::cap)]
+    pub cap: Vec<f64>,
+    /// Extra work in every frame
+    #[arg(long, value_name = "MS", default_value = "0", value_parser = values::milliseconds)]
+    pub load: Duration,
+    /// Size of the window in pixels [default: 800x600, scaled to suit the desktop]
+    #[arg(long, value_name = "WxH", value_parser = values::size)]
+    pub size: Option<Size>,
+    /// Fill the screen: some desktops allow tearing or variable refresh only then
+    #[arg(long)]
+    pub fullscreen: bool,
+    #[command(flatten)]
+    pub model: Source,
+    /// Plot each mode's display intervals, or its frame times where those are not known
+    #[arg(long, value_name = "FILE.svg", value_parser = values::picture("svg"))]
+    pub plot: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+}

@@ -1,0 +1,102 @@
+//! Parsers for the options' values, each with its range.
+
+use crate::analysis::measure::simulated::{SCENARIOS, Scenario};
+use crate::demo::render::Size;
+use crate::demo::scene::MAX_SPEED;
+use crate::frames::Pacing;
+use clap::builder::{PathBufValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// Room for an 8K screen.
+const MAX_SIDE: u32 = 8192;
+
+const PICTURE_EXTENSIONS: [&str; 8] = ["png", "svg", "jpg", "jpeg", "gif", "bmp", "webp", "pdf"];
+
+type Parsed<T> = Result<T, String>;
+
+fn number(text: &str, range: RangeInclusive<f64>, unit: &str) -> Parsed<f64> {
+    let value = text.trim().parse().ok().filter(|value| range.contains(value));
+    value.ok_or_else(|| format!("give {unit} from {} to {}", range.start(), range.end()))
+}
+
+pub fn switch(text: &str) -> Parsed<bool> {
+    match text.to_ascii_lowercase().as_str() {
+        "on" => Ok(true),
+        "off" => Ok(false),
+        _ => Err("give on or off".into()),
+    }
+}
+
+pub fn cap(text: &str) -> Parsed<f64> {
+    number(text, 0.1..=100_000.0, "frames a second")
+}
+
+pub fn cap_or_display(text: &str) -> Parsed<Pacing> {
+    if text.trim().eq_ignore_ascii_case("display") {
+        return Ok(Pacing::DISPLAY);
+    }
+    let cap = cap(text).map_err(|range| range + ", or display")?;
+    Ok(Pacing { cap: Some(cap), ..Pacing::UNCAPPED })
+}
+
+pub fn speed(text: &str) -> Parsed<f64> {
+    number(text, -MAX_SPEED..=MAX_SPEED, "degrees a second")
+}
+
+pub fn run_time(text: &str) -> Parsed<Duration> {
+    number(text, 0.001..=1e8, "seconds").map(Duration::from_secs_f64)
+}
+
+/// `compare` keeps every frame for its plot, so its modes are bounded.
+pub fn mode_time(text: &str) -> Parsed<Duration> {
+    number(text, 0.001..=3600.0, "seconds").map(Duration::from_secs_f64)
+}
+
+pub fn time_or_none(text: &str) -> Parsed<Duration> {
+    number(text, 0.0..=1e8, "seconds").map(|seconds| Duration::from_secs_f64(seconds.abs()))
+}
+
+pub fn milliseconds(text: &str) -> Parsed<Duration> {
+    number(text, 0.0..=10_000.0, "milliseconds").map(|ms| Duration::from_secs_f64(ms.abs() / 1e3))
+}
+
+pub fn frames(text: &str) -> Parsed<u64> {
+    text.parse().ok().filter(|&count| count > 0).ok_or("give a whole number above 0".into())
+}
+
+pub fn samples(text: &str) -> Parsed<u8> {
+    match text.parse() {
+        Ok(0 | 1) => Ok(0),
+        Ok(count @ (2 | 4 | 8 | 16)) => Ok(count),
+        _ => Err("give 2, 4, 8 or 16, or 0 for none".into()),
+    }
+}
+
+pub fn size(text: &str) -> Parsed<Size> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
+    text.split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some(Size { width: side(width)?, height: side(height)? }))
+        .ok_or_else(|| format!("give a size such as 800x600, each side from 1 to {MAX_SIDE}"))
+}
+
+pub fn scenario() -> impl TypedValueParser<Value = Scenario> {
+    let names = SCENARIOS.map(|it| PossibleValue::new(it.name).help(it.description));
+    PossibleValuesParser::new(names).try_map(|name| {
+        SCENARIOS.into_iter().find(|it| it.name.eq_ignore_ascii_case(&name)).ok_or("unknown")
+    })
+}
+
+/// A path for a picture, unless its name promises another format than `extension`.
+pub fn picture(extension: &'static str) -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(move |path| {
+        let named = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let other = named != extension && PICTURE_EXTENSIONS.iter().any(|known| named == *known);
+        if other {
+            Err(format!("this is written as {0}, so name it .{0}", extension))
+        } else {
+            Ok(path)
+        }
+    })
+}

@@ -1,0 +1,67 @@
+//! `judder analyze` and `judder simulate`: the commands that need no window.
+
+use crate::analysis::logs::{self, IsSummary, SAMPLED_ADVICE, Trace};
+use crate::analysis::measure::{log::Analysis, simulated::SCENARIOS};
+use crate::analysis::report::analyze::{AnalyzeReport, LogReport};
+use crate::analysis::report::{self, simulate::SimulateReport};
+use crate::cli::{AnalyzeOptions, SimulateOptions};
+use crate::{console, save};
+use anyhow::{Context, Result, ensure};
+use std::path::Path;
+
+/// Scoring this many frames takes about a second.
+const LONG_WORK: usize = 2_000_000;
+
+pub fn run(options: &AnalyzeOptions) -> Result<()> {
+    save::check(&[(&options.steps, save::STEPS), (&options.plot, save::PLOT)], &options.files)?;
+    let (mut logs, mut summaries) = (Vec::new(), Vec::new());
+    for path in &options.files {
+        match analyze(path, options) {
+            // A pattern such as `*.csv` takes in the summary that a tool writes beside each log.
+            Err(error) if error.is::<IsSummary>() => summaries.push(error),
+            log => logs.push(log?),
+        }
+    }
+    for error in summaries {
+        ensure!(!logs.is_empty(), "{error:#}; pass the log beside it instead");
+        console::warn(format_args!("skipped {error:#}"));
+    }
+    let report = AnalyzeReport { logs, score_tables: options.strategies };
+    report::print(&report, options.json)?;
+    options.plot.iter().try_for_each(|path| save::write(path, report.plot()?))
+}
+
+fn analyze(path: &Path, options: &AnalyzeOptions) -> Result<LogReport> {
+    let trace = logs::open(path, &options.reading)?;
+    let (file, sampled) = (&trace.source.file, trace.source.sampled);
+    if trace.frames.len() >= LONG_WORK {
+        console::progress(format_args!("Scoring {} frames of {file}", trace.frames.len()));
+    }
+    let analysis = Analysis::of(&trace, options.skip).context(file.clone())?;
+    if let Some(steps) = &options.steps {
+        ensure!(!sampled, "{file} has no steps to write: {SAMPLED_ADVICE}");
+        save::create(steps, |sink| logs::write::steps(sink, &trace.frames))?;
+    }
+    if sampled {
+        console::warn(format_args!(
+            "{file}: these figures are rough, and times add up only the samples, as {SAMPLED_ADVICE}"
+        ));
+    }
+    if analysis.figures.screen.is_some_and(|screen| !screen.adds_up) {
+        console::warn(format_args!(
+            "{file}: the display intervals do not add up to the frames' time, so errors on screen are doubtful"
+        ));
+    }
+    let Trace { source, frames, pacings, .. } = trace;
+    let frames = if options.plot.is_some() { frames } else { Vec::new() };
+    Ok(LogReport { source, analysis, frames, pacings })
+}
+
+pub fn simulate(options: &SimulateOptions) -> Result<()> {
+    save::check(&[(&options.plot, save::PLOT)], [])?;
+    let chosen = if options.scenarios.is_empty() { &SCENARIOS[..] } else { &options.scenarios };
+    let scenarios = chosen.iter().map(|scenario| scenario.run(options.seed)).collect();
+    let report = SimulateReport { simulated: true, seed: options.seed, scenarios };
+    report::print(&report, options.json)?;
+    options.plot.iter().try_for_each(|path| save::write(path, report.plot()?))
+}

@@ -1,0 +1,5 @@
+//! What each command does, put together from the other modules.
+
+pub mod analyze;
+pub mod compare;
+pub mod run;

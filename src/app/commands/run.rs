@@ -1,0 +1,111 @@
+//! `judder`: spin the model until told to stop, then report.
+
+use crate::analysis::logs::{self, SAMPLED_ADVICE};
+use crate::analysis::report::{self, run::RunReport};
+use crate::cli::RunOptions;
+use crate::demo::platform::{self, SurfaceOptions};
+use crate::demo::timing::{Replay, Timer, TroubleSettings};
+use crate::demo::{Demo, Recording, Settings};
+use crate::frames::{Pacing, Strategy};
+use crate::{console, save};
+use anyhow::{Result, ensure};
+use std::time::Duration;
+
+/// A headless run has no window to close, so it needs an end of its own.
+const HEADLESS_TIME: Duration = Duration::from_secs(3);
+
+const PROGRESS_FRAMES: u64 = 10_000;
+
+pub fn run(options: &RunOptions) -> Result<()> {
+    let mesh = options.model.load()?;
+    save::check(
+        &[(&options.log, save::LOG), (&options.screenshot, save::SCREENSHOT)],
+        options.replay.iter().chain(mesh.iter().flat_map(|mesh| &mesh.files)),
+    )?;
+    let timer = timer(options)?;
+
+    let RunOptions { headless, size, fullscreen, msaa: samples, json, .. } = *options;
+    let surface = platform::open(&SurfaceOptions { headless, size, fullscreen, samples })?;
+    let granted = surface.info().samples;
+    if let Some(samples) = samples.filter(|&samples| samples != granted) {
+        console::warn(format_args!("this driver has no --msaa {samples}; using {granted}"));
+    }
+    let mut demo = Demo::open(surface, (options.model.clone(), mesh), settings(options), timer)?;
+
+    let endless = options.headless && options.frames.is_none() && options.replay.is_none();
+    let time_limit = options.seconds.or(endless.then_some(HEADLESS_TIME));
+    let lanes = demo.settings.lanes.clone();
+    let recording = Recording {
+        log: options.log.clone(),
+        screenshot: options.screenshot.clone(),
+        time_limit: time_limit.filter(|_| !is_flat_out(options)),
+        keeps_frames: false,
+        report: Box::new(move |journal, status| {
+            let (whole, stretches) = journal.stretches.all();
+            let mut report = RunReport::new(whole, stretches, status);
+            if report.status.lanes_were_watched {
+                report.strategies = journal.scores.scores(&lanes);
+            }
+            if report.figures.frames == 0 && json {
+                console::warn("no frame was timed, so the figures mean nothing");
+            }
+            report::print(&report, json)
+        }),
+    };
+    demo.run(recording, |demo| play(demo, options, time_limit))
+}
+
+fn play(demo: &mut Demo, options: &RunOptions, time_limit: Option<Duration>) -> Result<()> {
+    for frame in 1..=options.frames.unwrap_or(u64::MAX) {
+        let time_is_up = time_limit.is_some_and(|limit| demo.meters.elapsed >= limit);
+        if time_is_up || demo.frame()?.is_break() {
+            break;
+        }
+        if is_flat_out(options) && frame % PROGRESS_FRAMES == 0 {
+            console::progress(format_args!("Replayed {frame} frames"));
+        }
+    }
+    Ok(())
+}
+
+/// A headless replay is not in real time.
+fn is_flat_out(options: &RunOptions) -> bool {
+    options.headless && options.replay.is_some()
+}
+
+fn timer(options: &RunOptions) -> Result<Timer> {
+    let clock = options.clock();
+    let Some(path) = &options.replay else { return Ok(Timer::new(clock, None)) };
+    let trace = logs::open(path, &options.reading)?;
+    ensure!(!trace.source.sampled, "{} cannot be replayed: {SAMPLED_ADVICE}", path.display());
+    Ok(Timer::new(clock, Some(Replay::new(trace.frames, !options.headless))))
+}
+
+fn settings(options: &RunOptions) -> Settings {
+    let named = options.lanes.as_deref().filter(|named| !named.is_empty());
+    let mut lanes = Vec::new();
+    for &strategy in named.unwrap_or(&Strategy::ALL) {
+        if !lanes.contains(&strategy) {
+            lanes.push(strategy);
+        }
+    }
+    Settings {
+        pacing: Pacing { vsync: options.vsync, ..options.cap.unwrap_or_default() },
+        own_cap: options.cap.and_then(|pacing| pacing.cap),
+        clock: options.clock(),
+        scene: options.scene,
+        speed: options.speed,
+        strategy: options.strategy,
+        lanes,
+        show_lanes: options.lanes.is_some(),
+        hud: !options.no_hud,
+        trouble: TroubleSettings {
+            load: options.load.unwrap_or_default(),
+            jitter: options.jitter.unwrap_or_default(),
+            hitch: options.hitch.unwrap_or_default(),
+            seed: options.seed,
+        },
+        replaying: options.replay.is_some(),
+        ..Settings::default()
+    }
+}

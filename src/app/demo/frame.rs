@@ -1,0 +1,44 @@
+//! The loop. Every run goes through it: in a window, headless, replayed or under `compare`.
+
+use super::{Demo, platform::clock};
+use anyhow::Result;
+use std::ops::ControlFlow;
+
+impl Demo {
+    /// Runs one frame, unless it is time to stop.
+    pub fn frame(&mut self) -> Result<ControlFlow<()>> {
+        // Sleep first and take input after, so that the input is as fresh as it can be.
+        loop {
+            self.pacer.sleep();
+            self.take_input()?;
+            self.retire_finished_frames();
+            if self.should_stop() {
+                return Ok(ControlFlow::Break(()));
+            }
+            if self.pacer.is_nearly_due() {
+                break;
+            }
+        }
+        self.pacer.spin();
+
+        // The frame's one reading of SDL's counter: all that follows agrees on what time it is.
+        let now = clock::now();
+        let plan = self.pacer.planner.plan(now);
+
+        // The first frame has nothing before it, so it is drawn but not timed.
+        let mut record = None;
+        if let Some(time) = self.timer.tick(now) {
+            let steps = self.strategies.step(time.measured, plan.step());
+            self.scene.advance(steps, time, &self.settings);
+            self.meters.count_frame(time.raw);
+            record = Some(self.record(now, time, steps));
+        }
+        self.update_title();
+
+        if !self.skip_drawing(now, record) {
+            self.draw();
+            self.swap(now, plan, record)?;
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+}

@@ -1,0 +1,124 @@
+//! What comes into a frame: the user's input, the display's feedback, and requests to stop.
+
+use super::platform::{Event, clock};
+use super::settings::SceneKind;
+use super::{Demo, Notice, mesh::Source, recorder::lock, render::Renderer, timing::Replay};
+use crate::frames::{Pacing, Purpose, USUAL_HZ};
+use crate::{console, stop};
+use anyhow::Result;
+use std::path::Path;
+use std::time::Duration;
+
+/// A compositor that has reported no shown frame by now never will.
+const FEEDBACK_DUE: Duration = Duration::from_millis(500);
+
+impl Demo {
+    pub fn take_input(&mut self) -> Result<()> {
+        let (mut events, before) = (std::mem::take(&mut self.events), clock::now());
+        self.surface.poll(&mut events)?;
+        let info = self.surface.info();
+        if info.window_system.is_some() {
+            self.timer.note_event_pump(clock::now() - before);
+        }
+        self.display.reported_hz = info.refresh_hz;
+        self.display.window_size = [info.size.width, info.size.height];
+        if info.vsync_is_suspended {
+            self.display.vsync_was_suspended = true;
+            self.meters.vsync = Default::default();
+        }
+        events.drain(..).for_each(|event| self.handle(event));
+        self.events = events;
+        self.meters.refresh_hz = self.display.refresh_hz();
+        if self.settings.pacing.to_display {
+            self.pacer.set_pacing(self.pacing_in_force());
+            self.warn_if_plain_cap();
+        }
+        Ok(())
+    }
+
+    pub(super) fn handle(&mut self, event: Event) {
+        let shows_model = self.settings.is_playing() && self.settings.scene != SceneKind::Range;
+        match event {
+            Event::Feedback(feedback) => {
+                let plan = lock(&self.shared).in_flight.take_feedback(&feedback);
+                self.display.claim =
+                    feedback.shown_at.and(Some(feedback.claim)).or(self.display.claim);
+                if let Some((plan, at)) = plan.zip(feedback.shown_at) {
+                    self.pacer.planner.shown(&plan, at, feedback.claim.period);
+                }
+                return;
+            }
+            Event::Quit => self.quit = true,
+            Event::Press { key, physical, repeat } => self.press(key.as_ref(), physical, repeat),
+            Event::Release(physical) => self.scene.spin.held.retain(|(key, _)| *key != physical),
+            // The releases will go to another window.
+            Event::FocusLost => self.scene.spin.held.clear(),
+            Event::Pointer(place) => self.scene.bars.pointer = Some(place),
+            _ if !shows_model => {}
+            Event::Drag { right, down } => self.scene.camera.orbit(right, down),
+            Event::Wheel(notches) => self.scene.camera.zoom_by(notches),
+            Event::FileDropped(path) => self.open_model(&path),
+        }
+        self.overlay_due = Duration::ZERO;
+    }
+
+    pub fn should_stop(&self) -> bool {
+        self.quit || stop::requested() || self.timer.replay.as_ref().is_some_and(Replay::is_over)
+    }
+
+    pub fn set_pacing(&mut self, asked: Pacing) {
+        self.settings.pacing = asked;
+        let pacing = self.pacing_in_force();
+        let accepted = self.surface.set_vsync(pacing.vsync);
+        if pacing.vsync {
+            self.display.vsync_accepted = accepted;
+        }
+        self.pacer.set_pacing(pacing);
+        self.meters.vsync = Default::default();
+    }
+
+    /// `--cap display` takes the display's rate. Where it times each frame to a refresh, it also
+    /// turns vsync off, or the frame would queue for that refresh as well.
+    fn pacing_in_force(&self) -> Pacing {
+        let asked = self.settings.pacing;
+        if !asked.to_display {
+            return asked;
+        }
+        let cap = self.display.refresh_hz().or(Some(USUAL_HZ));
+        Pacing { vsync: asked.vsync && !self.surface.info().gives_feedback, cap, ..asked }
+    }
+
+    fn warn_if_plain_cap(&mut self) {
+        let waited = if self.surface.info().gives_feedback { FEEDBACK_DUE } else { Duration::ZERO };
+        if self.meters.elapsed > waited && self.display.claim.is_none() && !self.warned_of_plain_cap
+        {
+            self.warned_of_plain_cap = true;
+            let hertz = self.pacer.in_force.cap.unwrap_or(USUAL_HZ);
+            self.warn(&format!(
+                "no display times here, so --cap display is a plain cap of {hertz}"
+            ));
+        }
+    }
+
+    fn open_model(&mut self, path: &Path) {
+        let source = Source { file: Some(path.into()), up: lock(&self.shared).model.up };
+        let (gl, samples) = (self.surface.gl(), self.surface.info().samples);
+        match source.load().and_then(|mesh| Renderer::new(gl, mesh, samples)) {
+            Ok(new) => (self.renderer, lock(&self.shared).model, self.notice) = (new, source, None),
+            Err(error) => {
+                // The whole path could crowd the cause off the HUD.
+                let name = path.file_name().unwrap_or_default().to_string_lossy();
+                self.warn(&format!("{error:#}").replacen(&*path.to_string_lossy(), &name, 1));
+            }
+        }
+        self.draw_untimed();
+        self.timer.skip_pause();
+    }
+
+    fn warn(&mut self, message: &str) {
+        console::warn(message);
+        if self.settings.purpose == Purpose::Play {
+            self.notice = Some(Notice::warning(console::printable(message), self.meters.elapsed));
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! The one table of keys: what each is called, when it works, and what it does.
+
+use super::Demo;
+use super::scene::Held;
+use super::settings::{SceneKind, Settings};
+use super::timing::KEY_HITCH;
+use crate::frames::{Pacing, Strategy};
+use Effect::{Hold, Once, Repeats};
+use winit::keyboard::Key::{self, Character, Named};
+use winit::keyboard::NamedKey::{
+    ArrowDown, ArrowLeft, ArrowRight, ArrowUp, Escape, F11, Space, Tab,
+};
+use winit::keyboard::{KeyCode, PhysicalKey};
+
+enum Effect {
+    Once(fn(&mut Demo)),
+    /// Again and again while the key is down, at the keyboard's own rate.
+    Repeats(fn(&mut Demo)),
+    /// For as long as the key is down, scaled by the step.
+    Hold(Held),
+}
+
+pub struct Binding {
+    /// As the HUD and `--help` give them.
+    pub label: &'static str,
+    pub action: &'static str,
+    pub works: fn(&Settings) -> bool,
+    /// Keys are bound by what they say, so `+` is `+` on every layout.
+    keys: &'static [(Key<&'static str>, Effect)],
+}
+
+/// Most useful first: a small window lists only those that fit, and the last.
+#[rustfmt::skip]
+pub static BINDINGS: &[Binding] = &[
+    Binding { label: "+/-", action: "speed", works: Settings::is_playing, keys: &[
+        (Character("+"), Repeats(|demo| demo.scene.spin.nudge(1.0))),
+        (Character("="), Repeats(|demo| demo.scene.spin.nudge(1.0))),
+        (Character("-"), Repeats(|demo| demo.scene.spin.nudge(-1.0)))] },
+    Binding { label: "Space", action: "pause", works: Settings::is_playing,
+        keys: &[(Named(Space), Once(|demo| demo.scene.spin.paused ^= true))] },
+    Binding { label: "V", action: "vsync", works: Settings::is_playing,
+        keys: &[(Character("v"), Once(toggle_vsync))] },
+    Binding { label: "C", action: "cap", works: |it| it.is_playing() && !it.replaying,
+        keys: &[(Character("c"), Once(|demo| demo.set_pacing(demo.settings.next_cap())))] },
+    Binding { label: "S", action: "scene", works: Settings::is_playing,
+        keys: &[(Character("s"), Once(next_scene))] },
+    Binding { label: "Tab", action: "strategy", works: |it| it.is_playing() && it.uses_strategy(),
+        keys: &[(Named(Tab), Once(next_strategy))] },
+    Binding { label: "Esc/Q", action: "quit", works: |_| true, keys: &[
+        (Named(Escape), Once(|demo| demo.quit = true)),
+        (Character("q"), Once(|demo| demo.quit = true))] },
+    Binding { label: "L", action: "lanes", works: |it| it.is_playing() && it.scene == SceneKind::Spin,
+        keys: &[(Character("l"), Once(toggle_lanes))] },
+    Binding { label: "J", action: "one hitch", works: |it| it.is_playing() && !it.replaying,
+        keys: &[(Character("j"), Once(|demo| demo.trouble.work_once(KEY_HITCH)))] },
+    Binding { label: "H", action: "HUD", works: Settings::is_playing,
+        keys: &[(Character("h"), Once(|demo| demo.settings.hud ^= true))] },
+    Binding { label: "R", action: "reset", works: Settings::is_playing,
+        keys: &[(Character("r"), Once(reset))] },
+    Binding { label: "F11", action: "full screen", works: Settings::is_playing,
+        keys: &[(Named(F11), Once(|demo| demo.surface.toggle_fullscreen()))] },
+    Binding { label: "Up/Down", action: "throttle", works: Settings::is_playing,
+        keys: &[(Named(ArrowUp), Hold(Held::Throttle(1.0))), (Named(ArrowDown), Hold(Held::Throttle(-1.0)))] },
+    Binding { label: "Left/Right", action: "roll", works: Settings::is_playing,
+        keys: &[(Named(ArrowLeft), Hold(Held::Roll(-1.0))), (Named(ArrowRight), Hold(Held::Roll(1.0)))] },
+    Binding { label: "drag/wheel", action: "orbit, zoom",
+        works: |it| it.is_playing() && it.scene != SceneKind::Range, keys: &[] },
+    Binding { label: "?", action: "all keys", works: Settings::is_playing,
+        keys: &[(Character("?"), Once(toggle_help))] },
+];
+
+impl Demo {
+    pub(super) fn press(&mut self, key: Key<&str>, physical: PhysicalKey, repeat: bool) {
+        let find = |pressed: &Key<&str>| {
+            let working = BINDINGS.iter().filter(|binding| (binding.works)(&self.settings));
+            working.flat_map(|binding| binding.keys).find(|(key, _)| match (key, pressed) {
+                (Character(bound), Character(typed)) => bound.eq_ignore_ascii_case(typed),
+                _ => key == pressed,
+            })
+        };
+        match find(&key).or_else(|| find(&latin_letter(&key, physical)?)) {
+            Some((_, Repeats(act))) => act(self),
+            Some((_, Once(act))) if !repeat => act(self),
+            Some((_, Hold(held))) if !repeat => self.scene.spin.held.push((physical, *held)),
+            _ => {}
+        }
+    }
+}
+
+/// Where a layout has no Latin letter, as on a Russian or Greek one, the US layout's letter counts.
+fn latin_letter(key: &Key<&str>, physical: PhysicalKey) -> Option<Key<&'static str>> {
+    use KeyCode::{KeyC, KeyH, KeyJ, KeyL, KeyQ, KeyR, KeyS, KeyV};
+    let is_latin = |character: char| character.is_alphabetic() && character < '\u{250}';
+    let place =
+        [KeyC, KeyH, KeyJ, KeyL, KeyQ, KeyR, KeyS, KeyV].iter().position(|&it| physical == it)?;
+    matches!(key, Character(text) if !text.chars().any(is_latin))
+        .then(|| Character(&"chjlqrsv"[place..=place]))
+}
+
+fn toggle_vsync(demo: &mut Demo) {
+    demo.set_pacing(Pacing { vsync: !demo.settings.pacing.vsync, ..demo.settings.pacing });
+}
+
+fn next_scene(demo: &mut Demo) {
+    let next = [SceneKind::Rates, SceneKind::Bars, SceneKind::Range, SceneKind::Spin];
+    demo.settings.scene = next[demo.settings.scene as usize];
+    demo.scene.rates = Default::default();
+}
+
+fn next_strategy(demo: &mut Demo) {
+    let settings = &mut demo.settings;
+    settings.strategy = match settings.strategy {
+        Strategy::FixedLerp if settings.can_lock() => Strategy::Locked,
+        Strategy::Locked => Strategy::Steady,
+        Strategy::Steady => Strategy::PerFrame,
+        other => Strategy::ALL[other as usize + 1],
+    };
+    demo.scene.lanes.line_up_one(Strategy::Locked);
+}
+
+fn toggle_lanes(demo: &mut Demo) {
+    demo.settings.show_lanes ^= true;
+    demo.scene.lanes.line_up(demo.scene.spin.dial.angle);
+}
+
+fn toggle_help(demo: &mut Demo) {
+    demo.settings.help = !(demo.settings.help && demo.settings.hud);
+    demo.settings.hud = true;
+}
+
+fn reset(demo: &mut Demo) {
+    demo.scene.reset(demo.settings.speed);
+    demo.meters.modes_from = demo.meters.frames;
+}

@@ -1,0 +1,122 @@
+//! All that needs a window. `Demo` is what the loop in `frame.rs` owns.
+
+mod frame;
+mod input;
+pub mod keys;
+pub mod mesh;
+mod meters;
+mod output;
+pub mod platform;
+mod recorder;
+pub mod render;
+pub mod scene;
+pub mod settings;
+#[cfg(test)]
+mod tests;
+pub mod timing;
+mod view;
+
+pub use {recorder::Recording, settings::Settings, view::Notice};
+
+use crate::analysis::report::run::DisplayStatus;
+use crate::frames::{FrameRecord, Strategies};
+use crate::{save, stop};
+use anyhow::{Result, anyhow};
+use mesh::{Mesh, Source};
+use platform::{Event, Surface};
+use recorder::{Shared, lock};
+use std::sync::{Arc, Mutex, mpsc::SyncSender};
+use std::time::Duration;
+use timing::{Pacer, Timer, Trouble};
+
+pub struct Demo {
+    pub settings: Settings,
+    pacer: Pacer,
+    timer: Timer,
+    strategies: Strategies,
+    scene: scene::Scene,
+    pub meters: meters::Meters,
+    pub trouble: Trouble,
+    pub notice: Option<Notice>,
+    pub display: DisplayStatus,
+    shared: Arc<Mutex<Shared>>,
+    /// To the recorder, once the frames count.
+    records: Option<SyncSender<FrameRecord>>,
+    title: String,
+    canvas: view::Canvas,
+    /// When the HUD is next laid out, in the run's time, and when CPU time is next read.
+    overlay_due: Duration,
+    usage_due: Duration,
+    warned_of_plain_cap: bool,
+    quit: bool,
+    /// Kept from frame to frame, so that a frame allocates nothing.
+    events: Vec<Event>,
+    // Fields drop in this order: the renderer needs the surface's context.
+    pub renderer: render::Renderer,
+    surface: Box<dyn Surface>,
+}
+
+impl Demo {
+    /// Puts the first picture on `surface`.
+    pub fn open(
+        surface: Box<dyn Surface>,
+        (model, mesh): (Source, Option<Mesh>),
+        settings: Settings,
+        timer: Timer,
+    ) -> Result<Self> {
+        let samples = surface.info().samples;
+        let renderer = render::Renderer::new(surface.gl(), mesh, samples)?;
+        let mut shared = Shared { model, samples, ..Shared::default() };
+        shared.status.renderer = renderer.name();
+        let mut demo = Self {
+            pacer: Pacer::default(),
+            timer,
+            strategies: Strategies::new(),
+            scene: scene::Scene::new(&settings),
+            meters: meters::Meters::default(),
+            trouble: Trouble::new(settings.trouble),
+            notice: None,
+            display: DisplayStatus::default(),
+            shared: Arc::new(Mutex::new(shared)),
+            records: None,
+            title: String::with_capacity(256),
+            canvas: view::Canvas::new(),
+            overlay_due: Duration::ZERO,
+            usage_due: Duration::ZERO,
+            warned_of_plain_cap: false,
+            quit: false,
+            events: Vec::new(),
+            renderer,
+            surface,
+            settings,
+        };
+        demo.set_pacing(demo.settings.pacing);
+        demo.take_input()?;
+        demo.show_first_picture()?;
+        Ok(demo)
+    }
+
+    /// Runs `work`, whose frames are recorded, and then has the recorder report.
+    pub fn run(
+        &mut self,
+        recording: Recording,
+        work: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let screenshot = recording.screenshot.clone();
+        lock(&self.shared).picture = screenshot.as_ref().map(|_| self.canvas.picture.clone());
+        let (records, recorder) = recorder::start(recording, self.shared.clone())?;
+        self.records = Some(records);
+        stop::catch_signals();
+        let worked = self.fill_swap_queue().and_then(|()| work(self));
+        self.await_last_feedback();
+        self.overlay_due = Duration::ZERO;
+        self.compose();
+        self.publish_status();
+        self.records = None;
+        let picture = &self.canvas.picture;
+        let saved = screenshot
+            .iter()
+            .try_for_each(|path| save::write(path, self.renderer.screenshot(picture)?));
+        worked.and(recorder.join().map_err(|_| anyhow!("the recorder failed"))?).and(saved)
+    }
+}

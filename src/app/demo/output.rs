@@ -1,0 +1,220 @@
+//! What goes out of a frame: its picture to the screen, and its record to the recorder.
+
+use super::platform::{FrameId, clock};
+use super::{Demo, recorder::lock, render, view::View};
+use crate::analysis::measure::vsync::Observed;
+use crate::frames::{FrameRecord, FrameTime, Pacing, PerStrategy, Purpose, Strategy, Usage};
+use crate::{stop, units::on_off};
+use anyhow::Result;
+use judder::FramePlan;
+use std::fmt::Write;
+use std::time::Duration;
+
+/// The most frames that drivers queue by default.
+const QUEUED_FRAMES: u32 = 3;
+/// After the last frame, its feedback has this long to come.
+const LAST_FEEDBACK_TIME: Duration = Duration::from_millis(100);
+
+/// No eye follows the HUD or the dial faster than this, and they are most of a frame's CPU time.
+const OVERLAY_EVERY: Duration = Duration::from_millis(4);
+/// Reading the process's CPU time is a system call.
+const USAGE_EVERY: Duration = Duration::from_millis(1);
+
+impl Demo {
+    pub fn record(
+        &mut self,
+        now: Duration,
+        time: FrameTime,
+        steps: PerStrategy<Duration>,
+    ) -> FrameRecord {
+        let usage = (now >= self.usage_due).then(|| {
+            self.usage_due = now + USAGE_EVERY;
+            Usage { real: now, cpu: clock::cpu_time() }
+        });
+        FrameRecord {
+            number: self.meters.frames,
+            time: FrameTime { capped: self.pacer.waited, extra_work: self.trouble.latest, ..time },
+            steps,
+            step: steps[self.settings.strategy as usize],
+            strategy: self.settings.strategy,
+            pacing: Pacing { vsync: self.settings.pacing.vsync, ..self.pacer.in_force },
+            purpose: self.settings.purpose,
+            turned_deg: Some(self.scene.spin.turned),
+            speed_deg_s: self.scene.spin.velocity(),
+            usage,
+            ..FrameRecord::default()
+        }
+    }
+
+    pub fn update_title(&mut self) {
+        if !self.meters.update_readout(self.surface.info().title_is_costly) {
+            return;
+        }
+        let playing = self.settings.is_playing();
+        let Some(fps) = self.meters.readout.over_frames.filter(|_| playing) else { return };
+        let (speed, unit) = self.scene.asked_speed(&self.settings);
+        let vsync = on_off(self.settings.pacing.vsync);
+        // The new title is written after the old, so that a frame allocates nothing.
+        let old = self.title.len();
+        let _ = write!(self.title, "judder | {fps:.1} FPS | vsync {vsync} | {speed}{unit}");
+        if self.title[..old] != self.title[old..] {
+            self.surface.set_title(&self.title[old..]);
+        }
+        self.title.drain(..old);
+        self.overlay_due = Duration::ZERO;
+    }
+
+    /// A replay that has fallen behind its log catches up by not drawing.
+    pub fn skip_drawing(&mut self, now: Duration, record: Option<FrameRecord>) -> bool {
+        let Some(replay) = &self.timer.replay else { return false };
+        self.pacer.not_before = replay.deadline();
+        let behind = replay.is_behind(now);
+        if behind {
+            lock(&self.shared).in_flight.begin(now, FramePlan::default(), record, false);
+        }
+        behind
+    }
+
+    pub fn draw(&mut self) {
+        self.compose();
+        self.renderer.draw(&self.canvas.picture);
+    }
+
+    pub(super) fn compose(&mut self) {
+        let observed = self.vsync_observed();
+        let (settings, scene, meters) = (&self.settings, &self.scene, &self.meters);
+        let (picture, size) = (&mut self.canvas.picture, self.surface.info().size);
+        if settings.shows_lone_model() && meters.elapsed < self.overlay_due && picture.size == size
+        {
+            picture.models[0].orientation = scene.orientation(scene.spin.dial.angle);
+            return;
+        }
+        self.overlay_due = meters.elapsed + OVERLAY_EVERY;
+        let view = View { settings, scene, meters, notice: self.notice.as_ref(), observed };
+        view.compose(&mut self.canvas, size);
+    }
+
+    pub(super) fn vsync_observed(&self) -> Observed {
+        match self.surface.info().window_system {
+            _ if self.settings.replaying => Observed::Replay,
+            None => Observed::NoDisplay,
+            Some(_) => self.meters.vsync.latest,
+        }
+    }
+
+    /// Does any extra work, and hands the frame to the screen.
+    pub fn swap(
+        &mut self,
+        started: Duration,
+        mut plan: FramePlan,
+        record: Option<FrameRecord>,
+    ) -> Result<()> {
+        if self.settings.purpose == Purpose::ProbeVsync {
+            // Work done while the GPU is still busy would be absorbed, just as vsync absorbs it.
+            render::finish(self.surface.gl());
+        }
+        clock::work_for(self.trouble.extra_work(record.unwrap_or_default().time.raw));
+        let locked = self.settings.strategy == Strategy::Locked;
+        if locked || self.settings.pacing.to_display {
+            // A driver may leave the drawing until the swap, which would then be late.
+            render::finish(self.surface.gl());
+            self.pacer.planner.drawn(&mut plan, clock::now());
+        }
+        let frame = self.begin_flight(started, plan, record);
+        if locked {
+            self.pacer.hold_swap(&plan);
+        }
+        self.surface.swap(frame)
+    }
+
+    /// Returns the name to ask for its feedback by, if any is wanted.
+    fn begin_flight(
+        &mut self,
+        started: Duration,
+        plan: FramePlan,
+        record: Option<FrameRecord>,
+    ) -> Option<FrameId> {
+        // A replay's times are its log's, and have nothing to do with this screen's.
+        let wants_feedback = self.surface.info().gives_feedback && !self.settings.replaying;
+        let frame = lock(&self.shared).in_flight.begin(started, plan, record, wants_feedback);
+        // A swap can block for good, and the recorder must then be able to report without us.
+        self.publish_status();
+        wants_feedback.then_some(frame)
+    }
+
+    /// Passes on each frame whose fate is now known.
+    pub fn retire_finished_frames(&mut self) {
+        let now = clock::now();
+        // The lock is let go before each send, which can block.
+        let next = || lock(&self.shared).in_flight.pop_finished(now);
+        while let Some(record) = next() {
+            self.meters.add(&record);
+            self.scene.lanes.score(&record);
+            if self.records.as_ref().is_some_and(|records| records.send(record).is_err()) {
+                stop::request();
+            }
+        }
+    }
+
+    pub(super) fn await_last_feedback(&mut self) {
+        let end = clock::now() + LAST_FEEDBACK_TIME;
+        loop {
+            self.retire_finished_frames();
+            let all_known = lock(&self.shared).in_flight.waiting().next().is_none();
+            if all_known || clock::now() >= end || self.take_input().is_err() {
+                return;
+            }
+            std::thread::sleep(Duration::from_millis(2));
+        }
+    }
+
+    /// Tells the recorder what it would need to report, and takes its table of modes for the HUD.
+    pub(super) fn publish_status(&mut self) {
+        let (scene, settings, mut shared) = (&self.scene, &self.settings, lock(&self.shared));
+        if let Some(modes) = shared.modes.take() {
+            self.meters.modes = modes;
+        }
+        if let Some(picture) = &mut shared.picture {
+            picture.copy_from(&self.canvas.picture);
+        }
+        let status = &mut shared.status;
+        (status.vsync, status.vsync_observed) =
+            (on_off(settings.pacing.vsync), self.vsync_observed());
+        (status.triangles, status.strategy) = (self.renderer.triangles(), settings.strategy);
+        status.lanes_were_watched = scene.lanes_were_watched(settings);
+        status.range = scene.range_was_watched(settings).then(|| scene.range.results());
+        status.display = self.display;
+    }
+
+    pub(super) fn show_first_picture(&mut self) -> Result<()> {
+        if self.surface.info().window_system.is_none() {
+            self.draw_untimed();
+            return Ok(());
+        }
+        // Something is on screen sooner without the HUD, whose shaders are slow at first use.
+        self.compose();
+        self.renderer.draw_models(&self.canvas.picture);
+        self.surface.swap(None)
+    }
+
+    /// The first swaps return at once, until the driver's queue is full. Timing them would start
+    /// every average far too low.
+    pub(super) fn fill_swap_queue(&mut self) -> Result<()> {
+        if self.surface.info().window_system.is_some() {
+            for _ in 0..QUEUED_FRAMES {
+                self.draw();
+                let frame = self.begin_flight(clock::now(), FramePlan::default(), None);
+                self.surface.swap(frame)?;
+                self.take_input()?;
+                self.retire_finished_frames();
+            }
+        }
+        Ok(())
+    }
+
+    /// Drivers compile shaders and copy buffers at their first use. No timer should see that.
+    pub(super) fn draw_untimed(&mut self) {
+        self.draw();
+        render::finish(self.surface.gl());
+    }
+}

@@ -1,0 +1,59 @@
+//! The clocks. Nothing outside `platform` reads one.
+
+use crate::stop;
+use sdl2::sys::{SDL_GetPerformanceCounter, SDL_GetPerformanceFrequency};
+use std::num::NonZeroU64;
+use std::time::{Duration, SystemTime};
+
+/// SDL's performance counter. Every figure is by this clock.
+///
+/// SDL is never initialised. Its counter does not need that, and its event system would swallow
+/// SIGINT and SIGTERM.
+pub fn now() -> Duration {
+    // SAFETY: both functions take nothing and may be called at any time, from any thread.
+    let (ticks, frequency) =
+        unsafe { (SDL_GetPerformanceCounter(), SDL_GetPerformanceFrequency()) };
+    judder::ticks_to_duration(ticks, NonZeroU64::new(frequency).unwrap_or(NonZeroU64::MIN))
+}
+
+/// The processor time that all threads of this process have used: C's `clock()`.
+pub fn cpu_time() -> Duration {
+    cpu_time::ProcessTime::try_now().map_or(Duration::ZERO, |time| time.as_duration())
+}
+
+/// Keeps a core busy, as a game's own work would.
+pub fn work_for(time: Duration) {
+    let end = now() + time;
+    while now() < end && !stop::requested() {
+        std::hint::spin_loop();
+    }
+}
+
+/// The clocks that can drive the motion.
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+pub enum Clock {
+    #[default]
+    Sdl,
+    Wall,
+    Cpu,
+}
+
+/// A clock and its resolution; zero is its own.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct ChosenClock {
+    pub clock: Clock,
+    pub tick: Duration,
+}
+
+impl ChosenClock {
+    /// `counter` is this frame's reading of SDL's counter, which is not read twice.
+    pub fn read(self, counter: Duration) -> Duration {
+        let reading = match self.clock {
+            Clock::Sdl => counter,
+            Clock::Wall => SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default(),
+            Clock::Cpu => cpu_time(),
+        };
+        let past_tick = reading.as_nanos().checked_rem(self.tick.as_nanos()).unwrap_or(0);
+        reading - Duration::from_nanos(past_tick as u64)
+    }
+}

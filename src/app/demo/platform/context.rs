@@ -1,0 +1,63 @@
+//! Picks a pixel format, and makes an OpenGL context for it.
+
+use crate::demo::render::{self, Gl};
+use anyhow::{Context, Result};
+use glutin::config::Config;
+use glutin::context::{
+    ContextApi, ContextAttributesBuilder, GlProfile, NotCurrentContext, NotCurrentGlContext,
+    PossiblyCurrentGlContext, Version,
+};
+use glutin::display::{GetGlDisplay, GlDisplay};
+use glutin::surface::{PbufferSurface, SurfaceAttributesBuilder};
+use std::num::NonZeroU32;
+use winit::raw_window_handle::RawWindowHandle;
+
+pub const NO_USABLE_GL: &str = if cfg!(target_os = "linux") {
+    "no usable OpenGL 3.3 or OpenGL ES 3.0; install Mesa (libgl1-mesa-dri and libegl1 on Debian and \
+     Ubuntu) or your GPU's driver"
+} else {
+    "no usable OpenGL 3.3 or OpenGL ES 3.0; update your graphics driver"
+};
+
+/// Small GPUs, such as a Raspberry Pi's, have only OpenGL ES.
+pub fn create(config: &Config, window: Option<RawWindowHandle>) -> Result<NotCurrentContext> {
+    let create = |api: ContextAttributesBuilder| {
+        // SAFETY: the caller keeps the window, if any, alive for as long as the context.
+        unsafe { config.display().create_context(config, &api.build(window)) }
+    };
+    let with_api = |api| ContextAttributesBuilder::new().with_context_api(api);
+    create(with_api(ContextApi::OpenGl(Some(Version::new(3, 3)))).with_profile(GlProfile::Core))
+        .or_else(|_| create(with_api(ContextApi::Gles(Some(Version::new(3, 0))))))
+        .context(NO_USABLE_GL)
+}
+
+/// A window's samples are fixed before it has a context, so a context with no window is asked.
+/// `None` where there is no such thing, as on Windows and macOS.
+pub fn default_samples(config: &Config) -> Option<u8> {
+    // SAFETY: this is called only just after a context is made current.
+    let ask = || render::default_samples(&unsafe { load(config) });
+    let context = match create(config, None).ok()? {
+        #[cfg(target_os = "linux")]
+        NotCurrentContext::Egl(context) => {
+            let context = context.make_current_surfaceless().ok()?;
+            return Some(ask()).filter(|_| context.make_not_current().is_ok());
+        }
+        context => context,
+    };
+    let one_pixel =
+        SurfaceAttributesBuilder::<PbufferSurface>::new().build(NonZeroU32::MIN, NonZeroU32::MIN);
+    // SAFETY: the surface refers to no window.
+    let surface = unsafe { config.display().create_pbuffer_surface(config, &one_pixel) }.ok()?;
+    let context = context.make_current(&surface).ok()?;
+    Some(ask()).filter(|_| context.make_not_current().is_ok())
+}
+
+/// # Safety
+/// A context of `config` must be current on this thread, and stay so while the result is in use.
+pub unsafe fn load(config: &Config) -> Gl {
+    let display = config.display();
+    // SAFETY: the caller's promise.
+    Gl::new(unsafe {
+        glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name))
+    })
+}

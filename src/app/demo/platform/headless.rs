@@ -1,0 +1,62 @@
+//! Real OpenGL with no display: an EGL device, a context with no surface, and a target.
+
+use super::context::{self, NO_USABLE_GL};
+use super::{FrameId, Surface, SurfaceInfo, SurfaceOptions};
+use crate::demo::render::{self, Gl, Target};
+use anyhow::{Context, Result, anyhow, bail};
+use glutin::api::egl::{context::PossiblyCurrentContext, device::Device, display::Display};
+use glutin::config::{Config, ConfigSurfaceTypes, ConfigTemplateBuilder};
+use glutin::context::NotCurrentContext;
+use glutin::display::GlDisplay;
+
+struct Headless {
+    // Fields drop in this order: the target needs the context.
+    target: Target,
+    gl: Gl,
+    _context: PossiblyCurrentContext,
+}
+
+pub fn open(options: &SurfaceOptions) -> Result<Box<dyn Surface>> {
+    let mut found = Err(anyhow!("EGL lists no device").context(NO_USABLE_GL));
+    // GPUs come first, and some of them may be closed to this user.
+    for device in Device::query_devices().context(NO_USABLE_GL)? {
+        found = found.or_else(|_| current_context(&device));
+    }
+    let (gl, context) = found?;
+    let samples = options.samples.unwrap_or_else(|| render::default_samples(&gl));
+    let target = Target::new(&gl, options.size.unwrap_or_default(), samples)?;
+    Ok(Box::new(Headless { target, gl, _context: context }))
+}
+
+fn current_context(device: &Device) -> Result<(Gl, PossiblyCurrentContext)> {
+    // SAFETY: no native display is passed, so there is none to keep alive.
+    let display = unsafe { Display::with_device(device, None) }.context(NO_USABLE_GL)?;
+    let template =
+        ConfigTemplateBuilder::new().with_surface_type(ConfigSurfaceTypes::empty()).build();
+    // SAFETY: the template names no native window.
+    let mut configs = unsafe { display.find_configs(template) }.context(NO_USABLE_GL)?;
+    let config = Config::Egl(configs.next().context(NO_USABLE_GL)?);
+    let NotCurrentContext::Egl(context) = context::create(&config, None)? else {
+        bail!(NO_USABLE_GL);
+    };
+    let context = context.make_current_surfaceless().context(NO_USABLE_GL)?;
+    // SAFETY: the context was just made current, and `Headless` keeps it so.
+    Ok((unsafe { context::load(&config) }, context))
+}
+
+impl Surface for Headless {
+    fn gl(&self) -> &Gl {
+        &self.gl
+    }
+
+    fn info(&self) -> SurfaceInfo {
+        let Target { size, samples, .. } = self.target;
+        SurfaceInfo { size, samples, ..SurfaceInfo::default() }
+    }
+
+    /// Without this wait the driver would queue or skip the frames that we claim to time.
+    fn swap(&mut self, _: Option<FrameId>) -> Result<()> {
+        render::finish(&self.gl);
+        Ok(())
+    }
+}

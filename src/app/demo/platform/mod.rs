@@ -1,0 +1,95 @@
+//! Everything that touches the operating system's windows and clocks.
+
+pub mod clock;
+mod context;
+mod events;
+#[cfg(target_os = "linux")]
+mod headless;
+mod opening;
+pub mod panics;
+#[cfg(target_os = "linux")]
+mod presentation;
+#[cfg(test)]
+mod tests;
+mod window;
+
+pub use events::Event;
+
+use super::render::{Gl, Size};
+use crate::frames::DisplayClaim;
+use anyhow::Result;
+use std::time::Duration;
+
+pub type FrameId = u64;
+
+/// What the display says of one frame.
+#[derive(Clone, Copy, Default)]
+pub struct Feedback {
+    pub frame: FrameId,
+    /// When it reached the screen, by SDL's counter, or `None` if it never did.
+    pub shown_at: Option<Duration>,
+    pub claim: DisplayClaim,
+}
+
+#[derive(Default)]
+pub struct SurfaceOptions {
+    pub headless: bool,
+    pub size: Option<Size>,
+    pub fullscreen: bool,
+    /// `None` leaves it to suit the renderer.
+    pub samples: Option<u8>,
+}
+
+impl SurfaceOptions {
+    pub const HEADLESS: Self =
+        Self { headless: true, size: None, fullscreen: false, samples: None };
+}
+
+/// What is known of a surface, as of its last `poll`.
+#[derive(Clone, Copy, Default)]
+pub struct SurfaceInfo {
+    pub size: Size,
+    /// The samples a pixel that the driver granted.
+    pub samples: u8,
+    /// `None` if there is no window.
+    pub window_system: Option<&'static str>,
+    /// The rate that the window's display reports, if it does.
+    pub refresh_hz: Option<f64>,
+    pub gives_feedback: bool,
+    /// macOS applies no vsync to a covered window, whatever the driver would do.
+    pub vsync_is_suspended: bool,
+    /// Where winit draws the title bar itself, as on GNOME, a new title costs a long frame.
+    pub title_is_costly: bool,
+}
+
+/// Somewhere to draw: a window, or a picture off screen. The defaults suit the latter.
+pub trait Surface {
+    fn gl(&self) -> &Gl;
+    fn info(&self) -> SurfaceInfo;
+    /// Shows what has been drawn. With vsync this is where the loop usually waits.
+    /// If the frame is named, an `Event::Feedback` may later tell what became of it.
+    fn swap(&mut self, frame: Option<FrameId>) -> Result<()>;
+
+    /// Appends what has happened since the last call, without waiting.
+    fn poll(&mut self, _events: &mut Vec<Event>) -> Result<()> {
+        Ok(())
+    }
+
+    /// Whether the driver accepted the request, which says nothing of whether it will obey.
+    fn set_vsync(&mut self, _on: bool) -> bool {
+        false
+    }
+
+    fn set_title(&mut self, _title: &str) {}
+
+    fn toggle_fullscreen(&mut self) {}
+}
+
+pub fn open(options: &SurfaceOptions) -> Result<Box<dyn Surface>> {
+    #[cfg(target_os = "linux")]
+    if options.headless {
+        return headless::open(options);
+    }
+    anyhow::ensure!(!options.headless, "--headless works only on Linux; run judder in a window");
+    window::open(options)
+}

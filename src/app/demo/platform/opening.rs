@@ -1,0 +1,123 @@
+//! Makes the window, with the best pixel format that the driver has.
+
+use super::SurfaceOptions;
+use super::context::{self, NO_USABLE_GL};
+use crate::demo::render::{GPU_SAMPLES, Size};
+use anyhow::{Context, Result, anyhow, bail};
+use glutin::config::{ColorBufferType, Config, ConfigTemplateBuilder, GlConfig};
+use glutin_winit::DisplayBuilder;
+use std::time::Duration;
+use winit::application::ApplicationHandler;
+use winit::dpi::{LogicalSize, PhysicalSize};
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::platform::pump_events::{EventLoopExtPumpEvents, PumpStatus};
+use winit::window::{Fullscreen, Window, WindowId};
+
+pub const DISPLAY_LOST: &str = "the connection to the display was lost";
+
+pub fn window(
+    event_loop: &mut EventLoop<()>,
+    options: &SurfaceOptions,
+) -> Result<(Window, Config)> {
+    let mut opener = Opener { options, opened: None };
+    loop {
+        let status = event_loop.pump_app_events(Some(Duration::ZERO), &mut opener);
+        match (opener.opened.take(), status) {
+            (Some(opened), _) => return opened,
+            (None, PumpStatus::Exit(_)) => bail!(DISPLAY_LOST),
+            (None, PumpStatus::Continue) => {}
+        }
+    }
+}
+
+pub fn fullscreen(on: bool) -> Option<Fullscreen> {
+    on.then_some(Fullscreen::Borderless(None))
+}
+
+/// Some platforms allow a window to be made only from inside the event loop.
+struct Opener<'a> {
+    options: &'a SurfaceOptions,
+    opened: Option<Result<(Window, Config)>>,
+}
+
+impl ApplicationHandler for Opener<'_> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        self.opened = Some(create_window(event_loop, self.options));
+    }
+
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, _: WindowEvent) {}
+}
+
+fn create_window(
+    event_loop: &ActiveEventLoop,
+    options: &SurfaceOptions,
+) -> Result<(Window, Config)> {
+    let size: winit::dpi::Size = match options.size {
+        Some(Size { width, height }) => PhysicalSize::new(width, height).into(),
+        None => default_size(event_loop).into(),
+    };
+    let attributes = Window::default_attributes()
+        .with_title("judder")
+        .with_inner_size(size)
+        .with_fullscreen(fullscreen(options.fullscreen));
+    // Docks and window rules know the window by this name, on Wayland and on X11.
+    #[cfg(target_os = "linux")]
+    let attributes = winit::platform::wayland::WindowAttributesExtWayland::with_name(
+        attributes, "judder", "judder",
+    );
+    let mut template = ConfigTemplateBuilder::new().with_alpha_size(0).with_depth_size(16);
+    // macOS offers one config, which has samples only if they were asked for.
+    if cfg!(target_os = "macos") && options.samples != Some(0) {
+        template = template.with_multisampling(options.samples.unwrap_or(GPU_SAMPLES));
+    }
+    // The builder prefers GLX to EGL on X11, which is also the faster.
+    let (window, config) = DisplayBuilder::new()
+        .with_window_attributes(Some(attributes))
+        .build(event_loop, template.with_stencil_size(0), |configs| {
+            // glutin-winit leaves no way to fail here but to unwind, which `open` catches.
+            let best = best_config(configs, options.samples);
+            best.unwrap_or_else(|| std::panic::resume_unwind(Box::new(NO_USABLE_GL)))
+        })
+        .map_err(|cause| anyhow!("{cause}").context(NO_USABLE_GL))?;
+    Ok((window.context("cannot open a window")?, config))
+}
+
+/// 800x600 points, or less if that would not leave room around it on the screen.
+fn default_size(event_loop: &ActiveEventLoop) -> LogicalSize<f64> {
+    let (width, height) = (f64::from(Size::default().width), f64::from(Size::default().height));
+    let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
+    let screen = monitor.map(|it| it.size().to_logical::<f64>(it.scale_factor()));
+    let room = screen.map(|it| 0.9 * (it.width / width).min(it.height / height));
+    let share = room.filter(|&room| room > 0.0).map_or(1.0, |room| room.min(1.0));
+    LogicalSize::new(share * width, share * height)
+}
+
+/// Drivers list slower configs, such as those with 10-bit colour, first.
+fn best_config(configs: impl Iterator<Item = Config>, samples: Option<u8>) -> Option<Config> {
+    let mut configs = configs.peekable();
+    let samples =
+        samples.or_else(|| context::default_samples(configs.peek()?)).unwrap_or(GPU_SAMPLES);
+    let rgb8 = ColorBufferType::Rgb { r_size: 8, g_size: 8, b_size: 8 };
+    let mut best = None;
+    for config in configs {
+        // Worst first.
+        let drawbacks = [
+            u8::from(!config.hardware_accelerated()),
+            u8::from(config.color_buffer_type() != Some(rgb8)),
+            u8::from((config.num_samples() > 0) != (samples > 0)),
+            config.num_samples().abs_diff(samples),
+            // Sixteen bits are plenty for one model, and half the memory to clear.
+            config.depth_size().abs_diff(16),
+            config.alpha_size(),
+        ];
+        // GLX has hundreds and is slow to describe each, so the search ends as soon as it can.
+        if drawbacks == [0; 6] {
+            return Some(config);
+        }
+        if best.as_ref().is_none_or(|(least, _)| drawbacks < *least) {
+            best = Some((drawbacks, config));
+        }
+    }
+    best.map(|(_, config)| config)
+}

@@ -1,0 +1,192 @@
+//! A window with an OpenGL surface. Its events are pumped, which leaves the frame loop a plain loop.
+
+use super::context::{self, NO_USABLE_GL};
+use super::events::{Event, Events};
+use super::opening::{self, DISPLAY_LOST, fullscreen};
+use super::{FrameId, Surface, SurfaceInfo, SurfaceOptions, clock, panics};
+use crate::demo::render::{Gl, Size};
+use anyhow::{Context, Result, anyhow, bail};
+use glutin::context::PossiblyCurrentContext;
+use glutin::display::GetGlDisplay;
+use glutin::prelude::*;
+use glutin::surface::{SurfaceAttributesBuilder, SwapInterval, WindowSurface};
+use glutin_winit::GlWindow;
+use std::num::NonZeroU32;
+use std::time::Duration;
+use winit::event_loop::EventLoop;
+use winit::platform::pump_events::{EventLoopExtPumpEvents, PumpStatus};
+use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
+use winit::window::Window;
+
+const NO_DISPLAY: &str = if cfg!(target_os = "linux") {
+    "no display to open a window on; check DISPLAY or WAYLAND_DISPLAY, or run `judder --headless`"
+} else {
+    "no display to open a window on"
+};
+
+/// Pumping events takes about ten system calls, which would be much of an uncapped frame.
+const PUMP_EVERY: Duration = Duration::from_millis(1);
+
+struct Windowed {
+    // Fields drop in this order: the surface needs the window, and that needs the event loop.
+    #[cfg(target_os = "linux")]
+    presentation: Option<super::presentation::Presentation>,
+    gl: Gl,
+    context: PossiblyCurrentContext,
+    surface: glutin::surface::Surface<WindowSurface>,
+    window: Window,
+    event_loop: EventLoop<()>,
+    events: Events,
+    next_pump: Duration,
+}
+
+pub fn open(options: &SurfaceOptions) -> Result<Box<dyn Surface>> {
+    let opened = panics::caught(|| Windowed::new(options)).context("cannot open a window")?;
+    Ok(Box::new(opened?))
+}
+
+impl Windowed {
+    fn new(options: &SurfaceOptions) -> Result<Self> {
+        // winit's own text names its source files, not the cause.
+        let mut builder = EventLoop::builder();
+        // The menu's Cmd+Q would end the process from inside the pump.
+        #[cfg(target_os = "macos")]
+        winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+        let mut event_loop = builder.build().map_err(|_| anyhow!(NO_DISPLAY))?;
+        let (window, config) = opening::window(&mut event_loop, options)?;
+        let window_system = match window.window_handle()?.as_raw() {
+            RawWindowHandle::Wayland(_) => "Wayland",
+            RawWindowHandle::Xlib(_) | RawWindowHandle::Xcb(_) => "X11",
+            RawWindowHandle::Win32(_) => "Win32",
+            RawWindowHandle::AppKit(_) => "AppKit",
+            _ => "unknown",
+        };
+        #[cfg(target_os = "linux")]
+        if window_system == "X11" {
+            report_a_lost_x_connection();
+        }
+        let context = context::create(&config, Some(window.window_handle()?.as_raw()))?;
+        let attributes = window.build_surface_attributes(SurfaceAttributesBuilder::new())?;
+        // SAFETY: the window outlives the surface, by the order of the fields.
+        let surface = unsafe { config.display().create_window_surface(&config, &attributes) };
+        let surface = surface.context(NO_USABLE_GL)?;
+        let context = context.make_current(&surface).context(NO_USABLE_GL)?;
+        // SAFETY: the context was just made current, and no other ever is on this thread.
+        let gl = unsafe { context::load(&config) };
+        let (mut events, size) = (Events::default(), window.inner_size());
+        (events.scale, events.keep_pixels) = (window.scale_factor(), options.size.is_some());
+        events.info.size = Size { width: size.width.max(1), height: size.height.max(1) };
+        (events.info.samples, events.info.window_system) =
+            (config.num_samples(), Some(window_system));
+        Ok(Self {
+            // SAFETY: the window and the event loop outlive it, by the order of the fields.
+            #[cfg(target_os = "linux")]
+            presentation: unsafe { super::presentation::Presentation::bind(&window) }
+                .inspect(|_| events.info.gives_feedback = true),
+            gl,
+            context,
+            surface,
+            window,
+            event_loop,
+            events,
+            next_pump: Duration::ZERO,
+        })
+    }
+
+    fn pump(&mut self) -> PumpStatus {
+        let size = self.events.info.size;
+        let status = self.event_loop.pump_app_events(Some(Duration::ZERO), &mut self.events);
+        let (info, window) = (&mut self.events.info, &self.window);
+        if info.size != size {
+            let side = |pixels| NonZeroU32::new(pixels).unwrap_or(NonZeroU32::MIN);
+            self.surface.resize(&self.context, side(info.size.width), side(info.size.height));
+        }
+        let wayland = info.window_system == Some("Wayland");
+        // On Wayland the outer size includes a title bar only if winit draws it.
+        info.title_is_costly = wayland && window.outer_size() != window.inner_size();
+        // On X11 asking for the rate is a round trip to the server, so it waits for a move. Wayland
+        // tells of no moves, but there asking is cheap.
+        if wayland || !self.events.knows_display {
+            self.events.knows_display = true;
+            let millihertz = window.current_monitor().and_then(|it| it.refresh_rate_millihertz());
+            // A hidden window is on no display, and keeps the rate of its last.
+            info.refresh_hz = millihertz
+                .filter(|&rate| rate > 0)
+                .map(|rate| f64::from(rate) / 1e3)
+                .map(|hertz| if cfg!(windows) { undo_rounding(hertz) } else { hertz })
+                .or(info.refresh_hz);
+        }
+        status
+    }
+}
+
+/// Windows gives whole hertz, rounded down, so the television rates read one short.
+pub(super) fn undo_rounding(hertz: f64) -> f64 {
+    let is_short = [24.0, 30.0, 48.0, 60.0, 120.0, 144.0, 240.0].contains(&(hertz + 1.0));
+    if is_short { (hertz + 1.0) / 1.001 } else { hertz }
+}
+
+/// Left to itself, Xlib ends the process at once, with no report.
+#[cfg(target_os = "linux")]
+fn report_a_lost_x_connection() {
+    extern "C" fn on_lost(_: *mut x11_dl::xlib::Display) -> std::ffi::c_int {
+        crate::stop::hand_over(Some(DISPLAY_LOST))
+    }
+    if let Ok(xlib) = x11_dl::xlib::Xlib::open() {
+        // SAFETY: the handler has Xlib's signature, and never returns, as Xlib demands.
+        unsafe { (xlib.XSetIOErrorHandler)(Some(on_lost)) };
+    }
+}
+
+impl Surface for Windowed {
+    fn gl(&self) -> &Gl {
+        &self.gl
+    }
+
+    fn info(&self) -> SurfaceInfo {
+        self.events.info
+    }
+
+    fn toggle_fullscreen(&mut self) {
+        self.window.set_fullscreen(fullscreen(self.window.fullscreen().is_none()));
+    }
+
+    fn swap(&mut self, _frame: Option<FrameId>) -> Result<()> {
+        #[cfg(target_os = "linux")]
+        if let (Some(presentation), Some(frame)) = (&self.presentation, _frame) {
+            presentation.ask(frame);
+        }
+        self.surface.swap_buffers(&self.context).context("cannot show a frame")
+    }
+
+    fn poll(&mut self, events: &mut Vec<Event>) -> Result<()> {
+        let now = clock::now();
+        if now < self.next_pump {
+            return Ok(());
+        }
+        self.next_pump = now + PUMP_EVERY;
+        let status = panics::caught(|| self.pump());
+        events.append(&mut self.events.queue);
+        #[cfg(target_os = "linux")]
+        events.extend(self.presentation.iter_mut().flat_map(|it| it.take()).map(Event::Feedback));
+        match status {
+            Ok(PumpStatus::Continue) => {}
+            Ok(PumpStatus::Exit(_)) => bail!(DISPLAY_LOST),
+            // On X11 this is how a window that another program has destroyed shows itself.
+            Err(_) => events.push(Event::Quit),
+        }
+        Ok(())
+    }
+
+    /// Off has to be asked for too: Mesa's default is on.
+    fn set_vsync(&mut self, on: bool) -> bool {
+        let interval =
+            if on { SwapInterval::Wait(NonZeroU32::MIN) } else { SwapInterval::DontWait };
+        self.surface.set_swap_interval(&self.context, interval).is_ok()
+    }
+
+    fn set_title(&mut self, title: &str) {
+        // This fails only if the window has gone, which the next poll reports.
+        let _ = panics::caught(|| self.window.set_title(title));
+    }
+}

@@ -1,0 +1,116 @@
+//! Draws a frame with OpenGL 3.3 or OpenGL ES 3.0.
+
+mod model;
+mod objects;
+mod overlay;
+mod picture;
+mod target;
+
+pub use objects::Gl;
+#[cfg(test)]
+pub use objects::program;
+pub use picture::{Atlas, BACKGROUND, OverlayVertex, Picture, Placement, Size};
+pub use target::Target;
+
+use crate::demo::mesh::{self, Mesh};
+use anyhow::Result;
+use glow::HasContext;
+use model::ModelPass;
+use overlay::OverlayPass;
+
+pub const GPU_SAMPLES: u8 = 4;
+
+pub struct Renderer {
+    gl: Gl,
+    model: ModelPass,
+    overlay: OverlayPass,
+    samples: u8,
+}
+
+impl Renderer {
+    /// `samples` is the multisampling of what it will draw into. With no mesh it draws the knot.
+    pub fn new(gl: &Gl, mesh: Option<Mesh>, samples: u8) -> Result<Self> {
+        let model = ModelPass::new(gl, &mesh.unwrap_or_else(|| mesh::knot(samples > 0)))?;
+        Ok(Self { gl: gl.clone(), model, overlay: OverlayPass::new(gl)?, samples })
+    }
+
+    /// The driver's name for the GPU.
+    pub fn name(&self) -> String {
+        // SAFETY: the context is current.
+        unsafe { self.gl.get_parameter_string(glow::RENDERER) }
+    }
+
+    /// The OpenGL version, and usually the driver's.
+    pub fn version(&self) -> String {
+        // SAFETY: the context is current.
+        unsafe { self.gl.get_parameter_string(glow::VERSION) }
+    }
+
+    pub fn triangles(&self) -> usize {
+        self.model.triangles
+    }
+
+    /// `picture` as a PNG. It is drawn off screen: a window's own pixels are undefined after a
+    /// swap, and wherever it is covered.
+    pub fn screenshot(&mut self, picture: &Picture) -> Result<Vec<u8>> {
+        let target = Target::new(&self.gl, picture.size, self.samples)?;
+        self.draw(picture);
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, picture.size.width, picture.size.height);
+        encoder.set_color(png::ColorType::Rgb);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(&target.into_pixels()?)?;
+        writer.finish()?;
+        Ok(bytes)
+    }
+
+    pub fn draw(&mut self, picture: &Picture) {
+        self.draw_models(picture);
+        self.overlay.draw(picture, picture.backdrop..picture.overlay.len());
+    }
+
+    pub fn draw_models(&mut self, picture: &Picture) {
+        let size = picture.size;
+        let [red, green, blue, _] = BACKGROUND.map(|part| f32::from(part) / 255.0);
+        // SAFETY: the context is current, and these calls take plain values.
+        unsafe {
+            self.gl.viewport(0, 0, size.width as i32, size.height as i32);
+            self.gl.clear_color(red, green, blue, 1.0);
+            self.gl.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT);
+        }
+        self.overlay.draw(picture, 0..picture.backdrop);
+        self.model.draw(size, &picture.models, self.samples > 0);
+    }
+}
+
+/// Waits until the GPU has done all that it was asked to.
+pub fn finish(gl: &Gl) {
+    // SAFETY: the context is current.
+    unsafe { gl.finish() }
+}
+
+/// The samples a pixel to use if the user names no number.
+pub fn default_samples(gl: &Gl) -> u8 {
+    // SAFETY: the context is current.
+    samples_for(&unsafe { gl.get_parameter_string(glow::RENDERER) })
+}
+
+/// Multisampling is next to free on a GPU, and several times the cost of a frame in software.
+fn samples_for(renderer: &str) -> u8 {
+    let software = ["llvmpipe", "softpipe", "SwiftShader", "Software", "Basic Render"];
+    if software.iter().any(|name| renderer.contains(name)) { 0 } else { GPU_SAMPLES }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_a_gpu_is_multisampled_by_default() {
+        let names = [
+            "llvmpipe (LLVM 15.0.6, 256 bits)",
+            "D3D12 (Microsoft Basic Render Driver)",
+            "AMD Radeon RX 6600 (radeonsi, navi23, LLVM 15.0.7)",
+            "Apple M2",
+        ];
+        assert_eq!(names.map(super::samples_for), [0, 0, 4, 4]);
+    }
+}

@@ -1,0 +1,89 @@
+//! What moves. It knows no GL, window or clock: time and input are passed in.
+
+pub mod lanes;
+pub mod range;
+pub mod rates;
+pub mod spin;
+
+pub use spin::{Camera, Held, MAX_SPEED, Spin};
+
+use super::settings::{SceneKind, Settings};
+use crate::frames::{FrameTime, PerStrategy};
+use judder::MAX_STEP;
+use nalgebra::Rotation3;
+use range::Range;
+use rates::{Bars, Rates};
+use std::time::Duration;
+
+/// A scene that was left sooner than this was only passed through.
+const WATCHED: Duration = Duration::from_secs(2);
+
+pub struct Scene {
+    pub spin: Spin,
+    pub camera: Camera,
+    pub lanes: lanes::Lanes,
+    pub rates: Rates,
+    pub bars: Bars,
+    pub range: Range,
+    time_in_lanes: Duration,
+}
+
+impl Scene {
+    pub fn new(settings: &Settings) -> Self {
+        Self {
+            spin: Spin::new(settings.speed),
+            camera: Camera::default(),
+            lanes: lanes::Lanes::default(),
+            rates: Rates::default(),
+            bars: Bars::default(),
+            range: Range::new(),
+            time_in_lanes: Duration::ZERO,
+        }
+    }
+
+    /// The step of the strategy in use turns the model, and each lane takes its own strategy's.
+    pub fn advance(&mut self, steps: PerStrategy<Duration>, time: FrameTime, settings: &Settings) {
+        self.lanes.advance(time.raw, steps, self.spin.velocity());
+        self.spin.advance(steps[settings.strategy as usize]);
+        match settings.scene {
+            SceneKind::Spin if settings.show_lanes => self.time_in_lanes += time.raw,
+            SceneKind::Spin => {}
+            SceneKind::Rates => {
+                self.rates.advance(time.measured.min(MAX_STEP), self.spin.velocity())
+            }
+            SceneKind::Bars => self.bars.advance(self.spin.turned),
+            SceneKind::Range if self.spin.paused => {}
+            SceneKind::Range => {
+                self.range.advance(time.raw, range::missile_speed(self.spin.speed()))
+            }
+        }
+    }
+
+    /// How the model lies before the eye once it has turned by `angle` degrees.
+    pub fn orientation(&self, angle: f64) -> Rotation3<f32> {
+        self.camera.orientation(angle, self.spin.roll)
+    }
+
+    pub fn lanes_were_watched(&self, settings: &Settings) -> bool {
+        settings.in_lanes() || self.time_in_lanes >= WATCHED
+    }
+
+    pub fn range_was_watched(&self, settings: &Settings) -> bool {
+        settings.scene == SceneKind::Range || self.range.trigger_held >= WATCHED
+    }
+
+    pub fn reset(&mut self, speed: f64) {
+        self.spin.reset(speed);
+        self.lanes.line_up(0.0);
+        (self.rates, self.range, self.camera) = (Rates::default(), Range::new(), Camera::default());
+    }
+
+    /// The speed that the keys change, rounded, and its unit.
+    pub fn asked_speed(&self, settings: &Settings) -> (i32, &'static str) {
+        let (speed, unit) = match settings.scene {
+            SceneKind::Range => (range::missile_speed(self.spin.speed()), " m/s"),
+            _ => (self.spin.speed(), "°/s"),
+        };
+        (if self.spin.paused { 0 } else { speed.round() as i32 }, unit)
+    }
+}

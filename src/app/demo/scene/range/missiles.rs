@@ -1,0 +1,93 @@
+//! Missiles that fly along a line at a jet. Distances are in metres from the launcher.
+
+use std::time::Duration;
+
+pub const JET_AT: f64 = 105.0;
+pub const JET_LENGTH: f64 = 15.0;
+pub const MISSILE_LENGTH: f64 = 3.0;
+pub const RANGE_LENGTH: f64 = 160.0;
+/// A missile overlaps the jet while its nose is between `JET_AT` and here.
+const CLEAR_OF_JET: f64 = JET_AT + JET_LENGTH + MISSILE_LENGTH;
+
+const LAUNCH_EVERY: f64 = 0.3;
+/// Multiples of this stagger the launches. Evenly timed missiles would keep in step with the
+/// frames, and all hit or all miss.
+const GOLDEN_RATIO: f64 = 1.618_033_988_749_895;
+const MOST_IN_FLIGHT: usize = 32;
+
+/// In seconds. A longer step can carry a missile from before the jet to beyond it.
+pub fn longest_safe_step(speed: f64) -> f64 {
+    (JET_LENGTH + MISSILE_LENGTH) / speed
+}
+
+#[derive(Clone, Copy)]
+pub struct Missile {
+    pub nose: f64,
+    /// Where its nose was a step ago.
+    pub previous: f64,
+    pub missed: bool,
+}
+
+pub struct Missiles {
+    pub flying: Vec<Missile>,
+    /// Those that have hit the jet or passed it.
+    pub finished: u64,
+    pub hits: u64,
+    /// A bit for each of the latest, newest lowest: set for a hit.
+    pub outcomes: u64,
+    pub last_hit: Option<Duration>,
+    /// When the last miss was, and the missile just after it.
+    pub last_miss: Option<(Duration, Missile)>,
+    launched: u64,
+}
+
+impl Missiles {
+    pub fn new() -> Self {
+        let flying = Vec::with_capacity(MOST_IN_FLIGHT);
+        Self {
+            flying,
+            finished: 0,
+            hits: 0,
+            outcomes: 0,
+            last_hit: None,
+            last_miss: None,
+            launched: 0,
+        }
+    }
+
+    /// Moves on by `step`, to the time `now`.
+    pub fn advance(&mut self, now: Duration, step: Duration, speed: f64, swept: bool) {
+        for missile in &mut self.flying {
+            missile.previous = missile.nose;
+            missile.nose += speed * step.as_secs_f64();
+        }
+        while now.as_secs_f64() >= self.next_launch() {
+            let flown = now.as_secs_f64() - self.next_launch();
+            self.flying.push(Missile { nose: speed * flown, previous: 0.0, missed: false });
+            self.launched += 1;
+        }
+        self.flying.retain_mut(|missile| {
+            if missile.missed || missile.nose < JET_AT {
+                return missile.nose < RANGE_LENGTH;
+            }
+            // A plain test looks where the missile is now. A swept one looks at its whole path.
+            let rearmost = if swept { missile.previous } else { missile.nose };
+            let hit = rearmost <= CLEAR_OF_JET;
+            self.finished += 1;
+            self.hits += u64::from(hit);
+            self.outcomes = self.outcomes << 1 | u64::from(hit);
+            missile.missed = !hit;
+            if hit {
+                self.last_hit = Some(now);
+            } else {
+                self.last_miss = Some((now, *missile));
+            }
+            !hit
+        });
+    }
+
+    fn next_launch(&self) -> f64 {
+        let turn = self.launched as f64;
+        LAUNCH_EVERY * (turn + (turn * GOLDEN_RATIO).fract())
+    }
+}

@@ -1,0 +1,372 @@
+use super::platform::{SurfaceInfo, SurfaceOptions, clock::ChosenClock};
+use super::render::Size;
+use super::scene::{Camera, MAX_SPEED};
+use super::settings::SceneKind;
+use super::timing::Replay;
+use super::*;
+use crate::frames::{Pacing, Strategy};
+use winit::keyboard::{Key, KeyCode, NamedKey};
+
+fn surface(width: u32, height: u32) -> Box<dyn Surface> {
+    let options = SurfaceOptions { size: Some(Size { width, height }), ..SurfaceOptions::HEADLESS };
+    platform::open(&options).expect("install libegl1 and Mesa")
+}
+
+/// One triangle on a few pixels, so that thousands of frames take no time.
+pub fn headless(settings: Settings) -> Demo {
+    let mut mesh = mesh::knot(false);
+    mesh.indices.truncate(3);
+    Demo::open(surface(8, 8), (Source::default(), Some(mesh)), settings, Timer::default()).unwrap()
+}
+
+/// Types each character. A tab is the Tab key.
+pub fn press(demo: &mut Demo, keys: &str) {
+    for character in keys.chars() {
+        let key = match character {
+            '\t' => Key::Named(NamedKey::Tab),
+            ' ' => Key::Named(NamedKey::Space),
+            _ => Key::Character(character.to_string().into()),
+        };
+        demo.handle(Event::Press { key, physical: KeyCode::KeyA.into(), repeat: false });
+    }
+}
+
+struct CostlyTitle(Box<dyn Surface>);
+
+impl Surface for CostlyTitle {
+    fn gl(&self) -> &render::Gl {
+        self.0.gl()
+    }
+
+    fn info(&self) -> SurfaceInfo {
+        SurfaceInfo { title_is_costly: true, ..self.0.info() }
+    }
+
+    fn swap(&mut self, frame: Option<platform::FrameId>) -> Result<()> {
+        self.0.swap(frame)
+    }
+}
+
+/// Runs the real loop on these frame times, and calls `after` after each frame.
+fn replay(demo: &mut Demo, frames: Vec<Duration>, mut after: impl FnMut(&Demo)) {
+    demo.timer = Timer::new(demo.settings.clock, Some(Replay::new(frames, false)));
+    while demo.frame().unwrap().is_continue() {
+        after(demo);
+    }
+}
+
+pub fn play_ms(demo: &mut Demo, frames: &[u64]) {
+    replay(demo, frames.iter().copied().map(Duration::from_millis).collect(), |_| {});
+}
+
+pub fn play(demo: &mut Demo, fps: u32, seconds: u32) {
+    replay(demo, vec![Duration::from_secs(1) / fps; (fps * seconds) as usize], |_| {});
+}
+
+/// Each title that these frames write, and when. Checks that the HUD has the same rate.
+fn titles(mut demo: Demo, frames_ms: &[u64]) -> Vec<(u128, f64)> {
+    let (mut written, mut last) = (Vec::new(), String::new());
+    replay(&mut demo, frames_ms.iter().copied().map(Duration::from_millis).collect(), |demo| {
+        if demo.title != last {
+            last = demo.title.clone();
+            let fps = last.split(' ').nth(2).unwrap();
+            written.push((demo.meters.elapsed.as_millis(), fps.parse().unwrap()));
+        }
+        let on_hud = demo.meters.readout.over_frames.map(|fps| format!("| {fps:.1} FPS"));
+        assert!(on_hud.is_none_or(|rate| last.contains(&rate)));
+    });
+    written
+}
+
+#[test]
+fn the_spin_is_the_same_at_any_frame_rate() {
+    for fps in [5, 15, 60, 240, 5000] {
+        let mut demo = headless(Settings::default());
+        play(&mut demo, fps, 5);
+        assert!((demo.scene.spin.turned - 450.0).abs() < 0.01, "{fps}: {}", demo.scene.spin.turned);
+    }
+}
+
+#[test]
+fn held_keys_act_by_time_at_any_frame_rate() {
+    for fps in [20, 1000] {
+        let mut demo = headless(Settings::default());
+        demo.press(Key::Named(NamedKey::ArrowUp), KeyCode::ArrowUp.into(), false);
+        demo.press(Key::Named(NamedKey::ArrowLeft), KeyCode::ArrowLeft.into(), false);
+        play(&mut demo, fps, 1);
+        assert!((demo.scene.spin.velocity() - 165.0).abs() < 0.01);
+        assert!((demo.scene.spin.roll + 180.0).abs() < 0.01);
+        play(&mut demo, fps, 10);
+        assert_eq!(demo.scene.spin.velocity(), MAX_SPEED);
+    }
+}
+
+#[test]
+fn presses_change_the_speed_and_reset_restores_it() {
+    let mut demo = headless(Settings::default());
+    press(&mut demo, "+=-");
+    play(&mut demo, 50, 1);
+    press(&mut demo, " ");
+    play(&mut demo, 50, 1);
+    demo.handle(Event::Wheel(3.0));
+    press(&mut demo, "r");
+    assert!((demo.scene.spin.turned - 105.0).abs() < 1e-6);
+    assert_eq!((demo.scene.spin.dial.angle, demo.scene.spin.velocity()), (0.0, 90.0));
+    assert_eq!(demo.scene.camera, Camera::default());
+}
+
+#[test]
+fn the_mouse_is_not_scaled_by_time() {
+    let [slow, fast] = [10, 1000].map(|fps| {
+        let mut demo = headless(Settings::default());
+        play(&mut demo, fps, 1);
+        demo.handle(Event::Drag { right: 50.0, down: 10.0 });
+        play(&mut demo, fps, 1);
+        demo.scene.camera
+    });
+    assert_eq!(slow, fast);
+    assert_ne!(slow, Camera::default());
+}
+
+#[test]
+fn the_cap_cycles_from_wherever_it_is() {
+    let mut demo = headless(Settings::default());
+    demo.settings.pacing.cap = Some(59.94);
+    (demo.settings.own_cap, demo.settings.pacing.vsync) = (Some(59.94), false);
+    let caps = [(); 7].map(|()| {
+        press(&mut demo, "c");
+        demo.settings.pacing.to_string()
+    });
+    assert_eq!(
+        caps,
+        ["cap 60", "cap 144", "cap 240", "cap display", "uncapped", "cap 30", "cap 59.94"]
+    );
+}
+
+#[test]
+fn a_suspension_moves_the_model_by_the_clamp_but_counts_in_full() {
+    let mut demo = headless(Settings::default());
+    play_ms(&mut demo, &[10_000]);
+    assert_eq!(demo.scene.spin.turned, 22.5);
+    assert_eq!(demo.meters.fps.instant(), Some(0.1));
+}
+
+#[test]
+fn the_title_follows_a_stall_and_recovers() {
+    let frames = [[20; 50].as_slice(), &[620], &[20; 50]].concat();
+    assert_eq!(
+        titles(headless(Settings::default()), &frames),
+        [(260, 50.0), (1620, 12.5), (1880, 50.0)]
+    );
+}
+
+#[test]
+fn on_uneven_frames_the_title_changes_two_to_four_times_a_second() {
+    let frames: Vec<u64> = (0..200).map(|frame| 10 + frame * frame * 7 % 31).collect();
+    let seconds = frames.iter().sum::<u64>() as f64 / 1e3;
+    let count = titles(headless(Settings::default()), &frames).len();
+    assert!((2.0..=4.0).contains(&(count as f64 / seconds)), "{count} in {seconds} s");
+}
+
+#[test]
+fn a_costly_title_holds_back_small_changes_and_is_not_set_off_by_its_own_long_frame() {
+    let surface = Box::new(CostlyTitle(surface(8, 8)));
+    let demo =
+        Demo::open(surface, (Source::default(), None), Settings::default(), Timer::default());
+    let frames = [[20; 25].as_slice(), &[200], &[21; 100], &[40; 25]].concat();
+    let rates: Vec<_> = titles(demo.unwrap(), &frames).iter().map(|(_, fps)| *fps).collect();
+    assert_eq!((rates[0], rates[rates.len() - 1]), (50.0, 25.0));
+    assert!(rates.len() <= 3, "{rates:?}");
+}
+
+#[test]
+fn only_speed_keys_repeat_and_a_key_with_no_latin_letter_counts_by_its_place() {
+    let mut demo = headless(Settings::default());
+    let mut press = |text, code: KeyCode, repeat| {
+        demo.press(Key::Character(text), code.into(), repeat);
+        (demo.scene.spin.speed(), demo.settings.pacing.to_string(), demo.quit)
+    };
+    assert_eq!(press("+", KeyCode::BracketRight, true), (105.0, "vsync on".into(), false));
+    assert_eq!(press("v", KeyCode::KeyV, true), (105.0, "vsync on".into(), false));
+    assert_eq!(press("м", KeyCode::KeyV, false), (105.0, "uncapped".into(), false));
+    assert_eq!(press("ψ", KeyCode::KeyC, false), (105.0, "cap 30".into(), false));
+    assert_eq!(press("a", KeyCode::KeyQ, false), (105.0, "cap 30".into(), false));
+    assert_eq!(press(";", KeyCode::KeyQ, false), (105.0, "cap 30".into(), true));
+}
+
+#[test]
+fn an_arrow_is_held_until_its_own_key_comes_up_or_focus_goes() {
+    let mut demo = headless(Settings::default());
+    for end in [Event::Release(KeyCode::Numpad8.into()), Event::FocusLost] {
+        demo.press(Key::Named(NamedKey::ArrowUp), KeyCode::Numpad8.into(), false);
+        demo.handle(Event::Release(KeyCode::KeyA.into()));
+        assert_eq!(demo.scene.spin.held.len(), 1);
+        demo.handle(end);
+        assert!(demo.scene.spin.held.is_empty());
+    }
+}
+
+#[test]
+fn ten_frames_that_a_coarse_clock_times_as_zero_give_no_infinite_rate() {
+    let mut demo = headless(Settings::default());
+    play_ms(&mut demo, &[20; 13]);
+    play_ms(&mut demo, &[0; 10]);
+    // Only time makes an update due, so this one is forced.
+    demo.meters.elapsed += Duration::from_secs(1);
+    demo.update_title();
+    assert_eq!(demo.meters.readout.over_frames, None);
+    assert_eq!(demo.title, "judder | 50.0 FPS | vsync on | 90°/s");
+}
+
+#[test]
+fn without_delta_time_the_three_machines_fall_apart_and_with_it_they_agree() {
+    let mut demo = headless(Settings { scene: SceneKind::Rates, ..Settings::default() });
+    play(&mut demo, 120, 2);
+    let machines = demo.scene.rates.machines.each_ref();
+    assert_eq!(machines.map(|it| it.per_frame.angle.round()), [90.0, 180.0, 360.0]);
+    assert_eq!(machines.map(|it| it.scaled.angle.round()), [180.0; 3]);
+}
+
+#[test]
+fn the_dial_has_a_tick_for_each_frame_and_a_gap_for_a_hitch() {
+    let mut demo = headless(Settings { strategy: Strategy::Raw, ..Settings::default() });
+    play_ms(&mut demo, &[100, 100, 200, 100]);
+    assert!(demo.scene.spin.dial.marks.iter().map(|it| it.round()).eq([45.0, 36.0, 18.0, 9.0]));
+}
+
+#[test]
+fn a_scene_that_was_only_passed_through_is_not_reported() {
+    let mut demo = headless(Settings::default());
+    for (seconds, watched) in [(1, false), (3, true)] {
+        press(&mut demo, "l");
+        for _ in 0..4 {
+            play(&mut demo, 10, seconds);
+            press(&mut demo, "s");
+        }
+        press(&mut demo, "l");
+        assert_eq!(demo.scene.lanes_were_watched(&demo.settings), watched);
+        assert_eq!(demo.scene.range_was_watched(&demo.settings), watched);
+    }
+}
+
+#[test]
+fn at_30_fps_the_per_frame_lane_runs_at_half_speed() {
+    let mut demo = headless(Settings::default());
+    play(&mut demo, 30, 2);
+    let lane = demo.scene.lanes.lane(Strategy::PerFrame);
+    assert!((lane.lead + 90.0).abs() < 0.01 && (lane.figures.speed_percent - 50.0).abs() < 0.01);
+    assert!(demo.scene.lanes.lane(Strategy::Steady).lead.abs() < 0.01);
+    press(&mut demo, "l");
+    assert_eq!(demo.scene.lanes.lane(Strategy::PerFrame).lead, 0.0);
+}
+
+#[test]
+fn a_fall_from_1000_to_30_fps_costs_ema_33_degrees_and_steady_under_one() {
+    let mut demo = headless(Settings::default());
+    play(&mut demo, 1000, 1);
+    play(&mut demo, 30, 5);
+    assert!((demo.scene.lanes.lane(Strategy::Ema).lead + 33.5).abs() < 0.1);
+    assert!(demo.scene.lanes.lane(Strategy::Steady).lead.abs() < 1.0);
+}
+
+#[test]
+fn changing_strategy_does_not_make_the_angle_jump() {
+    let mut demo = headless(Settings { replaying: true, ..Settings::default() });
+    for _ in Strategy::FILTERS {
+        play(&mut demo, 50, 3);
+        let before = demo.scene.spin.turned;
+        press(&mut demo, "\t");
+        play_ms(&mut demo, &[20]);
+        assert!((1.49..3.01).contains(&(demo.scene.spin.turned - before)));
+    }
+    assert_eq!(demo.settings.strategy, Strategy::Steady);
+}
+
+#[test]
+fn the_chosen_clock_moves_the_model_and_the_counter_judges_it() {
+    let clock = ChosenClock { tick: Duration::from_millis(300), ..ChosenClock::default() };
+    let mut demo = headless(Settings { clock, strategy: Strategy::Raw, ..Settings::default() });
+    play(&mut demo, 50, 1);
+    assert!((demo.scene.spin.turned - 81.0).abs() < 1e-6);
+    assert!((demo.scene.lanes.lane(Strategy::Raw).lead + 9.0).abs() < 1e-6);
+    assert_eq!(demo.meters.fps.over_run(), Some(50.0));
+}
+
+#[test]
+fn keys_that_could_do_nothing_are_ignored() {
+    let mut demo =
+        headless(Settings { scene: SceneKind::Range, replaying: true, ..Settings::default() });
+    press(&mut demo, "cl");
+    assert_eq!((demo.settings.pacing.cap, demo.settings.show_lanes), (None, false));
+}
+
+#[test]
+fn lanes_show_no_error_while_every_frame_is_a_stall() {
+    let mut demo = headless(Settings::default());
+    play(&mut demo, 3, 2);
+    assert_eq!(demo.scene.lanes.lane(Strategy::PerFrame).figures.error_ms, None);
+}
+
+#[test]
+fn the_title_averages_ten_frames_however_uneven() {
+    let frames = [[10; 9].as_slice(), &[10, 10, 10, 10, 10, 10, 10, 10, 10, 110]].concat();
+    let mut demo = headless(Settings::default());
+    play_ms(&mut demo, &frames);
+    assert_eq!(demo.title, "judder | 50.0 FPS | vsync on | 90°/s");
+}
+
+#[track_caller]
+fn assert_no_allocation(settings: Settings) {
+    let pacing = Pacing { cap: Some(500.0), ..Pacing::UNCAPPED };
+    let log = tempfile::NamedTempFile::new().unwrap();
+    let recording = Recording {
+        log: Some(log.path().into()),
+        screenshot: None,
+        time_limit: None,
+        keeps_frames: false,
+        report: Box::new(|_, _| Ok(())),
+    };
+    let frames = |demo: &mut Demo, count| {
+        (0..count).for_each(|_| assert!(demo.frame().unwrap().is_continue()));
+    };
+    let work = |demo: &mut Demo| {
+        frames(demo, 50);
+        // Long enough for the title, the figures and the log each to have their turn.
+        assert_eq!(allocation_counter::measure(|| frames(demo, 300)).count_total, 0);
+        Ok(())
+    };
+    // Large enough for the HUD.
+    let settings = Settings { pacing, ..settings };
+    let demo = Demo::open(surface(400, 300), (Source::default(), None), settings, Timer::default());
+    demo.unwrap().run(recording, work).unwrap();
+}
+
+#[test]
+fn a_steady_frame_allocates_nothing() {
+    assert_no_allocation(Settings::default());
+    assert_no_allocation(Settings { scene: SceneKind::Range, ..Settings::default() });
+    assert_no_allocation(Settings {
+        scene: SceneKind::Bars,
+        strategy: Strategy::Locked,
+        ..Settings::default()
+    });
+    assert_no_allocation(Settings { scene: SceneKind::Rates, ..Settings::default() });
+    assert_no_allocation(Settings { show_lanes: true, ..Settings::default() });
+}
+
+#[test]
+fn a_dropped_file_replaces_the_model_or_leaves_it_and_loading_is_no_frame() {
+    let mut demo = headless(Settings::default());
+    let folder = tempfile::tempdir().unwrap();
+    let mut drop_file = |name: &str, text: &str| {
+        assert!(demo.frame().unwrap().is_continue());
+        std::fs::write(folder.path().join(name), text).unwrap();
+        let timed = demo.meters.frames;
+        demo.handle(Event::FileDropped(folder.path().join(name)));
+        assert!(demo.frame().unwrap().is_continue());
+        assert_eq!(demo.meters.frames, timed);
+        (demo.renderer.triangles(), demo.notice.as_ref().map(|notice| notice.text.clone()))
+    };
+    assert_eq!(drop_file("bad.stl", ""), (1, Some("bad.stl: the file is empty".into())));
+    assert_eq!(drop_file("good.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nf 3 2 1"), (2, None));
+}

@@ -1,0 +1,183 @@
+//! Frames wait here for the display's feedback, which comes late or never, and leave in order.
+
+use crate::demo::platform::{Feedback, FrameId};
+use crate::frames::{DisplayClaim, FrameRecord, Shown};
+use judder::FramePlan;
+use std::collections::VecDeque;
+use std::time::Duration;
+
+/// Enough for three refreshes at 20,000 FPS.
+const CAPACITY: usize = 1024;
+/// A frame with no feedback this long after its swap leaves as unknown.
+const TIMEOUT: Duration = Duration::from_millis(250);
+
+struct Frame {
+    started: Duration,
+    plan: FramePlan,
+    /// `None` for a frame that is drawn but not timed, such as the first.
+    record: Option<FrameRecord>,
+    fate: Fate,
+    expires: Option<Duration>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Fate {
+    Awaited,
+    Unknown,
+    Dropped,
+    ShownAt(Duration),
+}
+
+pub struct InFlight {
+    frames: VecDeque<Frame>,
+    oldest: FrameId,
+    last_shown_at: Option<Duration>,
+    /// `None` until a frame is shown. Until then drops are not believed, since some compositors
+    /// report every frame as dropped.
+    display: Option<DisplayClaim>,
+}
+
+impl Default for InFlight {
+    fn default() -> Self {
+        let frames = VecDeque::with_capacity(CAPACITY);
+        Self { frames, oldest: 0, last_shown_at: None, display: None }
+    }
+}
+
+impl InFlight {
+    pub fn begin(
+        &mut self,
+        started: Duration,
+        plan: FramePlan,
+        record: Option<FrameRecord>,
+        expect_feedback: bool,
+    ) -> FrameId {
+        let fate = if expect_feedback { Fate::Awaited } else { Fate::Unknown };
+        self.frames.push_back(Frame { started, plan, record, fate, expires: None });
+        self.oldest + self.frames.len() as u64 - 1
+    }
+
+    /// Feedback on a frame that has already left is ignored. Returns the frame's plan.
+    pub fn take_feedback(&mut self, feedback: &Feedback) -> Option<FramePlan> {
+        if feedback.shown_at.is_some() {
+            self.display = Some(feedback.claim);
+        }
+        let frame = self.frames.get_mut(feedback.frame.checked_sub(self.oldest)? as usize)?;
+        frame.fate = feedback.shown_at.map_or(Fate::Dropped, Fate::ShownAt);
+        Some(frame.plan)
+    }
+
+    /// The oldest frame, if there is no more to learn of it. Call it after each swap until `None`.
+    pub fn pop_finished(&mut self, now: Duration) -> Option<FrameRecord> {
+        if let Some(newest) = self.frames.back_mut() {
+            newest.expires.get_or_insert(now.saturating_add(TIMEOUT));
+        }
+        loop {
+            let frame = self.frames.front()?;
+            let given_up = self.frames.len() >= CAPACITY || frame.expires <= Some(now);
+            let fate = match frame.fate {
+                Fate::Dropped if self.display.is_none() => Fate::Awaited,
+                fate => fate,
+            };
+            if fate == Fate::Awaited && !given_up {
+                return None;
+            }
+            let Frame { started, record, .. } = self.frames.pop_front()?;
+            self.oldest += 1;
+            let shown = self.shown(fate, started);
+            let display = self.display.unwrap_or_default();
+            match record {
+                Some(record) => return Some(FrameRecord { shown, display, ..record }),
+                // No record has this frame's step, so the next interval could not be scored.
+                None if fate == Fate::Dropped => self.last_shown_at = None,
+                None => {}
+            }
+        }
+    }
+
+    /// The timed frames that are still waiting, oldest first.
+    pub fn waiting(&self) -> impl Iterator<Item = FrameRecord> {
+        self.frames.iter().filter_map(|frame| frame.record)
+    }
+
+    fn shown(&mut self, fate: Fate, started: Duration) -> Shown {
+        match fate {
+            Fate::Dropped => Shown::No,
+            Fate::ShownAt(time) => {
+                let interval = self.last_shown_at.and_then(|last| time.checked_sub(last));
+                self.last_shown_at = Some(time);
+                Shown::Yes { interval, latency: time.checked_sub(started) }
+            }
+            Fate::Awaited | Fate::Unknown => {
+                self.last_shown_at = None;
+                Shown::Unknown
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const fn ms(count: u64) -> Duration {
+        Duration::from_millis(count)
+    }
+
+    /// A frame every 10 ms. `screen` gives a frame's feedback: how many frames late it comes, and
+    /// whether the frame was shown, which is 25 ms after it began.
+    fn play(frames: u64, screen: impl Fn(u64) -> Option<(u64, bool)>) -> Vec<Shown> {
+        let (mut in_flight, mut left) = (InFlight::default(), Vec::new());
+        for tick in 0..frames + 100 {
+            for frame in 0..frames.min(tick) {
+                if let Some((_, shown)) = screen(frame).filter(|(late, _)| frame + late == tick) {
+                    let shown_at = shown.then(|| ms(10 * frame + 25));
+                    in_flight.take_feedback(&Feedback { frame, shown_at, ..Feedback::default() });
+                }
+            }
+            left.extend(std::iter::from_fn(|| in_flight.pop_finished(ms(10 * tick))));
+            if tick < frames {
+                let record = FrameRecord { number: tick, ..FrameRecord::default() };
+                assert_eq!(
+                    in_flight.begin(ms(10 * tick), Default::default(), Some(record), true),
+                    tick
+                );
+            }
+        }
+        assert!(left.iter().map(|record| record.number).eq(0..frames), "all leave, in order");
+        left.iter().map(|record| record.shown).collect()
+    }
+
+    #[test]
+    fn feedback_that_is_late_out_of_order_or_withheld_is_matched_to_its_frame() {
+        let yes = |interval: Option<u64>| Shown::Yes {
+            interval: interval.map(ms),
+            latency: Some(ms(25)),
+        };
+        let screen = [Some((9, true)), Some((1, false)), Some((3, true)), None, Some((3, true))];
+        assert_eq!(
+            play(5, |frame| screen[frame as usize]),
+            [yes(None), Shown::No, yes(Some(20)), Shown::Unknown, yes(None)]
+        );
+    }
+
+    #[test]
+    fn a_screen_that_only_drops_or_answers_too_late_tells_nothing() {
+        assert_eq!(play(50, |_| Some((1, false))), [Shown::Unknown; 50]);
+        assert_eq!(play(50, |_| Some((40, true))), [Shown::Unknown; 50]);
+    }
+
+    #[test]
+    fn the_ring_never_grows() {
+        let mut in_flight = InFlight::default();
+        let counted = allocation_counter::measure(|| {
+            let mut left = 0;
+            for _ in 0..5000 {
+                in_flight.begin(ms(0), Default::default(), Some(FrameRecord::default()), true);
+                left += std::iter::from_fn(|| in_flight.pop_finished(ms(0))).count();
+            }
+            assert_eq!(left + in_flight.waiting().count(), 5000);
+        });
+        assert_eq!(counted.count_total, 0);
+    }
+}

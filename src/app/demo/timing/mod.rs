@@ -1,0 +1,11 @@
+//! When a frame starts, the time that it measures, and its wait for the display's feedback.
+
+mod in_flight;
+mod pacer;
+mod timer;
+mod trouble;
+
+pub use in_flight::InFlight;
+pub use pacer::Pacer;
+pub use timer::{Replay, Timer};
+pub use trouble::{KEY_HITCH, Trouble, TroubleSettings};

@@ -1,0 +1,60 @@
+//! Waits for each frame's turn.
+
+use crate::demo::platform::clock;
+use crate::frames::Pacing;
+use judder::{FramePlan, ScreenPacer, Sleeper};
+use std::time::Duration;
+
+/// Long waits are cut into naps, so that input and signals are still answered.
+const LONGEST_NAP: Duration = Duration::from_millis(50);
+/// A deadline this near is reached by spinning.
+const NEAR: Duration = Duration::from_millis(1);
+
+#[derive(Default)]
+pub struct Pacer {
+    pub planner: ScreenPacer,
+    sleeper: Sleeper,
+    /// What is in force. `Settings` has what was asked for, which `--cap display` makes different.
+    pub in_force: Pacing,
+    /// When a replay's next frame is due.
+    pub not_before: Duration,
+    /// Whether there was any wait for the latest frame.
+    pub waited: bool,
+}
+
+impl Pacer {
+    pub fn set_pacing(&mut self, pacing: Pacing) {
+        self.in_force = pacing;
+        self.planner.set_vsync(pacing.vsync);
+        self.planner.set_cap(pacing.cap);
+        self.planner.set_low_latency(pacing.to_display);
+    }
+
+    /// Sleeps until the next frame is nearly due, or for one nap of a long wait.
+    pub fn sleep(&mut self) {
+        let left = self.deadline().saturating_sub(clock::now());
+        self.waited = !left.is_zero();
+        if left > LONGEST_NAP {
+            std::thread::sleep(LONGEST_NAP / 2);
+        } else {
+            self.sleeper.sleep_until_near(self.deadline(), clock::now);
+        }
+    }
+
+    pub fn is_nearly_due(&self) -> bool {
+        self.deadline() <= clock::now() + NEAR
+    }
+
+    pub fn spin(&mut self) {
+        self.sleeper.wait_until(self.deadline(), clock::now);
+    }
+
+    /// Keeps a finished frame back, so that it cannot reach the screen before its time.
+    pub fn hold_swap(&mut self, plan: &FramePlan) {
+        self.sleeper.wait_until(plan.swap_at(), clock::now);
+    }
+
+    fn deadline(&self) -> Duration {
+        self.planner.deadline().max(self.not_before)
+    }
+}

@@ -1,0 +1,77 @@
+//! Trouble on demand: how much extra work each frame is to do.
+
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64;
+use std::time::Duration;
+
+const HITCH_EVERY: Duration = Duration::from_secs(2);
+/// Long enough to see, and short of the clamp.
+pub const KEY_HITCH: Duration = Duration::from_millis(200);
+
+#[derive(Clone, Copy, Default)]
+pub struct TroubleSettings {
+    pub load: Duration,
+    pub jitter: Duration,
+    pub hitch: Duration,
+    pub seed: u64,
+}
+
+pub struct Trouble {
+    settings: TroubleSettings,
+    random: Pcg64,
+    since_hitch: Duration,
+    /// Work for the next frame alone.
+    once: Duration,
+    /// The work that the latest frame was given.
+    pub latest: Duration,
+}
+
+impl Trouble {
+    pub fn new(settings: TroubleSettings) -> Self {
+        let random = Pcg64::seed_from_u64(settings.seed);
+        let [since_hitch, once, latest] = [Duration::ZERO; 3];
+        Self { settings, random, since_hitch, once, latest }
+    }
+
+    pub fn work_once(&mut self, time: Duration) {
+        self.once = time;
+    }
+
+    /// The work for this frame, which comes `elapsed` after the last.
+    pub fn extra_work(&mut self, elapsed: Duration) -> Duration {
+        let TroubleSettings { load, jitter, hitch, .. } = self.settings;
+        let mut work = load + jitter.mul_f64(self.random.random());
+        self.since_hitch += elapsed;
+        // A hitch of two seconds or more still leaves some frames between it and the next.
+        if self.since_hitch >= HITCH_EVERY.max(hitch + KEY_HITCH) {
+            self.since_hitch = Duration::ZERO;
+            work += hitch;
+        }
+        self.latest = work + self.once;
+        self.once = Duration::ZERO;
+        self.latest
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn work_ms(seed: u64) -> Vec<f64> {
+        let [load, jitter, hitch] = [2, 3, 100].map(Duration::from_millis);
+        let mut trouble = Trouble::new(TroubleSettings { load, jitter, hitch, seed });
+        (0..500)
+            .map(|_| crate::units::millis(trouble.extra_work(Duration::from_millis(10))))
+            .collect()
+    }
+
+    #[test]
+    fn load_jitter_and_hitches_add_up_and_follow_the_seed() {
+        let work = work_ms(1);
+        let hitches: Vec<_> = (0..500).filter(|&frame| work[frame] > 100.0).collect();
+        assert_eq!(hitches, [199, 399]);
+        assert!(work.iter().all(|ms| (2.0..=5.0).contains(&(ms % 100.0))));
+        assert_eq!(work, work_ms(1));
+        assert_ne!(work, work_ms(2));
+    }
+}

@@ -1,0 +1,322 @@
+//! Flat shapes and text as one list of triangles, in pixels from the top left.
+
+use super::font::{Font, Glyph};
+use crate::demo::render::{OverlayVertex, Picture};
+use std::fmt::{self, Display, Write};
+
+/// More than any scene draws, so that the list never grows during a run.
+const VERTICES: usize = 1 << 16;
+const DEGREES_PER_ARC_QUAD: f64 = 5.0;
+/// The atlas's first pixel, which is solid.
+const SOLID: [Point; 4] = [[0.5; 2]; 4];
+const HARD_EDGES: [[f32; 2]; 4] = [[1.0; 2]; 4];
+
+pub type Colour = [u8; 4];
+pub type Point = [f32; 2];
+
+pub const PANEL: Colour = [27, 32, 45, 255];
+// The accents are from Okabe and Ito's palette, which survives every common colour blindness.
+pub const TEXT: Colour = [232, 236, 244, 255];
+pub const DIM: Colour = [146, 156, 176, 255];
+pub const FAINT: Colour = [58, 66, 84, 255];
+pub const BLUE: Colour = [86, 180, 233, 255];
+pub const PINK: Colour = [204, 121, 167, 255];
+pub const YELLOW: Colour = [240, 228, 66, 255];
+pub const ORANGE: Colour = [230, 159, 0, 255];
+
+#[derive(Clone, Copy, Debug)]
+pub struct Rect {
+    pub x: f32,
+    pub y: f32,
+    pub width: f32,
+    pub height: f32,
+}
+
+impl Rect {
+    pub fn right(&self) -> f32 {
+        self.x + self.width
+    }
+
+    pub fn bottom(&self) -> f32 {
+        self.y + self.height
+    }
+
+    pub fn centre(&self) -> Point {
+        [self.x + self.width / 2.0, self.y + self.height / 2.0]
+    }
+
+    pub fn inset(&self, by: f32) -> Self {
+        let (width, height) = ((self.width - 2.0 * by).max(0.0), (self.height - 2.0 * by).max(0.0));
+        Self { x: self.x + by, y: self.y + by, width, height }
+    }
+
+    /// Takes a strip off the top and returns it.
+    pub fn cut_top(&mut self, height: f32) -> Self {
+        let strip = Self { height: height.min(self.height), ..*self };
+        (self.y, self.height) = (strip.bottom(), self.height - strip.height);
+        strip
+    }
+
+    pub fn cut_bottom(&mut self, height: f32) -> Self {
+        let height = height.min(self.height);
+        self.height -= height;
+        Self { y: self.bottom(), height, ..*self }
+    }
+}
+
+pub struct Canvas {
+    pub picture: Picture,
+    pub font: Font,
+}
+
+impl Canvas {
+    pub fn new() -> Self {
+        let picture = Picture { overlay: Vec::with_capacity(VERTICES), ..Picture::default() };
+        Self { picture, font: Font::new() }
+    }
+
+    /// The height of a line of text: the unit of all layout.
+    pub fn line(&self) -> f32 {
+        self.font.line()
+    }
+
+    /// The width of a thin line.
+    pub fn hair(&self) -> f32 {
+        (self.line() / 18.0).round().max(1.0)
+    }
+
+    /// How many characters fit in `width`.
+    pub fn columns(&self, width: f32) -> usize {
+        (width / self.font.advance(false)) as usize
+    }
+
+    pub fn fill(&mut self, rect: Rect, colour: Colour) {
+        self.quad(corners(rect), colour);
+    }
+
+    /// The corners go round the shape.
+    pub fn quad(&mut self, corners: [Point; 4], colour: Colour) {
+        self.push_quad(corners, SOLID, HARD_EDGES, colour);
+    }
+
+    /// A quad whose first and third sides are `width` apart, and fade out over a pixel.
+    fn soft_quad(&mut self, corners: [Point; 4], width: f32, colour: Colour) {
+        let edges = [[0.0, width], [0.0, width], [width, 0.0], [width, 0.0]];
+        self.push_quad(corners, SOLID, edges, colour);
+    }
+
+    /// A backing for so many columns and lines of text. `place` is from 0, the left or top of
+    /// `area`, to 1. Returns where the text goes.
+    pub fn panel(&mut self, area: Rect, place: Point, columns: usize, lines: usize) -> Rect {
+        let padding = (self.line() / 2.0).round();
+        let width = columns as f32 * self.font.advance(false) + 2.0 * padding;
+        let height = lines as f32 * self.line() + 2.0 * padding;
+        let x = (area.x + place[0] * (area.width - width)).round();
+        let y = (area.y + place[1] * (area.height - height)).round();
+        let panel = Rect { x, y, width, height };
+        self.fill(panel, FAINT);
+        self.fill(panel.inset(self.hair()), PANEL);
+        panel.inset(padding)
+    }
+
+    pub fn centred(&mut self, row: Rect, colour: Colour, text: impl Display) {
+        self.text([row.centre()[0] - self.width_of(&text) / 2.0, row.y], colour, text);
+    }
+
+    /// Writes from `at`, the top left, and returns where more text would go.
+    pub fn text(&mut self, at: Point, colour: Colour, text: impl Display) -> Point {
+        self.write(at, colour, false, text)
+    }
+
+    /// As `text`, but cheaper, for a few words that are shown in every frame.
+    pub fn label(&mut self, at: Point, colour: Colour, text: &'static str) -> Point {
+        let ([x, y], glyph) = (at.map(f32::round), self.font.label(text));
+        self.stamp([x, y], colour, glyph);
+        [x + text.chars().count() as f32 * self.font.advance(false), y]
+    }
+
+    /// A band between two radii, from a clock-face angle and sweeping so many degrees.
+    pub fn arc(
+        &mut self,
+        centre: Point,
+        [inner, outer]: [f32; 2],
+        [from, sweep]: [f64; 2],
+        colour: Colour,
+    ) {
+        let (inner, outer) = (inner - 0.5, outer + 0.5);
+        let quads = (sweep.abs() / DEGREES_PER_ARC_QUAD).ceil();
+        let point =
+            |quad: u32, radius| polar(centre, radius, from + sweep * f64::from(quad) / quads);
+        for (quad, next) in (0..quads as u32).zip(1..) {
+            let corners =
+                [point(quad, inner), point(next, inner), point(next, outer), point(quad, outer)];
+            self.soft_quad(corners, outer - inner, colour);
+        }
+    }
+
+    /// A line `width` thick between two radii, at a clock-face angle.
+    pub fn spoke(
+        &mut self,
+        centre: Point,
+        radii: [f32; 2],
+        angle: f64,
+        width: f32,
+        colour: Colour,
+    ) {
+        let [across_x, across_y] = polar([0.0; 2], (width + 1.0) / 2.0, angle + 90.0);
+        let [inner, outer] = radii.map(|radius| polar(centre, radius, angle));
+        let corner = |[x, y]: Point, side: f32| [x + side * across_x, y + side * across_y];
+        let corners =
+            [corner(inner, -1.0), corner(outer, -1.0), corner(outer, 1.0), corner(inner, 1.0)];
+        self.soft_quad(corners, width + 1.0, colour);
+    }
+
+    /// A tick in `strip` at each place, newest first and fading with age.
+    pub fn trail(&mut self, strip: Rect, places: impl ExactSizeIterator<Item = f32>) {
+        let (count, width) = (places.len(), 2.0 * self.hair());
+        for (age, x) in places.enumerate() {
+            let colour =
+                faded(if age == 0 { TEXT } else { BLUE }, 1.0 - 0.5 * age as f32 / count as f32);
+            if (strip.x..=strip.right() - width).contains(&x) {
+                self.fill(Rect { x: x.round(), y: strip.y.round(), width, ..strip }, colour);
+            }
+        }
+    }
+
+    pub fn large_text(&mut self, at: Point, colour: Colour, text: impl Display) -> Point {
+        self.write(at, colour, true, text)
+    }
+
+    /// Writes up to `at`, the top right, and returns where the text starts.
+    pub fn text_before(&mut self, [x, y]: Point, colour: Colour, text: impl Display) -> Point {
+        let start = [x - self.width_of(&text), y];
+        self.text(start, colour, text);
+        start
+    }
+
+    pub fn width_of(&self, text: impl Display) -> f32 {
+        let mut count = 0.0;
+        each_character(text, |_| count += 1.0);
+        count * self.font.advance(false)
+    }
+
+    fn write(&mut self, at: Point, colour: Colour, large: bool, text: impl Display) -> Point {
+        let [mut x, y] = at.map(f32::round);
+        each_character(text, |character| {
+            let glyph = self.font.glyph(character, large);
+            self.stamp([x, y], colour, glyph);
+            x += self.font.advance(large);
+        });
+        [x, y]
+    }
+
+    fn stamp(&mut self, [x, y]: Point, colour: Colour, glyph: Glyph) {
+        let Glyph { texel, size: [width, height], offset } = glyph;
+        if width > 0.0 {
+            let on_screen = Rect { x: x + offset[0], y: y + offset[1], width, height };
+            let in_atlas = Rect { x: texel[0], y: texel[1], width, height };
+            self.push_quad(corners(on_screen), corners(in_atlas), HARD_EDGES, colour);
+        }
+    }
+
+    fn push_quad(
+        &mut self,
+        positions: [Point; 4],
+        texels: [Point; 4],
+        edges: [[f32; 2]; 4],
+        colour: Colour,
+    ) {
+        let vertex = |i: usize| OverlayVertex {
+            position: positions[i],
+            texel: texels[i],
+            edges: edges[i],
+            colour,
+        };
+        self.picture.overlay.extend([0, 1, 2, 0, 2, 3].map(vertex));
+    }
+}
+
+/// Lays items of text out like words, from the top of an area, and leaves out what does not fit.
+pub struct Flow {
+    area: Rect,
+    at: Point,
+    pub one_a_line: bool,
+}
+
+impl Flow {
+    pub fn new(area: Rect) -> Self {
+        Self { area, at: [area.x, area.y], one_a_line: false }
+    }
+
+    /// An item is a fixed name and a value, each in its own colour.
+    pub fn item(
+        &mut self,
+        canvas: &mut Canvas,
+        name: (Colour, &'static str),
+        value: (Colour, impl Display),
+    ) {
+        let space = canvas.width_of(' ');
+        let gap = space.min(canvas.width_of(&value.1));
+        let width = canvas.width_of(name.1) + gap + canvas.width_of(&value.1);
+        if self.one_a_line || self.at[0] + width > self.area.right() {
+            self.end_line(canvas);
+        }
+        if width <= self.area.width && self.at[1] + canvas.line() <= self.area.bottom() {
+            let [x, y] = canvas.label(self.at, name.0, name.1);
+            let [x, y] = canvas.text([x + gap, y], value.0, value.1);
+            self.at = [x + 2.0 * space, y];
+        }
+    }
+
+    fn end_line(&mut self, canvas: &Canvas) {
+        if self.at[0] > self.area.x {
+            self.at = [self.area.x, self.at[1] + canvas.line()];
+        }
+    }
+
+    /// The part of the area below the items.
+    pub fn rest(mut self, canvas: &Canvas) -> Rect {
+        self.end_line(canvas);
+        self.area.cut_top(self.at[1] - self.area.y);
+        self.area
+    }
+}
+
+/// A number, or a dash if there is none.
+pub struct Figure(pub Option<f64>);
+
+impl Display for Figure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.0 {
+            Some(number) => number.fmt(f),
+            None => write!(f, "{:>1$}", "-", f.width().unwrap_or(1)),
+        }
+    }
+}
+
+pub fn faded([red, green, blue, _]: Colour, opacity: f32) -> Colour {
+    [red, green, blue, (255.0 * opacity) as u8]
+}
+
+fn polar([x, y]: Point, radius: f32, clock_face_degrees: f64) -> Point {
+    let (sin, cos) = clock_face_degrees.to_radians().sin_cos();
+    [x + radius * sin as f32, y - radius * cos as f32]
+}
+
+fn corners(rect: Rect) -> [Point; 4] {
+    let (right, bottom) = (rect.right(), rect.bottom());
+    [[rect.x, rect.y], [right, rect.y], [right, bottom], [rect.x, bottom]]
+}
+
+/// Formats without a `String`, so that a frame allocates nothing.
+fn each_character(text: impl Display, visit: impl FnMut(char)) {
+    struct Visitor<F>(F);
+    impl<F: FnMut(char)> Write for Visitor<F> {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            text.chars().for_each(&mut self.0);
+            Ok(())
+        }
+    }
+    // The visitor never fails.
+    let _ = write!(Visitor(visit), "{text}");
+}

@@ -1,0 +1,92 @@
+//! Ending a run: by asking, or by force.
+
+use crate::console;
+use anyhow::Result;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+/// An output can block for good, as a pipe does whose reader has stalled.
+const SECONDS_OF_PATIENCE: u32 = 10;
+
+// SAFETY: this is the C library's signature, and ending the process is sound at any time.
+unsafe extern "C" {
+    safe fn _exit(status: std::ffi::c_int) -> !;
+}
+
+static REQUESTED: AtomicBool = AtomicBool::new(false);
+static RECORDING: AtomicBool = AtomicBool::new(false);
+static PROGRESS: AtomicBool = AtomicBool::new(false);
+static HANDED_OVER: AtomicBool = AtomicBool::new(false);
+static FAULT: OnceLock<&str> = OnceLock::new();
+
+/// From now on Ctrl-C, SIGTERM and SIGHUP ask the run to end instead of killing it.
+///
+/// Call it once the display and the log are open: opening either can block, and only a plain
+/// signal would end that.
+pub fn catch_signals() {
+    // This fails only if it has been done already.
+    let _ = ctrlc::set_handler(request);
+}
+
+pub fn request() {
+    REQUESTED.store(true, Relaxed);
+}
+
+pub fn requested() -> bool {
+    REQUESTED.load(Relaxed)
+}
+
+/// For a callback that would end the process by returning. It stops the loop here for good, so
+/// that the recorder finds the loop stuck, reports, and ends the process itself.
+#[cfg(not(windows))]
+pub fn hand_over(fault: Option<&'static str>) -> ! {
+    if let Some(fault) = fault {
+        FAULT.get_or_init(|| fault);
+    }
+    HANDED_OVER.store(true, Relaxed);
+    request();
+    while RECORDING.load(Relaxed) {
+        std::thread::sleep(Duration::from_millis(100));
+    }
+    exit_now(console::exit_status(outcome()))
+}
+
+/// On Windows and macOS the loop can wait, as while the window is dragged, but it always comes back.
+pub fn loop_can_be_stuck() -> bool {
+    cfg!(target_os = "linux") || HANDED_OVER.load(Relaxed)
+}
+
+/// An error if the loop was given up for a fault.
+pub fn outcome() -> Result<()> {
+    FAULT.get().map_or(Ok(()), |&fault| Err(anyhow::anyhow!(fault)))
+}
+
+/// `process::exit` would run the driver's clean-up while another thread is still inside it.
+pub fn exit_now(status: u8) -> ! {
+    _exit(status.into())
+}
+
+/// Runs `record`. If it is asked to stop and then makes no progress for ten seconds, the process ends.
+pub fn while_recording<T>(record: impl FnOnce() -> T) -> T {
+    RECORDING.store(true, Relaxed);
+    std::thread::spawn(|| {
+        let mut idle_seconds = 0;
+        while RECORDING.load(Relaxed) {
+            let blocked = !PROGRESS.swap(false, Relaxed) && requested();
+            idle_seconds = if blocked { idle_seconds + 1 } else { 0 };
+            if idle_seconds > SECONDS_OF_PATIENCE {
+                console::progress("error: gave up waiting for an output or the driver");
+                exit_now(1);
+            }
+            std::thread::sleep(Duration::from_secs(1));
+        }
+    });
+    let outcome = record();
+    RECORDING.store(false, Relaxed);
+    outcome
+}
+
+pub fn note_progress() {
+    PROGRESS.store(true, Relaxed);
+}
