@@ -36,6 +36,7 @@ mod fixed_step;
 mod fps;
 mod game_clock;
 mod limiter;
+mod margin;
 mod recent;
 mod refresh_grid;
 mod screen_pacer;

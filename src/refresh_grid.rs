@@ -1,107 +1,138 @@
-//! When a display refreshes, from the times at which it showed frames.
+//! When a display refreshes, from the times at which it showed frames. Times are in seconds.
+//!
+//! Even display times do not prove a fixed refresh: under variable refresh, even swaps give them
+//! too. So a grid is taken up only on evidence, and given up when frames stop landing on it.
 
-use crate::MAX_STEP;
-use std::time::Duration;
-
+/// The frames that are judged together.
 const WINDOW: usize = 16;
-/// An interval is on the grid if it is within this share of a period of a whole number of them.
-const TOLERANCE: f64 = 0.1;
-/// The share of a timestamp's distance from the grid that moves the grid: the rest is noise.
+/// A time is on the grid if it is within this share of a period of a refresh.
+pub const TOLERANCE: f64 = 0.1;
+/// The share of a timestamp's distance from the grid that moves the grid. The rest is noise.
 const PHASE_WEIGHT: f64 = 0.1;
-/// No display refreshes faster than this.
-const SHORTEST_PERIOD: Duration = Duration::from_micros(500);
+/// Two periods within this share of each other are the same one.
+const SAME: f64 = 0.02;
+/// From 2000 Hz to 20.
+const BELIEVABLE: std::ops::Range<f64> = 0.0005..0.05;
 
 #[derive(Clone, Debug, Default)]
 pub struct RefreshGrid {
-    period: Option<Duration>,
+    /// `None` under variable refresh, and until there is evidence.
+    pub period: Option<f64>,
     /// The time of some recent refresh.
-    anchor: Duration,
-    claimed: Option<Duration>,
-    last_shown: Option<Duration>,
-    /// Newest first: each frame's display interval, and how long it waited after its swap.
-    recent: [(Duration, Duration); WINDOW],
+    anchor: f64,
+    claimed: Option<f64>,
+    /// Whether a grid has turned out to be false since the claim last changed.
+    refuted: bool,
+    last_shown: f64,
+    /// Newest first, and `count` of them are filled.
+    recent: [Sample; WINDOW],
     count: usize,
 }
 
+#[derive(Clone, Copy, Debug, Default)]
+struct Sample {
+    interval: f64,
+    lateness: f64,
+    replaced_another: bool,
+    off_grid: bool,
+}
+
+/// What the pacer knows of a frame that was shown.
+pub struct Arrival {
+    pub at: f64,
+    /// The refresh period that the display gave with it.
+    pub claimed: Option<f64>,
+    /// How much later than expected it was shown.
+    pub lateness: f64,
+    pub replaced_another: bool,
+    pub swapped: f64,
+}
+
 impl RefreshGrid {
-    /// `None` under variable refresh, and until enough frames have been shown.
-    pub fn period(&self) -> Option<Duration> {
+    pub fn first_after(&self, time: f64) -> f64 {
         self.period
+            .map_or(time, |period| self.anchor + ((time - self.anchor) / period).ceil() * period)
     }
 
-    pub fn first_after(&self, time: Duration) -> Duration {
-        let Some(period) = self.period else { return time };
-        let periods = time.saturating_sub(self.anchor).div_duration_f64(period).ceil();
-        let ahead = Duration::try_from_secs_f64(periods * period.as_secs_f64());
-        self.anchor.saturating_add(ahead.unwrap_or(Duration::MAX))
-    }
+    /// `cap` is the period of the loop's cap, and `every_refresh` whether it wants a frame for each.
+    pub fn learn(&mut self, arrival: Arrival, cap: Option<f64>, every_refresh: bool) {
+        let Arrival { at, claimed, lateness, replaced_another, swapped } = arrival;
+        let claimed = claimed.filter(|period| BELIEVABLE.contains(period));
+        let interval = at - std::mem::replace(&mut self.last_shown, at);
+        let off_grid = !self.follow_phase(at, swapped);
+        // A timestamp or two off the grid may be noise, but a third refutes it.
+        let refuted = off_grid && self.recent.iter().filter(|it| it.off_grid).count() >= 2;
+        if refuted || claimed != self.claimed {
+            *self = Self { claimed, refuted, last_shown: at, ..Self::default() };
+            return;
+        }
+        self.recent.rotate_right(1);
+        self.recent[0] = Sample { interval, lateness, replaced_another, off_grid };
+        self.count = WINDOW.min(self.count + 1);
 
-    pub fn learn(&mut self, shown: Duration, claimed: Option<Duration>, waited: Duration) {
-        let claimed = claimed.filter(is_believable);
-        if claimed != self.claimed {
-            // A new rate or a new display. Its claim is believed until the timestamps refute it.
-            *self = Self { period: claimed, claimed, ..Self::default() };
-        }
-        if let Some(last) = self.last_shown {
-            self.recent.rotate_right(1);
-            self.recent[0] = (shown.saturating_sub(last), waited);
-            self.count = WINDOW.min(self.count + 1);
-        }
-        self.last_shown = Some(shown);
-        if self.count >= WINDOW / 2 {
-            self.period = self.measure_period();
-        }
-        self.follow_phase(shown);
-    }
-
-    fn measure_period(&self) -> Option<Duration> {
-        let recent = &self.recent[..self.count];
-        if let Some((period, fitting)) = self.period.and_then(|period| self.fit(period))
-            && fitting > self.count / 2
-        {
-            return Some(period);
-        }
-        // Under variable refresh even swaps make even intervals too, but no frame waits for them.
-        let shortest = recent.iter().map(|(interval, _)| *interval).min()?;
-        let candidates = [self.claimed, Some(shortest), Some(shortest / 2), Some(shortest / 3)];
-        let mut fits = candidates.into_iter().flatten().filter_map(|period| self.fit(period));
-        let (period, _) = fits.find(|(_, fitting)| *fitting >= self.count - 1)?;
-        let waiting = recent.iter().filter(|(_, waited)| *waited > period / 2).count();
-        (waiting > self.count / 4).then_some(period)
-    }
-
-    /// The period made exact by the intervals that fit it, and how many those are.
-    fn fit(&self, period: Duration) -> Option<(Duration, usize)> {
-        let (mut seconds, mut refreshes, mut fitting) = (0.0, 0.0, 0);
-        for (interval, _) in &self.recent[..self.count] {
-            let periods = interval.div_duration_f64(period);
-            if periods > 0.5 && (periods - periods.round()).abs() < TOLERANCE {
-                seconds += interval.as_secs_f64();
-                refreshes += periods.round();
-                fitting += 1;
-            }
-        }
-        let measured =
-            Duration::try_from_secs_f64(seconds / refreshes).ok().filter(is_believable)?;
-        // A true claim is more exact than a few timestamps.
-        let claim = self.claimed.filter(|claimed| claimed.abs_diff(measured) < measured / 100);
-        Some((claim.unwrap_or(measured), fitting))
-    }
-
-    fn follow_phase(&mut self, shown: Duration) {
-        let period = self.period.unwrap_or_default();
-        let expected = self.first_after(shown.saturating_sub(period / 2));
-        let off = shown.abs_diff(expected);
-        self.anchor = if self.count == 0 || off >= period.mul_f64(TOLERANCE) {
-            shown
-        } else if shown > expected {
-            expected + off.mul_f64(PHASE_WEIGHT)
-        } else {
-            expected - off.mul_f64(PHASE_WEIGHT)
+        let Some(period) = self.fitting_period() else { return };
+        let is =
+            |other: Option<f64>| other.is_some_and(|other| (other / period - 1.0).abs() < SAME);
+        let often = |test: &dyn Fn(&Sample) -> bool| {
+            self.recent.iter().filter(|it| test(it)).count() > WINDOW / 4
         };
+        let as_expected = every_refresh && (is(claimed) || is(cap) && !self.refuted);
+        let fills_each = !often(&|sample| sample.interval > 1.5 * period);
+        let drops_frames = often(&|sample| sample.replaced_another);
+        if !is(self.period)
+            && (as_expected && fills_each || drops_frames || self.delays_vary(period))
+        {
+            // A grid slower than the cap could be the loop's own slowness, which it would then keep to.
+            let too_slow = !is(claimed) && !is(cap) && cap.is_some_and(|cap| period > cap);
+            let trusted = !too_slow || drops_frames && !every_refresh;
+            (self.period, self.anchor) = (trusted.then_some(period), at);
+        }
+    }
+
+    /// Returns false if `at` is off a known grid.
+    fn follow_phase(&mut self, at: f64, swapped: f64) -> bool {
+        let Some(period) = self.period else { return true };
+        let nearest = self.first_after(at - period / 2.0);
+        // No refresh can show a frame that was swapped after it.
+        let on_grid = (at - nearest).abs() < TOLERANCE * period && nearest > swapped;
+        if on_grid {
+            self.anchor = nearest + PHASE_WEIGHT * (at - nearest);
+        }
+        on_grid
+    }
+
+    /// The period that all recent intervals but one are multiples of: the claimed one, or else the
+    /// longest. The shortest interval may itself be two or three refreshes.
+    fn fitting_period(&self) -> Option<f64> {
+        let shortest = self.recent.iter().map(|it| it.interval).fold(f64::MAX, f64::min);
+        let fit = |period: f64| {
+            let on_grid = self
+                .recent
+                .iter()
+                .filter_map(|it| Some((it.interval, refreshes_in(it.interval, period)?)));
+            let (seconds, refreshes) =
+                on_grid.clone().fold((0.0, 0.0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
+            (on_grid.count() >= WINDOW - 1).then_some(seconds / refreshes)
+        };
+        let claimed = self
+            .claimed
+            .filter(|&claim| fit(claim).is_some_and(|it| (it / claim - 1.0).abs() < SAME));
+        let measured = || [1.0, 2.0, 3.0].into_iter().find_map(|parts| fit(shortest / parts));
+        claimed
+            .or_else(measured)
+            .filter(|period| self.count == WINDOW && BELIEVABLE.contains(period))
+    }
+
+    /// Whether the display holds frames back by varying amounts, as it must to fit them to a grid.
+    fn delays_vary(&self, period: f64) -> bool {
+        let mut lateness = self.recent.map(|it| it.lateness);
+        lateness.sort_unstable_by(f64::total_cmp);
+        lateness[WINDOW * 3 / 4] - lateness[WINDOW / 4] > period / 4.0
     }
 }
 
-fn is_believable(period: &Duration) -> bool {
-    (SHORTEST_PERIOD..MAX_STEP).contains(period)
+/// `None` unless it is a whole number of periods.
+fn refreshes_in(interval: f64, period: f64) -> Option<f64> {
+    let refreshes = (interval / period).round().max(1.0);
+    ((interval / period - refreshes).abs() < TOLERANCE).then_some(refreshes)
 }

@@ -1,20 +1,20 @@
 //! Pacing by display times: exact motion at any cap, and vsync's smoothness without its latency.
+//! Inside, times are seconds as `f64`.
 
+use crate::margin::{self, Margin};
 use crate::recent::RecentTimes;
-use crate::refresh_grid::RefreshGrid;
+use crate::refresh_grid::{Arrival, RefreshGrid, TOLERANCE};
 use crate::{FrameTimer, Limiter, MAX_STEP, Steady};
 use std::time::Duration;
 
-/// The time that the display is allowed between a swap and its refresh: at first, and at least.
-const FIRST_MARGIN: Duration = Duration::from_millis(3);
-const LEAST_MARGIN: Duration = Duration::from_millis(2);
-/// A miss widens the margin by half, and 400 frames undo that: about one frame in 400 misses.
-const MARGIN_GROWTH: f64 = 1.5;
-const SLOW_DECAY: f64 = 0.999;
-/// Added to the longest recent work, for the next frame may take longer still.
-const WORK_SPARE: Duration = Duration::from_micros(500);
-/// No frame is planned for more refreshes ahead than a swap queue can hold.
-const LONGEST_QUEUE: u32 = 4;
+/// Added to the longest recent work, since the next frame may take longer still.
+const WORK_SPARE: f64 = 0.0005;
+/// The most refreshes that a swap queue holds, and so the bound on the margin and on every wait.
+const FEW_PERIODS: f64 = 4.0;
+/// How fast a try narrows the margin, in seconds a second. When frames start by a cap, few come
+/// near their refresh, so it takes longer to find out that the margin is too small.
+const NARROWING_FOR_LATENCY: f64 = 0.01;
+const NARROWING_UNDER_A_CAP: f64 = 0.0005;
 /// After this many late starts in a row, the loop is not keeping to its cap.
 const LATE_STARTS: u32 = 4;
 
@@ -24,6 +24,18 @@ const LATE_STARTS: u32 = 4;
 /// timing or DXGI's frame statistics, converted to the clock that you read. On a fixed-rate display
 /// each frame is planned for a refresh. Under variable refresh, or with no display times, a capped
 /// loop's swaps are spaced evenly. Any other loop is stepped by [`Steady`].
+///
+/// # Invariants
+///
+/// Whatever the display reports:
+///
+/// 1. Frames never start faster than the cap. A refresh rate within 1% of the cap counts as equal to it.
+/// 2. Frames are never held to a rate below both the cap and the display's, unless their work is that slow.
+/// 3. No wait is longer than a few periods, of the refresh or of the cap.
+/// 4. Within five seconds of a disturbance, the frame rate and the steps are back to normal.
+///
+/// To find how late a frame can be swapped, it has to miss a refresh on purpose: once at the start,
+/// and then ever more rarely, down to once in three minutes.
 ///
 /// ```
 /// use std::time::{Duration, Instant};
@@ -46,20 +58,22 @@ pub struct ScreenPacer {
     low_latency: bool,
     cap: Option<f64>,
     limiter: Option<Limiter>,
+    /// With low latency the refreshes set the pace, and the cap only this earliest start.
+    cap_allows: f64,
     late_starts: u32,
     timer: FrameTimer,
     steady: Steady,
     grid: RefreshGrid,
-    /// The time from a frame's start until it is drawn: lately, usually, and as planned for.
+    margin: Margin,
+    /// The time from a frame's start until it is drawn: of recent frames, of the last, and to allow.
     recent_work: RecentTimes,
-    usual_work: Duration,
-    work: Duration,
-    margin: Duration,
-    /// Misses of refreshes up to this one say nothing new of the margin.
-    excused_until: Duration,
+    last_work: f64,
+    work: f64,
+    /// Frames planned for refreshes up to this one do not count against the margin.
+    excused_until: f64,
     latest: FramePlan,
-    /// The number of the last frame shown, and when it was.
-    last_shown: (u64, Duration),
+    /// The number of the last frame shown, and when it was, or was meant to be if that is later.
+    last_shown: (u64, f64),
 }
 
 /// One frame's step and the time of its swap, from [`ScreenPacer::plan`].
@@ -69,11 +83,13 @@ pub struct FramePlan {
     kind: Kind,
     step: Duration,
     started: Duration,
-    drawn: Option<Duration>,
-    swap_at: Duration,
-    show_at: Duration,
-    /// The last refresh before `show_at` that a frame was planned for.
-    earlier_refresh: Duration,
+    drawn: f64,
+    margin: f64,
+    swap_at: f64,
+    /// Its refresh, or for an evenly spaced frame its swap.
+    target: f64,
+    /// The last refresh before `target` that a frame was planned for.
+    earlier_refresh: f64,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -82,6 +98,10 @@ enum Kind {
     Unplanned,
     EvenlySpaced,
     OnRefresh,
+}
+
+fn duration(seconds: f64) -> Duration {
+    Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX)
 }
 
 impl FramePlan {
@@ -95,7 +115,7 @@ impl FramePlan {
     /// The clock reading to wait for before the swap, or the frame could be shown too early.
     #[must_use]
     pub fn swap_at(&self) -> Duration {
-        self.swap_at
+        duration(self.swap_at)
     }
 }
 
@@ -108,17 +128,18 @@ impl ScreenPacer {
             low_latency: false,
             cap: None,
             limiter: None,
+            cap_allows: f64::NEG_INFINITY,
             late_starts: 0,
             timer: FrameTimer::new(),
             steady: Steady::new(),
             grid: RefreshGrid::default(),
+            margin: Margin::new(),
             recent_work: RecentTimes::filled_with(Duration::ZERO),
-            usual_work: Duration::ZERO,
+            last_work: 0.0,
             work: WORK_SPARE,
-            margin: FIRST_MARGIN,
-            excused_until: Duration::ZERO,
+            excused_until: 0.0,
             latest: FramePlan::default(),
-            last_shown: (0, Duration::ZERO),
+            last_shown: (0, 0.0),
         }
     }
 
@@ -134,8 +155,8 @@ impl ScreenPacer {
         }
     }
 
-    /// Draws one frame for each refresh, started as late as is safe. The cap then applies only
-    /// while no refreshes are known, so set it to the rate that the display reports.
+    /// Draws one frame for each refresh, started as late as is safe. Set the cap to the rate that
+    /// the display reports: it paces the frames under variable refresh, and until refreshes are known.
     pub fn set_low_latency(&mut self, on: bool) {
         self.low_latency = on;
     }
@@ -143,39 +164,47 @@ impl ScreenPacer {
     /// The clock reading to wait for before the next [`plan`](Self::plan).
     #[must_use]
     pub fn deadline(&self) -> Duration {
-        match self.grid.period() {
-            Some(period) if self.low_latency => self.next_free(period).saturating_sub(self.lead()),
+        match self.grid.period {
+            Some(period) if self.low_latency => duration(self.next_free(period) - self.lead()),
             _ => self.limiter.as_ref().map_or(Duration::ZERO, Limiter::deadline),
         }
     }
 
     /// Takes the clock reading with which a frame starts.
     pub fn plan(&mut self, now: Duration) -> FramePlan {
-        let (last, due) = (self.latest, self.deadline());
-        let mut plan = FramePlan { number: last.number + 1, started: now, ..FramePlan::default() };
-        let cap_period = self.limiter.as_mut().map(|limiter| {
-            limiter.start_frame(now);
-            Duration::try_from_secs_f64(1.0 / self.cap.unwrap_or(1.0)).unwrap_or(Duration::MAX)
-        });
-        if let Some(period) = self.grid.period() {
+        if now < self.latest.started {
+            // The clock has restarted, so every time that was kept is wrong.
+            let Self { vsync, low_latency, cap, .. } = *self;
+            *self = Self { vsync, low_latency, ..Self::new() };
+            self.set_cap(cap);
+        }
+        let (last, due, start) = (self.latest, self.deadline().as_secs_f64(), now.as_secs_f64());
+        let (number, margin) = (last.number + 1, self.margin.seconds);
+        let mut plan = FramePlan { number, started: now, margin, ..FramePlan::default() };
+        if let Some(period) = self.grid.period {
             plan.kind = Kind::OnRefresh;
-            plan.show_at = self.refresh_for(now, due, period);
-            plan.swap_at = plan.show_at.saturating_sub(period.max(self.margin));
-            let same_refresh = plan.show_at.abs_diff(last.show_at) < period / 2;
-            plan.earlier_refresh = if same_refresh { last.earlier_refresh } else { last.show_at };
-        } else if let Some(period) = cap_period {
-            let on_time = now.abs_diff(due) < period / 2;
+            plan.target = self.refresh_for(start, period);
+            plan.swap_at = plan.target - period.max(margin);
+            let same_refresh = plan.target - last.target < period / 2.0;
+            plan.earlier_refresh = if same_refresh { last.earlier_refresh } else { last.target };
+        } else if let Some(period) = self.cap_period() {
+            let on_time = (start - due).abs() < period / 2.0;
             self.late_starts = if on_time { 0 } else { self.late_starts.saturating_add(1) };
             if self.late_starts < LATE_STARTS {
-                let hold = self.work.min(period - period / 10);
                 plan.kind = Kind::EvenlySpaced;
-                plan.swap_at = if on_time { due } else { now }.saturating_add(hold);
-                plan.show_at = plan.swap_at;
+                plan.swap_at = if on_time { due } else { start } + self.work.min(0.9 * period);
+                plan.target = plan.swap_at;
             }
         }
+        self.limiter.iter_mut().for_each(|limiter| limiter.start_frame(now));
+        self.cap_allows = match self.cap_period().filter(|_| self.low_latency) {
+            // A frame that waited for its refresh leaves the next one up to a period in hand.
+            Some(period) => self.cap_allows.max(start - period).min(start) + period / 1.01,
+            None => f64::NEG_INFINITY,
+        };
         plan.step = self.timer.tick(now).map_or(Duration::ZERO, |time| self.steady.step(time));
         if plan.kind != Kind::Unplanned && plan.kind == last.kind {
-            plan.step = plan.show_at.saturating_sub(last.show_at).min(MAX_STEP);
+            plan.step = duration(plan.target - last.target).min(MAX_STEP);
         }
         self.latest = plan;
         plan
@@ -183,71 +212,95 @@ impl ScreenPacer {
 
     /// Takes the clock reading at which a frame's picture was finished, to learn how long that takes.
     pub fn drawn(&mut self, plan: &mut FramePlan, now: Duration) {
-        plan.drawn = Some(now);
-        // No plan could have allowed for a hitch, and none should from now on.
-        let hitch = (3 * self.usual_work + 2 * FIRST_MARGIN).min(MAX_STEP);
-        let work = now.saturating_sub(plan.started).min(hitch);
-        self.usual_work = (self.usual_work * 7 + work) / 8;
+        let (work, period) =
+            (now.saturating_sub(plan.started), self.grid.period.unwrap_or(f64::INFINITY));
         self.recent_work.add(work);
-        self.work = (self.recent_work.peak() + WORK_SPARE).max(self.work.mul_f64(SLOW_DECAY));
-        if now.saturating_add(self.margin / 2) > plan.show_at {
-            // This miss is our own, and it will push back any frames that queue behind it.
-            let queue = if self.vsync { 2 } else { 0 } * self.grid.period().unwrap_or_default();
-            self.excused_until = self.excused_until.max(plan.show_at.saturating_add(queue));
+        (plan.drawn, self.last_work) = (now.as_secs_f64(), work.as_secs_f64());
+        // A spell of slow frames stays among the recent ones, but must not hold up those after it.
+        self.work = self.recent_work.peak().as_secs_f64().min(self.last_work + period) + WORK_SPARE;
+        let latest_swap = plan.drawn + FEW_PERIODS * period;
+        if plan.kind == Kind::OnRefresh && (plan.drawn > plan.target || plan.swap_at > latest_swap)
+        {
+            // No margin could have saved this frame, nor those that queue behind it.
+            plan.swap_at = plan.swap_at.min(latest_swap);
+            self.excused_until = plan.target + if self.vsync { 2.5 } else { 0.5 } * period;
         }
     }
 
     /// Takes the time at which a frame reached the screen, and the refresh period if the display
     /// gave one with it. Pass frames in order, and leave out those that were never shown.
     pub fn shown(&mut self, plan: &FramePlan, at: Duration, refresh: Option<Duration>) {
-        if let (Kind::OnRefresh, Some(period), Some(_)) =
-            (plan.kind, self.grid.period(), plan.drawn)
-        {
-            let late = at.saturating_sub(plan.show_at) > period / 2;
-            let left_empty = plan.earlier_refresh.saturating_sub(self.last_shown.1) > period / 2;
-            if late || left_empty {
-                let missed = if late { plan.show_at } else { plan.earlier_refresh };
-                if missed > self.excused_until {
-                    self.margin = self.margin.mul_f64(MARGIN_GROWTH).min(2 * period);
-                    // The frames in flight were planned with the old margin.
-                    self.excused_until = self.latest.show_at;
-                }
-            } else if plan.show_at.saturating_sub(at) > period / 2 && self.margin > period {
-                self.margin = self.margin.div_f64(MARGIN_GROWTH).max(period);
-            } else {
-                self.margin = self.margin.mul_f64(SLOW_DECAY).max(LEAST_MARGIN);
-            }
+        // A frame cannot be shown before it starts, or long after the latest frame that we know of.
+        if at < plan.started || at.saturating_sub(self.latest.started) > MAX_STEP {
+            return;
         }
-        let waited = plan.drawn.map(|drawn| at.saturating_sub(drawn.max(plan.swap_at)));
-        self.grid.learn(at, refresh, waited.unwrap_or_default());
-        self.last_shown = (plan.number, at);
+        let at = at.as_secs_f64();
+        if let (Kind::OnRefresh, Some(period)) = (plan.kind, self.grid.period) {
+            self.adjust_margin(plan, at, period);
+        }
+        let swapped = plan.drawn.max(plan.swap_at).max(plan.started.as_secs_f64());
+        let arrival = Arrival {
+            at,
+            claimed: refresh.map(|period| period.as_secs_f64()),
+            lateness: at - plan.target.max(swapped + plan.margin),
+            replaced_another: plan.number > self.last_shown.0 + 1,
+            swapped,
+        };
+        let every_refresh = self.low_latency || self.vsync && self.limiter.is_none();
+        self.grid.learn(arrival, self.cap_period(), every_refresh);
+        self.last_shown = (plan.number, at.max(plan.target));
+    }
+
+    fn adjust_margin(&mut self, plan: &FramePlan, at: f64, period: f64) {
+        let late = at - plan.target > TOLERANCE * period;
+        // The frame before may have been late too, and replaced by this one.
+        let left_empty = plan.earlier_refresh - self.last_shown.1 > period / 2.0;
+        let refresh = if left_empty && !late { plan.earlier_refresh } else { plan.target };
+        if refresh <= self.excused_until || plan.drawn == 0.0 {
+            // With no time of drawing, a late frame may be no fault of the margin either.
+        } else if plan.target - at > period / 2.0 {
+            self.margin.overshot(plan.margin, period);
+        } else if late || left_empty {
+            if self.margin.missed(at, plan.margin, FEW_PERIODS * period) {
+                // Frames already in flight used the old margin, so their misses are ignored.
+                self.excused_until = self.latest.target + period / 2.0;
+            }
+        } else {
+            let rate = if self.low_latency { NARROWING_FOR_LATENCY } else { NARROWING_UNDER_A_CAP };
+            self.margin.met(at, rate * period);
+        }
+    }
+
+    fn cap_period(&self) -> Option<f64> {
+        self.limiter.as_ref().and(self.cap).map(f64::recip)
     }
 
     /// How long before its refresh a frame has to start.
-    fn lead(&self) -> Duration {
-        self.work + self.margin
+    fn lead(&self) -> f64 {
+        self.work + self.margin.seconds
     }
 
-    /// The first refresh that no earlier frame will take.
-    fn next_free(&self, period: Duration) -> Duration {
+    /// The first refresh that no earlier frame will take, and that the cap allows.
+    fn next_free(&self, period: f64) -> f64 {
         let (number, shown_at) = self.last_shown;
-        let queued = (self.latest.number + 1).saturating_sub(number).min(LONGEST_QUEUE.into());
-        let after_queue =
-            shown_at.saturating_add(period * if self.vsync { queued as u32 } else { 1 });
-        let free = self.latest.show_at.saturating_add(period).max(after_queue);
-        self.grid.first_after(free - period / 2)
+        let started = self.latest.started.as_secs_f64();
+        let queued = if self.vsync { self.latest.number.saturating_sub(number) } else { 0 };
+        let taken = self.latest.target.max(shown_at + period * FEW_PERIODS.min(queued as f64));
+        let free = taken.min(started + self.lead() + FEW_PERIODS * period) + period / 2.0;
+        self.grid.first_after(free.max(self.cap_allows + self.lead()))
     }
 
-    fn refresh_for(&self, now: Duration, due: Duration, period: Duration) -> Duration {
-        let safe = self.grid.first_after(now.saturating_add(self.lead()));
-        if self.low_latency && now <= due.saturating_add(self.margin) {
-            // Waking a little late is what the margin is for.
-            self.next_free(period)
+    fn refresh_for(&self, start: f64, period: f64) -> f64 {
+        let (free, safe) = (self.next_free(period), self.grid.first_after(start + self.lead()));
+        // To give a refresh up is a certain stutter, so a frame that is only a little late still tries.
+        let may_make_it = start + self.last_work + self.margin.seconds - margin::STEP < free;
+        if self.low_latency && may_make_it {
+            free
         } else if self.vsync || self.low_latency {
-            self.next_free(period).clamp(safe, safe.saturating_add(period * LONGEST_QUEUE))
+            free.max(safe)
         } else {
             // Game time never goes back, though the lead may shrink.
-            safe.max(self.latest.show_at.min(safe.saturating_add(period)))
+            safe.max(self.latest.target.min(safe + period))
         }
     }
 }

@@ -6,8 +6,9 @@ use serde_json::Value;
 
 const FIXED: Panel = Panel::FIXED_60;
 
-fn run(desk: &Desk, panel: Panel, options: &str) -> (Value, Vec<Commit>) {
-    let script = format!("$JUDDER --size 200x150 --seconds 1.5 --log run.csv --json {options}");
+fn run(desk: &Desk, panel: Panel, seconds: f64, options: &str) -> (Value, Vec<Commit>) {
+    let script =
+        format!("$JUDDER --size 200x150 --seconds {seconds} --log run.csv --json {options}");
     let (outcome, record) = desk.run_on(panel, &script);
     (outcome.json(), record)
 }
@@ -22,10 +23,11 @@ fn every_row_agrees_with_the_display_and_analyze_with_the_run() {
         (FIXED, "--vsync off --cap 90"),
         (Panel::VARIABLE, "--cap 100 --jitter 5"),
         (Panel { late_ms: 10, ..FIXED }, "--vsync off --cap 90"),
+        (Panel { never_discards: true, ..FIXED }, "--vsync off"),
         (Panel { clock: ClockId::MonotonicRaw, ..FIXED }, ""),
         (Panel { clock: ClockId::Realtime, ..FIXED }, ""),
     ] {
-        let (summary, record) = run(&desk, panel, options);
+        let (summary, record) = run(&desk, panel, 1.5, options);
         let log = Log::read(&desk, "run.csv");
         let (mut last_shown, mut intervals) = (None, 0);
         let commits = &record[record.len() - log.rows.len()..];
@@ -55,7 +57,7 @@ fn every_row_agrees_with_the_display_and_analyze_with_the_run() {
 #[test]
 fn with_no_feedback_or_a_silent_compositor_the_figures_are_called_the_cpus() {
     let desk = Desk::new();
-    assert!(run(&desk, Panel { feedback: false, ..FIXED }, "").0["screen"].is_null());
+    assert!(run(&desk, Panel { feedback: false, ..FIXED }, 1.5, "").0["screen"].is_null());
     let outcome = on_vsync_display(&desk, "$JUDDER --vsync off --seconds 1 --log run.csv");
     assert!(outcome.text().contains("by the CPU's clock"));
     assert_eq!(Log::read(&desk, "run.csv").changes("shown"), [""]);
@@ -69,6 +71,8 @@ fn verdicts_come_from_the_screen() {
         (FIXED, "vblank_mode=0", "ignored", "inactive"),
         (FIXED, "vblank_mode=3", "forced", "inactive"),
         (Panel::VARIABLE, "", "working", "active"),
+        (Panel { claimed_hertz: Some(144.0), ..Panel::VARIABLE }, "", "working", "active"),
+        (Panel { claimed_hertz: Some(0.0), ..FIXED }, "", "working", "inactive"),
         (Panel { hertz: 120.0, reported_hertz: Some(60.0), ..FIXED }, "", "working", "inactive"),
     ] {
         let script = format!(
@@ -81,6 +85,20 @@ fn verdicts_come_from_the_screen() {
         assert_eq!(result["system"]["window_system"], "Wayland");
         assert!(svg_texts(&desk, "plot.svg").iter().any(|text| text.starts_with("one refresh")));
     }
+}
+
+#[test]
+fn on_wayland_the_report_promises_no_tear_points_to_full_screen_and_gives_true_reasons() {
+    let desk = Desk::new();
+    let report = |options: &str| {
+        let (outcome, _) = desk.run_on(FIXED, &format!("$JUDDER compare --size 200x150 {options}"));
+        outcome.text().to_owned()
+    };
+    let text = report("--seconds 0.7");
+    for part in ["Tearing   none", "try --fullscreen", "for even motion: vsync o"] {
+        assert!(text.contains(part), "{text}");
+    }
+    assert!(report("--seconds 0.05").contains("Too few frames"));
 }
 
 #[test]
@@ -109,12 +127,15 @@ fn locked_moves_exactly_as_far_as_the_display_says_and_is_scored_only_on_its_own
         (FIXED, "--cap 57"),
         (Panel::VARIABLE, "--cap 100 --jitter 5"),
     ] {
-        let (summary, record) = run(&desk, panel, &format!("--strategy locked --lanes {options}"));
+        let (summary, record) =
+            run(&desk, panel, 3.0, &format!("--strategy locked --lanes {options}"));
         assert_near(number(&summary["spin_deg_s"]), 90.0, 3.0);
         assert_eq!(summary["strategies"][7]["name"], "locked");
         let errors = motion_errors_ms(&Log::read(&desk, "run.csv").numbers("step_ms"), &record);
+        // The first half second is for learning the display.
+        let errors = &errors[errors.len() / 6..];
         let exact = errors.iter().filter(|&&error| error < 0.5).count();
-        assert!(exact > errors.len() * 2 / 3, "{options}: {errors:?}");
+        assert!(exact > errors.len() * 9 / 10, "{options}: {errors:?}");
     }
     desk.run("--lanes locked").assert_fails(2, "--strategy locked");
 }
@@ -122,11 +143,11 @@ fn locked_moves_exactly_as_far_as_the_display_says_and_is_scored_only_on_its_own
 #[test]
 fn cap_display_has_far_less_latency_than_vsync_and_warns_where_it_is_a_plain_cap() {
     let desk = Desk::new();
-    let screen = &run(&desk, FIXED, "--cap display").0["screen"];
-    assert!(
-        number(&screen["latency_ms"]["p50"]) < 18.0 && number(&screen["shown_fps"]) > 50.0,
-        "{screen}"
-    );
+    let [timed, synced] =
+        ["--cap display", ""].map(|it| run(&desk, FIXED, 3.0, it).0["screen"].take());
+    let latency = |screen: &Value| number(&screen["latency_ms"]["p50"]);
+    assert!(latency(&timed) < 0.5 * latency(&synced), "{timed} {synced}");
+    assert!(number(&timed["shown_fps"]) > 55.0, "{timed}");
     let panel = Panel { hertz: 75.0, feedback: false, ..FIXED };
     let (outcome, _) = desk.run_on(panel, "$JUDDER --cap display --seconds 1 --log run.csv");
     assert!(outcome.stderr.contains("is a plain cap of 75"), "{outcome:?}");

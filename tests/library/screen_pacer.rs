@@ -1,4 +1,4 @@
-//! `ScreenPacer` on a simulated display. Times are in nanoseconds.
+//! `ScreenPacer` on simulated displays with real desktops' habits. Times are in milliseconds.
 
 use judder::{FramePlan, MAX_STEP, ScreenPacer};
 use proptest::prelude::*;
@@ -6,120 +6,282 @@ use rand::{RngExt, SeedableRng};
 use std::collections::VecDeque;
 use std::time::Duration;
 
-const MS: u64 = 1_000_000;
-const HZ_60: u64 = 16_666_667;
-
 #[derive(Clone, Copy, Debug)]
 struct Case {
+    /// Whatever changes does so half way through.
+    length: f64,
+    seed: u64,
     vsync: bool,
-    cap: Option<f64>,
     low_latency: bool,
-    jitter: u64,
-    latch: u64,
-    /// For the first five seconds, and after. With none, refresh is variable.
-    periods: Option<[u64; 2]>,
-    claim: fn(u64) -> Option<u64>,
+    /// As a share of the refresh rate.
+    cap: Option<f64>,
+    hz: [f64; 2],
+    /// A frame must come this long before its refresh.
+    latch: [f64; 2],
+    variable: bool,
+    /// The period that the display claims, as a share of the true one.
+    claim: Option<f64>,
+    latch_noise: f64,
+    timestamp_noise: f64,
+    work_noise: f64,
+    /// How often the compositor misses a refresh, however early the frame came.
+    hiccups: usize,
+    disturbance: Disturbance,
 }
 
-const PLAIN: Case = Case {
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Disturbance {
+    None,
+    /// For two seconds, each frame's work or the compositor's takes this long.
+    SlowFrames(f64),
+    SlowCompositor(f64),
+    /// One timestamp is this far out.
+    WildTimestamp(f64),
+    /// No display times come for two seconds.
+    Silence,
+}
+
+const FIXED: Case = Case {
+    length: 600e3,
+    seed: 1,
     vsync: false,
-    cap: None,
     low_latency: false,
-    jitter: 0,
-    latch: MS,
-    periods: Some([HZ_60; 2]),
-    claim: Some,
+    cap: None,
+    hz: [60.0; 2],
+    latch: [4.0; 2],
+    variable: false,
+    claim: Some(1.0),
+    latch_noise: 0.0,
+    timestamp_noise: 0.0,
+    work_noise: 0.4,
+    hiccups: 0,
+    disturbance: Disturbance::None,
 };
+const VARIABLE: Case = Case { hz: [144.0; 2], variable: true, claim: None, ..FIXED };
+const DESKTOPS: [Case; 17] = [
+    Case { latch: [1.0; 2], ..FIXED },
+    Case { latch_noise: 0.5, ..FIXED },
+    Case { latch: [9.0; 2], latch_noise: 0.5, ..FIXED },
+    Case { latch: [15.5; 2], ..FIXED },
+    Case { hz: [144.0; 2], latch: [3.5; 2], latch_noise: 0.3, ..FIXED },
+    Case { hz: [240.0; 2], latch: [3.0; 2], timestamp_noise: 0.25, ..FIXED },
+    Case { latch: [3.0, 8.0], ..FIXED },
+    Case { latch: [8.0, 3.0], ..FIXED },
+    Case { hiccups: 100, ..FIXED },
+    Case { disturbance: Disturbance::SlowFrames(100.0), ..FIXED },
+    Case { disturbance: Disturbance::WildTimestamp(60e3), ..FIXED },
+    Case { claim: None, ..FIXED },
+    Case { hz: [120.0, 60.0], claim: None, ..FIXED },
+    Case { latch: [1.0; 2], ..VARIABLE },
+    Case { latch_noise: 0.3, ..VARIABLE },
+    Case { claim: Some(1.0), ..VARIABLE },
+    Case { latch: [1.0; 2], work_noise: 4.0, ..VARIABLE },
+];
 
-#[derive(Debug)]
-struct Seen {
-    exact: f64,
-    fps: f64,
-    latency_ms: f64,
-    speed: f64,
+#[derive(Clone, Copy)]
+struct Frame {
+    plan: FramePlan,
+    started: f64,
+    game_time: f64,
+    shown: f64,
 }
 
-/// What the display showed from the 6th to the 16th second.
-fn play(case: Case) -> Seen {
-    let (time, nanos) = (Duration::from_nanos, |time: Duration| time.as_nanos() as u64);
-    let (mut pacer, mut random) = (ScreenPacer::new(), rand_pcg::Pcg64::seed_from_u64(1));
+#[derive(Default)]
+struct Run {
+    shown: Vec<Frame>,
+    starts: Vec<f64>,
+    longest_wait: f64,
+}
+
+fn time(ms: f64) -> Duration {
+    Duration::from_secs_f64(ms / 1e3)
+}
+
+fn ms(time: Duration) -> f64 {
+    time.as_secs_f64() * 1e3
+}
+
+fn play(case: Case) -> Run {
+    let (mut pacer, mut random) = (ScreenPacer::new(), rand_pcg::Pcg64::seed_from_u64(case.seed));
+    let mut up_to = |most: f64| most * random.random::<f64>();
     pacer.set_vsync(case.vsync);
-    pacer.set_cap(case.cap);
     pacer.set_low_latency(case.low_latency);
-    let period_at =
-        |now: u64| case.periods.map(|[first, later]| if now < 5000 * MS { first } else { later });
-    // Each frame's plan, start, game time and display time.
-    let mut pending: VecDeque<(FramePlan, u64, u64, u64)> = VecDeque::new();
-    let (mut now, mut game, mut shown) = (1000 * MS, 0, Vec::new());
-    while now < 16_000 * MS {
-        now = now.max(nanos(pacer.deadline()));
-        while let Some(&(plan, start, game, at)) = pending.front().filter(|frame| frame.3 <= now) {
-            pending.pop_front();
-            pacer.shown(&plan, time(at), period_at(at).and_then(case.claim).map(time));
-            shown.extend((at > 6000 * MS).then_some((start, game, at)));
+    let (mut run, mut waiting) = (Run::default(), VecDeque::<Frame>::new());
+    let (mut now, mut game_time, mut last_refresh, mut hiccups) = (1000.0, 0.0, 0.0, 0);
+    let (middle, mut disturbance) = (case.length / 2.0, case.disturbance);
+    while now < case.length {
+        let half = usize::from(now >= middle);
+        let (period, disturbed) = (1e3 / case.hz[half], (middle..middle + 2e3).contains(&now));
+        pacer.set_cap(case.cap.map(|share| share * case.hz[half]));
+        let wakes = ms(pacer.deadline()).max(now);
+        run.longest_wait = run.longest_wait.max(wakes - now);
+        if let Some(frame) = waiting.front().copied().filter(|frame| frame.shown + 0.3 <= wakes) {
+            waiting.pop_front();
+            now = now.max(frame.shown + 0.3);
+            let mut at = frame.shown + up_to(case.timestamp_noise);
+            if let (Disturbance::WildTimestamp(by), true) = (disturbance, disturbed) {
+                (at, disturbance) = ((at + by).max(0.0), Disturbance::None);
+            }
+            if !(disturbed && disturbance == Disturbance::Silence) {
+                pacer.shown(&frame.plan, time(at), case.claim.map(|share| time(share * period)));
+            }
+            run.shown.push(frame);
+            continue;
         }
-        let start = now.max(nanos(pacer.deadline()));
-        let mut plan = pacer.plan(time(start));
-        game += nanos(plan.step());
-        now = start + MS + random.random_range(0..=case.jitter);
+        let (work, latch) = match disturbance {
+            Disturbance::SlowFrames(work) if disturbed => (work, case.latch[half]),
+            Disturbance::SlowCompositor(latch) if disturbed => (0.8, latch),
+            _ => (0.8, case.latch[half]),
+        };
+        let started = wakes + up_to(0.05);
+        let mut plan = pacer.plan(time(started));
+        run.starts.push(started);
+        game_time += ms(plan.step());
+        now = started + work + up_to(case.work_noise);
         pacer.drawn(&mut plan, time(now));
-        now = now.max(nanos(plan.swap_at()));
+        run.longest_wait = run.longest_wait.max(ms(plan.swap_at()) - now);
+        now = now.max(ms(plan.swap_at()));
         if case.vsync {
-            now = now.max(pending.back().map_or(0, |last| last.3));
+            now = now.max(last_refresh);
         }
-        let ready = now + case.latch;
-        let at = period_at(now).map_or(ready, |period| (ready / period + 1) * period);
-        pending.retain(|replaced| replaced.3 != at);
-        pending.push_back((plan, start, game, at));
+        let mut ready = now + latch + up_to(case.latch_noise);
+        if now / case.length * case.hiccups as f64 > hiccups as f64 + 0.5 {
+            (hiccups, ready) = (hiccups + 1, ready + period);
+        }
+        if waiting.back().is_some_and(|earlier| ready <= earlier.shown) {
+            waiting.pop_back();
+        } else if case.variable {
+            last_refresh = ready.max(last_refresh + period);
+        } else {
+            last_refresh = (ready / period).ceil() * period;
+        }
+        waiting.push_back(Frame { plan, started, game_time, shown: last_refresh });
     }
-    let is_exact = |pair: &&[(u64, u64, u64)]| {
-        (pair[1].1 - pair[0].1).abs_diff(pair[1].2 - pair[0].2) < MS / 10
-    };
-    let (count, first, last) = (shown.len() as f64, shown[0], shown[shown.len() - 1]);
-    Seen {
-        exact: shown.windows(2).filter(is_exact).count() as f64 / count,
-        fps: 1e9 * (count - 1.0) / (last.2 - first.2) as f64,
-        latency_ms: shown.iter().map(|(start, _, at)| (at - start) as f64 / 1e6).sum::<f64>()
-            / count,
-        speed: (last.1 - first.1) as f64 / (last.2 - first.2) as f64,
+    run
+}
+
+impl Run {
+    /// Each shown frame with the one before, leaving out ten seconds to learn the display and five
+    /// to get over the change.
+    fn pairs(&self, case: Case) -> impl Iterator<Item = (&Frame, &Frame)> {
+        let recovering = case.length / 2.0..case.length / 2.0 + 5e3;
+        let pairs = self.shown.iter().zip(&self.shown[1..]);
+        pairs.filter(move |(_, frame)| frame.started > 10e3 && !recovering.contains(&frame.started))
+    }
+
+    fn wrong_frames(&self, case: Case, tolerance: f64) -> usize {
+        let error = |a: &Frame, b: &Frame| b.game_time - a.game_time - (b.shown - a.shown);
+        self.pairs(case).filter(|(last, frame)| error(last, frame).abs() > tolerance).count()
+    }
+
+    fn fps(&self, from: f64, seconds: f64) -> f64 {
+        let span = from..from + 1e3 * seconds;
+        self.starts.iter().filter(|start| span.contains(start)).count() as f64 / seconds
+    }
+
+    fn median_latency(&self, from: f64) -> f64 {
+        let frames = self.shown.iter().filter(|frame| frame.shown > from);
+        let mut latencies: Vec<f64> = frames.map(|frame| frame.shown - frame.started).collect();
+        latencies.sort_by(f64::total_cmp);
+        latencies[latencies.len() / 2]
     }
 }
 
 #[test]
-fn motion_is_exact_at_any_cap_and_no_frame_is_lost() {
-    let cap = |fps| Case { cap: Some(fps), ..PLAIN };
-    for (case, fps) in [
-        (cap(50.0), 50.0),
-        (cap(90.0), 60.0),
-        (PLAIN, 60.0),
-        (Case { vsync: true, ..cap(57.0) }, 57.0),
-        (Case { vsync: true, ..PLAIN }, 60.0),
-        (Case { latch: 9 * MS, ..cap(50.0) }, 50.0),
-        (Case { claim: |_| None, ..cap(50.0) }, 50.0),
-        (Case { claim: |_| Some(11 * MS), ..cap(50.0) }, 50.0),
-        (Case { periods: Some([HZ_60, 6_944_444]), ..cap(90.0) }, 90.0),
-        (Case { periods: None, ..cap(100.0) }, 100.0),
+fn on_each_desktop_low_latency_seldom_stutters_and_is_near_the_least_latency() {
+    for desktop in DESKTOPS {
+        let case = Case { low_latency: true, cap: Some(1.0), ..desktop };
+        let (run, period) = (play(case), 1e3 / case.hz[1]);
+        let stutters = run.pairs(case).filter(|(a, b)| b.shown - a.shown > 1.6 * period).count();
+        assert!(stutters <= 15 + case.hiccups, "{stutters}: {case:?}");
+        let least = 0.8 + case.work_noise + case.latch[1] + case.latch_noise;
+        let latency = run.median_latency(case.length - 60e3);
+        assert!(latency < least + if case.variable { period } else { 2.5 }, "{latency}: {case:?}");
+        assert!((run.fps(305e3, 10.0) / case.hz[1] - 1.0).abs() < 0.03, "{case:?}");
+    }
+}
+
+#[test]
+fn on_each_desktop_all_but_a_few_frames_in_ten_minutes_move_by_their_display_interval() {
+    for desktop in DESKTOPS {
+        let case = Case { cap: Some(0.81), ..desktop };
+        let run = play(case);
+        assert!(run.wrong_frames(case, 1.0) <= 30 + 3 * case.hiccups, "{case:?}");
+        assert!((run.fps(305e3, 10.0) / case.hz[1] / 0.81 - 1.0).abs() < 0.03, "{case:?}");
+    }
+}
+
+#[test]
+fn motion_is_exact_and_keeps_real_time_with_any_cap_vsync_or_claim() {
+    let plain = Case { length: 30e3, work_noise: 3.0, ..FIXED };
+    let cap = |share| Case { cap: Some(share), ..plain };
+    for case in [
+        plain,
+        cap(0.5),
+        cap(1.5),
+        Case { vsync: true, ..plain },
+        Case { vsync: true, ..cap(0.95) },
+        Case { vsync: true, low_latency: true, ..cap(1.0) },
+        Case { claim: Some(0.66), ..cap(0.83) },
+        Case { hz: [60.0, 144.0], ..cap(0.62) },
     ] {
-        for jitter in [0, 3 * MS] {
-            let seen = play(Case { jitter, ..case });
-            let kept_up = (seen.fps / fps - 1.0).abs() < 0.02 && (seen.speed - 1.0).abs() < 0.002;
-            assert!(seen.exact > 0.98 && kept_up, "{case:?}, {jitter}: {seen:?}");
-        }
+        let run = play(case);
+        assert!(run.wrong_frames(case, 0.1) <= 10, "{}: {case:?}", run.wrong_frames(case, 0.1));
+        let last = run.shown[run.shown.len() - 1];
+        assert!((last.game_time + 1000.0 - last.shown).abs() < 100.0, "{case:?}");
     }
 }
 
 #[test]
-fn low_latency_fills_the_refreshes_and_learns_what_the_display_needs() {
-    for (latch, most_latency_ms) in [(MS, 5.0), (9 * MS, 15.0)] {
-        for vsync in [false, true] {
-            let seen = play(Case { low_latency: true, cap: Some(60.0), latch, vsync, ..PLAIN });
-            assert!(seen.fps > 59.4 && seen.latency_ms < most_latency_ms, "{latch}: {seen:?}");
-        }
+fn a_clock_that_restarts_is_followed_at_once() {
+    let mut pacer = ScreenPacer::new();
+    pacer.set_cap(Some(50.0));
+    pacer.set_low_latency(true);
+    for frame in 0..100 {
+        let plan = pacer.plan(pacer.deadline().max(time(9e6)));
+        pacer.shown(&plan, time(9e6 + 20.0 * f64::from(frame + 1)), Some(time(20.0)));
+    }
+    pacer.plan(time(5.0));
+    assert_eq!(pacer.deadline(), time(25.0));
+}
+
+prop_compose! {
+    fn any_case()(
+        seed: u64, low_latency: bool, variable: bool, claims: bool,
+        hz in prop::sample::select(vec![30.0, 60.0, 75.0, 144.0, 240.0]),
+        cap in prop_oneof![Just(1.0), 0.4..0.97],
+        latch in 0.5..9.0, latch_noise in 0.0..0.3, work_noise in 0.0..1.0,
+        disturbance in prop_oneof![
+            (10.0..400.0).prop_map(Disturbance::SlowFrames),
+            (10.0..100.0).prop_map(Disturbance::SlowCompositor),
+            prop_oneof![-300.0..300.0, -1e5..1e5].prop_map(Disturbance::WildTimestamp),
+            Just(Disturbance::Silence),
+        ],
+    ) -> Case {
+        let (hz, latch, claim, cap) = ([hz; 2], [latch; 2], claims.then_some(1.0), Some(cap));
+        let length = 30e3;
+        Case { length, seed, low_latency, variable, claim, hz, cap, latch, latch_noise, work_noise, disturbance, ..FIXED }
     }
 }
 
 proptest! {
     #![proptest_config(crate::seeded())]
+
+    #[test]
+    fn the_invariants_hold_on_any_display_through_any_disturbance(case in any_case()) {
+        let (run, cap) = (play(case), case.cap.unwrap() * case.hz[0]);
+        for second in 1..28 {
+            let fps = run.fps(1e3 * f64::from(second), 2.0);
+            prop_assert!(fps <= 1.01 * cap + 1.0, "{} FPS at {} s", fps, second);
+        }
+        prop_assert!(run.longest_wait <= 6e3 / cap, "a wait of {} ms", run.longest_wait);
+        // The disturbance is over at 17 s.
+        for (from, seconds) in [(5e3, 10.0), (22e3, 8.0)] {
+            prop_assert!(run.fps(from, seconds) > 0.97 * cap, "{} FPS", run.fps(from, seconds));
+        }
+        let recovered = Run { shown: run.shown.into_iter().filter(|it| it.started > 22e3).collect(), ..run };
+        prop_assert!(recovered.wrong_frames(case, 1.5) <= 6, "{} wrong", recovered.wrong_frames(case, 1.5));
+    }
 
     #[test]
     fn no_times_make_it_panic_or_give_a_long_step(

@@ -20,7 +20,7 @@ Examples:
   judder                              spin the model
   judder --vsync off --cap 59.94      pace it in software instead
 judder --scene rates                see why motion must be scaled by delta time
-  judder --scene bars                 see tearing, judder and latency for yourself
+  judder --scene bars                 see judder and latency for yourself
   judder compare --plot vsync.svg     find out whether vsync works
   judder --lanes --cap 50             see every strategy on the same frames
   judder --scene range --cap 10       see missiles pass through a jet

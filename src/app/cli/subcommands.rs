@@ -66,7 +66,7 @@ pub struct CompareOptions {
     /// Size of the window in pixels [default: 800x600, scaled to suit the desktop]
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     pub size: Option<Size>,
-    /// Fill the screen: some desktops allow tearing or variable refresh only then
+    /// Fill the screen: some desktops allow variable refresh only then
     #[arg(long)]
     pub fullscreen: bool,
     #[command(flatten)]

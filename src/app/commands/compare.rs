@@ -35,8 +35,13 @@ pub fn run(options: &CompareOptions) -> Result<()> {
     let settings = Settings { trouble, purpose: Purpose::WarmUp, ..Settings::default() };
     let mut demo = Demo::open(surface, (options.model.clone(), mesh), settings, Timer::default())?;
 
-    let setup =
-        Setup { mode_length: seconds, load, window_system, driver: demo.renderer.version() };
+    let setup = Setup {
+        mode_length: seconds,
+        load,
+        fullscreen,
+        window_system,
+        driver: demo.renderer.version(),
+    };
     let planned = |mode: &Pacing| {
         let frame = options.load + Duration::from_secs_f64(mode.cap.map_or(0.0, f64::recip));
         WARM_UP + options.seconds + 4 * frame
@@ -65,14 +70,18 @@ pub fn run(options: &CompareOptions) -> Result<()> {
             announce(demo, format!("Measuring {mode} ({number} of {count})"));
             measure(demo, mode, options.seconds)
         };
-        modes.iter().try_for_each(|&mode| measure(demo, mode))?;
-        // A window learns its display's rate only once it is shown.
-        let refresh_hz = demo.display.refresh_hz().unwrap_or(USUAL_HZ);
+        let synced = measure(demo, Pacing::VSYNC)?;
+        modes[1..].iter().try_for_each(|&mode| measure(demo, mode).map(drop))?;
+        // A window learns its display's rate only once it is shown, and across two monitors it may
+        // learn the wrong one.  It is at least the rate at which frames were shown.
+        let shown_hz = synced.filter(|_| demo.display.claim.is_some_and(|it| it.period.is_none()));
+        let reported_hz = demo.display.refresh_hz().unwrap_or(USUAL_HZ);
+        let refresh_hz = shown_hz.filter(|&hertz| hertz > 1.1 * reported_hz).unwrap_or(reported_hz);
         measure(demo, Pacing { cap: Some((JUST_UNDER * refresh_hz).round()), ..Pacing::VSYNC })?;
         measure(demo, Pacing::DISPLAY)?;
         if demo.display.claim.is_some() {
             announce(demo, "Testing for variable refresh".into());
-            let cap = Some(VariableRefresh::TEST_RATE * refresh_hz);
+            let cap = Some(VariableRefresh::test_rate(refresh_hz));
             demo.set_pacing(Pacing { cap, ..Pacing::VSYNC });
             play(demo, Purpose::WarmUp, WARM_UP)?;
             play(demo, Purpose::ProbeVariableRefresh, PROBE_TIME)?;
@@ -88,7 +97,8 @@ fn announce(demo: &mut Demo, progress: String) {
     }
 }
 
-fn measure(demo: &mut Demo, mode: Pacing, length: Duration) -> Result<()> {
+/// Returns the rate at which frames were shown, if that is known.
+fn measure(demo: &mut Demo, mode: Pacing, length: Duration) -> Result<Option<f64>> {
     demo.set_pacing(mode);
     play(demo, Purpose::WarmUp, WARM_UP)?;
     let usual_frame = play(demo, Purpose::Measure, length)?;
@@ -97,7 +107,7 @@ fn measure(demo: &mut Demo, mode: Pacing, length: Duration) -> Result<()> {
     }
     // The next mode's first frame could replace this one's last before it is shown.
     play(demo, Purpose::WarmUp, WARM_UP / 8)?;
-    Ok(())
+    Ok(demo.meters.on_screen.map(|it| it.fps))
 }
 
 /// Returns the mean frame time.

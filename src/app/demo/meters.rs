@@ -1,6 +1,10 @@
 //! What the title and the HUD show of the frames so far.
 
-use crate::analysis::measure::{figures::ModesTried, screen::repeats, vsync::Observer};
+use crate::analysis::measure::{
+    figures::ModesTried,
+    screen::{is_on_grid, repeats},
+    vsync::Observer,
+};
 use crate::frames::{FrameRecord, Pacing, Shown, USUAL_HZ};
 use crate::units::{millis, per_second};
 use judder::FpsCounter;
@@ -100,13 +104,14 @@ impl Meters {
         // On a machine that never makes the period, not every frame is a hitch.
         let usual_ms = self.usual_ms.max(1e3 / self.target(frame.pacing).1);
         self.usual_ms += USUAL_WEIGHT * (ms.min(2.0 * usual_ms) - self.usual_ms);
-        let periods = frame.shown.interval().zip(frame.display.period);
+        let periods = frame.shown.interval().map(millis).zip(frame.display.period.map(millis));
         let slice = Slice {
             longest_ms: ms as f32,
             hitch: ms > HITCH * usual_ms,
             dropped: frame.shown == Shown::No,
+            // Some compositors claim a period even under variable refresh, when no refresh repeats.
             repeated: periods
-                .is_some_and(|(interval, period)| repeats(millis(interval), millis(period)) > 0),
+                .is_some_and(|(ms, period)| is_on_grid(ms, period) && repeats(ms, period) > 0),
             new_mode,
         };
         self.history.record(time.raw, slice);

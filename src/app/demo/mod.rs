@@ -108,6 +108,7 @@ impl Demo {
         self.records = Some(records);
         stop::catch_signals();
         let worked = self.fill_swap_queue().and_then(|()| work(self));
+        lock(&self.shared).status.ran_to_its_end = worked.is_ok() && !self.should_stop();
         self.await_last_feedback();
         self.overlay_due = Duration::ZERO;
         self.compose();

@@ -2,7 +2,7 @@
 
 use super::platform::{FrameId, clock};
 use super::{Demo, recorder::lock, render, view::View};
-use crate::analysis::measure::vsync::Observed;
+use crate::analysis::measure::vsync::{self, Observed};
 use crate::frames::{FrameRecord, FrameTime, Pacing, PerStrategy, Purpose, Strategy, Usage};
 use crate::{stop, units::on_off};
 use anyhow::Result;
@@ -82,6 +82,7 @@ impl Demo {
 
     pub(super) fn compose(&mut self) {
         let observed = self.vsync_observed();
+        let can_tear = self.surface.info().window_system.is_none_or(vsync::can_tear);
         let (settings, scene, meters) = (&self.settings, &self.scene, &self.meters);
         let (picture, size) = (&mut self.canvas.picture, self.surface.info().size);
         if settings.shows_lone_model() && meters.elapsed < self.overlay_due && picture.size == size
@@ -90,7 +91,8 @@ impl Demo {
             return;
         }
         self.overlay_due = meters.elapsed + OVERLAY_EVERY;
-        let view = View { settings, scene, meters, notice: self.notice.as_ref(), observed };
+        let view =
+            View { settings, scene, meters, notice: self.notice.as_ref(), observed, can_tear };
         view.compose(&mut self.canvas, size);
     }
 
@@ -121,7 +123,7 @@ impl Demo {
             self.pacer.planner.drawn(&mut plan, clock::now());
         }
         let frame = self.begin_flight(started, plan, record);
-        if locked {
+        if locked || self.settings.pacing.to_display && self.display.claim.is_some() {
             self.pacer.hold_swap(&plan);
         }
         self.surface.swap(frame)

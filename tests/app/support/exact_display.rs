@@ -20,8 +20,6 @@ use wayland_server::protocol::{wl_compositor, wl_output, wl_shm, wl_subcomposito
 use wayland_server::{ListeningSocket, Resource};
 
 const SECOND: i64 = 1_000_000_000;
-/// A frame must come this many nanoseconds before its refresh.
-const LATCH: i64 = 1_000_000;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Panel {
@@ -29,6 +27,12 @@ pub struct Panel {
     pub hertz: f64,
     pub variable_down_to: Option<f64>,
     pub reported_hertz: Option<f64>,
+    /// The rate that each frame's feedback claims, if not the true one. Zero is no claim.
+    pub claimed_hertz: Option<f64>,
+    /// A frame must come this long before its refresh.
+    pub latch_ms: i64,
+    /// Whether a replaced frame is reported as shown, with the frame that replaced it.
+    pub never_discards: bool,
     /// How long after a refresh its feedback and frame callbacks come.
     pub late_ms: i64,
     pub clock: ClockId,
@@ -40,6 +44,9 @@ impl Panel {
         hertz: 60.0,
         variable_down_to: None,
         reported_hertz: None,
+        claimed_hertz: None,
+        latch_ms: 4,
+        never_discards: false,
         late_ms: 0,
         clock: ClockId::Monotonic,
         feedback: true,
@@ -153,7 +160,7 @@ impl Display {
     /// The refresh that would show a frame committed at `time`.
     fn refresh_for(&self, time: i64) -> i64 {
         let last = self.state.latched.as_ref().map_or(self.last_refresh, |frame| frame.shown);
-        let (ready, period) = (time + LATCH, self.period());
+        let (ready, period) = (time + self.panel.latch_ms * 1_000_000, self.period());
         let since = (ready - last).max(0);
         match self.panel.variable_down_to.map(|hertz| (1e9 / hertz) as i64) {
             None => last + (since / period + 1) * period,
@@ -166,7 +173,9 @@ impl Display {
         let offsets = (0..3).map(|_| (now(), read(self.panel.clock), now()));
         let (_, theirs, ours) = offsets.min_by_key(|(before, _, after)| after - before).unwrap();
         let time = frame.shown + theirs - ours;
-        let period = if self.panel.variable_down_to.is_some() { 0 } else { self.period() };
+        let true_claim = if self.panel.variable_down_to.is_some() { 0.0 } else { self.panel.hertz };
+        let claim = self.panel.claimed_hertz.unwrap_or(true_claim);
+        let period = if claim > 0.0 { (1e9 / claim).round() as i64 } else { 0 };
         for feedback in &frame.feedbacks {
             if shown {
                 let numbers = [0, time / SECOND, time % SECOND, period, 0, 0, 7];
@@ -184,7 +193,7 @@ impl Display {
         loop {
             let due = match (&self.state.latched, &self.state.waiting) {
                 (Some(latched), _) => latched.shown + self.panel.late_ms * 1_000_000,
-                (None, waiting) => waiting.as_ref()?.shown - LATCH,
+                (None, waiting) => waiting.as_ref()?.shown - self.panel.latch_ms * 1_000_000,
             };
             if due > time {
                 return Some(due);
@@ -215,7 +224,10 @@ impl Display {
         self.send(&buffer, "release", Vec::new());
         let committed = now();
         self.catch_up(committed);
-        if let Some(replaced) = self.state.waiting.take() {
+        if let Some(mut replaced) = self.state.waiting.take() {
+            if self.panel.never_discards {
+                self.state.asked_feedbacks.splice(0..0, replaced.feedbacks.drain(..));
+            }
             self.retire(replaced, false);
         }
         let (shown, state) = (self.refresh_for(committed), &mut self.state);

@@ -22,6 +22,9 @@ pub struct ScreenSummary {
     pub repeated: Option<u64>,
     pub latency_ms: Option<Latency>,
     pub motion_error_rms_ms: Option<f64>,
+    /// The motion error that 49 frames in 50 are within. One missed refresh does not move it.
+    #[serde(skip)]
+    pub usual_error_ms: f64,
     /// The rate of that grid.
     #[serde(skip)]
     pub refresh_hz: Option<f64>,
@@ -50,6 +53,7 @@ pub struct ScreenMeter {
     claimed_period: Option<Duration>,
     pub motion: PendingMotion<1>,
     errors: Rms,
+    error_sizes: Tally,
 }
 
 impl ScreenMeter {
@@ -61,6 +65,7 @@ impl ScreenMeter {
     pub fn add(&mut self, frame: &FrameRecord) {
         self.motion.add(&[frame.step], frame.time.raw);
         if let Some([nanos]) = self.motion.show(frame.shown) {
+            self.error_sizes.add_nanos(nanos);
             self.errors.add(nanos as f64 / 1e6);
         }
         match frame.shown {
@@ -103,6 +108,7 @@ impl ScreenMeter {
                 p99: percentile(&latencies, 990),
             }),
             motion_error_rms_ms: self.errors.ms(),
+            usual_error_ms: percentile(&self.error_sizes.bins(), 980),
             refresh_hz: period.map(|ms| 1e3 / ms),
             adds_up,
             even: percentile(&intervals, 990) < 1.25 * percentile(&intervals, 10),

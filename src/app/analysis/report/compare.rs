@@ -4,9 +4,7 @@ use super::plot::{self, Series};
 use super::run::{RunReport, Status};
 use super::tables::{NO_DISPLAY_TIMES, mode_table};
 use crate::analysis::measure::figures::{Stretch, mode_of};
-use crate::analysis::measure::vsync::{
-    self, Conditions, Finding, Observer, VariableRefresh, Verdict,
-};
+use crate::analysis::measure::vsync::{self, Conditions, Finding, Observer, VariableRefresh};
 use crate::console::printable;
 use crate::frames::{FrameRecord, Pacing, Purpose};
 use crate::units::on_off;
@@ -24,6 +22,7 @@ pub struct Setup {
     /// A mode that was measured for less was interrupted.
     pub mode_length: Duration,
     pub load: Duration,
+    pub fullscreen: bool,
     pub window_system: &'static str,
     pub driver: String,
 }
@@ -33,6 +32,8 @@ pub struct CompareReport {
     #[serde(flatten)]
     pub finding: Finding,
     pub vrr: VariableRefresh,
+    #[serde(skip)]
+    vrr_reason: String,
     /// As reported, or else as measured.
     pub refresh_hz: Option<f64>,
     pub renderer: String,
@@ -104,31 +105,41 @@ impl CompareReport {
     ) -> Self {
         let stages: Vec<_> = frames.chunk_by(|a, b| mode_of(a) == mode_of(b)).collect();
         let (display, refresh_hz) = (status.display, status.display.refresh_hz());
-        let conditions =
-            Conditions { refresh_hz, accepted: display.vsync_accepted, load: setup.load };
-        let mut finding = vsync::judge(&stages, conditions);
-        if display.vsync_was_suspended {
-            finding.verdict = Verdict::Inconclusive;
-            finding.reason =
-                "The window was covered, and macOS applies no vsync to it then.".into();
-        }
+        let mut finding = vsync::judge(
+            &stages,
+            Conditions {
+                refresh_hz,
+                accepted: display.vsync_accepted,
+                load: setup.load,
+                finished: status.ran_to_its_end,
+                macos: cfg!(target_os = "macos"),
+                covered: display.vsync_was_suspended,
+            },
+        );
         if let (Some(reported), Some(measured)) = (display.reported_hz, finding.synced_hz)
             && (measured / reported - 1.0).abs() > 0.05
+            && finding.verdict != vsync::Verdict::Ignored
         {
-            finding.reason += &format!(" The display reports a different rate: {reported:.1} Hz.");
+            finding.reason += &format!(
+                " The desktop reports a different rate: {reported:.1} Hz, which may be another monitor's."
+            );
         }
-        let vrr = refresh_hz.map_or(VariableRefresh::Unknown, |hertz| {
-            let probe = stages.iter().find(|it| it[0].purpose == Purpose::ProbeVariableRefresh);
-            let synced = display.claim.is_some_and(|claim| claim.synced);
-            VariableRefresh::judge(probe.copied().unwrap_or_default(), hertz, synced)
-        });
+        let rates: Vec<f64> = refresh_hz.into_iter().chain(finding.synced_hz).collect();
+        let (vrr, why) = VariableRefresh::judge(frames, &rates);
+        let in_a_window = vrr == VariableRefresh::Inactive && !setup.fullscreen;
+        let next = if in_a_window {
+            ". Most desktops allow it only in full screen: try --fullscreen"
+        } else {
+            ""
+        };
         let measured = stretches.iter().zip(&stages).filter(|(stretch, frames)| {
             frames[0].purpose == Purpose::Measure
                 && stretch.figures.seconds >= setup.mode_length.as_secs_f64()
         });
         let variable = |name: &str| std::env::var(name).ok().map(|value| printable(&value));
         Self {
-            refresh_hz: display.reported_hz.or(finding.synced_hz),
+            refresh_hz: refresh_hz.or(finding.synced_hz),
+            vrr_reason: format!("{vrr:?}").to_lowercase() + ": " + why + next,
             finding,
             vrr,
             renderer: status.renderer.clone(),
@@ -176,51 +187,12 @@ impl CompareReport {
     fn has_display_times(&self) -> bool {
         self.runs.iter().any(|mode| mode.run.figures.screen.is_some())
     }
-
-    /// Which mode suits what, from this run's own figures.
-    fn trade_off(&self) -> Option<String> {
-        let modes = self.runs.iter().filter_map(|mode| Some((mode, mode.on_screen()?)));
-        let by = |figure: usize| {
-            move |a: &(_, [f64; 3]), b: &(_, [f64; 3])| a.1[figure].total_cmp(&b.1[figure])
-        };
-        let (quickest, [_, its_error, latency]) = modes.clone().min_by(by(2))?;
-        // A plain cap at the refresh rate is smooth or not by the chance of its phase.
-        let dependable = modes.filter(|(mode, _)| mode.mode != "cap");
-        let (smoothest, [_, error, its_latency]) = {
-            // Of those that the eye could not tell apart, the one with least latency.
-            let least = dependable.clone().min_by(by(1))?.1[1];
-            dependable.filter(|(_, [_, error, _])| *error < least + 0.25).min_by(by(2))?
-        };
-        Some(format!(
-            "For even motion, \"{}\" did best here: {error:.2} ms of judder, at {its_latency:.0} ms of latency.\n\
-             For quick response, \"{}\": {latency:.0} ms of latency, at {its_error:.2} ms of judder and {:.0}% CPU.",
-            smoothest.label, quickest.label, quickest.run.cpu_percent
-        ))
-    }
-
-    fn advice(&self) -> &'static str {
-        match self.finding.verdict {
-            Verdict::Working => "Run `judder` and press V to see the difference.",
-            Verdict::Ignored | Verdict::Unsupported => {
-                "Look for a vsync override in the driver's or compositor's settings, or pace frames with `judder --cap 60`."
-            }
-            Verdict::Forced if !cfg!(target_os = "linux") => {
-                "To run uncapped, set the driver's vsync to application-controlled, or try --fullscreen."
-            }
-            Verdict::Forced => {
-                "To run uncapped, set the driver's vsync to application-controlled, or try vblank_mode=0 (Mesa) or __GL_SYNC_TO_VBLANK=0 (NVIDIA)."
-            }
-            Verdict::Inconclusive => {
-                "Let it run to its end with the window in view, other programs closed, no --load and a smaller --size."
-            }
-        }
-    }
 }
 
 impl Display for CompareReport {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        if !self.runs.is_empty() {
-            let modes: Vec<_> = self.runs.iter().map(|mode| mode.run.stretches[0]).collect();
+        let modes: Vec<_> = self.runs.iter().map(|mode| mode.run.stretches[0]).collect();
+        if !modes.is_empty() {
             writeln!(f, "{}\n", mode_table(&modes))?;
             if self.has_display_times() {
                 writeln!(
@@ -244,19 +216,17 @@ impl Display for CompareReport {
             Some(hertz) => writeln!(f, "Display   {hertz:.2} Hz")?,
             None => writeln!(f, "Display   does not report its rate")?,
         }
-        let vrr = match self.vrr {
-            VariableRefresh::Active => "active: frames reach the screen at the pace they are made",
-            VariableRefresh::Inactive => "inactive: frames wait for a fixed refresh",
-            VariableRefresh::Unknown => "unknown: there is no evidence either way",
-        };
-        writeln!(f, "VRR       {vrr}")?;
+        writeln!(f, "VRR       {}.", self.vrr_reason)?;
+        let can_tear = vsync::can_tear(window_system);
+        if !can_tear {
+            writeln!(f, "Tearing   none: with vsync off, Wayland shows the newest whole frame.")?;
+        }
         writeln!(f, "Verdict   {}. {}", self.finding.verdict, self.finding.reason)?;
         for variable in &self.environment {
             writeln!(f, "Note      {variable} is set, and can override what judder asks for.")?;
         }
-        writeln!(f, "Next      {}", self.advice())?;
-        let in_general = "Where vsync works it gives even motion, at a refresh or two of latency. \
-                          Uncapped answers soonest, but can tear and works hardest.";
-        writeln!(f, "\n{}", self.trade_off().as_deref().unwrap_or(in_general))
+        writeln!(f, "Next      {}", self.finding.next)?;
+        let variable_refresh = self.vrr == VariableRefresh::Active;
+        writeln!(f, "\n{}", super::advice::for_a_game(&modes, can_tear, variable_refresh))
     }
 }

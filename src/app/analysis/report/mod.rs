@@ -1,5 +1,6 @@
 //! Results for people and programs: text, JSON and plots. Field names are the JSON keys.
 
+mod advice;
 pub mod analyze;
 pub mod compare;
 mod plot;

@@ -22,6 +22,8 @@ pub struct Status {
     #[serde(skip)]
     pub lanes_were_watched: bool,
     #[serde(skip)]
+    pub ran_to_its_end: bool,
+    #[serde(skip)]
     pub display: DisplayStatus,
 }
 

@@ -30,6 +30,7 @@ struct Inbox {
     /// The compositor chooses the clock of its timestamps.
     clock: Option<ClockId>,
     feedback: Vec<Feedback>,
+    last_timestamp: Duration,
 }
 
 impl Presentation {
@@ -97,9 +98,14 @@ impl Dispatch<WpPresentationFeedback, FrameId> for Inbox {
                     period: (refresh > 0).then(|| Duration::from_nanos(refresh.into())),
                     synced: matches!(flags, WEnum::Value(kind) if kind.contains(Kind::Vsync)),
                 };
-                if let Some(time) = inbox.clock.and_then(|clock| by_counter(time, clock)) {
-                    inbox.feedback.push(Feedback { frame, shown_at: Some(time), claim });
+                let mut shown_at = inbox.clock.and_then(|clock| by_counter(time, clock));
+                // Older Hyprland reports a replaced frame as shown, at the time of the frame that
+                // replaced it. Of the frames with one timestamp, only the newest was.
+                if time == std::mem::replace(&mut inbox.last_timestamp, time) {
+                    let twin = inbox.feedback.iter_mut().rfind(|it| it.shown_at.is_some());
+                    shown_at = twin.filter(|it| it.frame < frame).and_then(|it| it.shown_at.take());
                 }
+                inbox.feedback.push(Feedback { frame, shown_at, claim });
             }
             _ => {}
         }

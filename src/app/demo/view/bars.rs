@@ -11,17 +11,18 @@ const BARS: u32 = 5;
 const BAR: Colour = [112, 126, 158, 255];
 
 /// Returns the area below the hint.
-fn hint(canvas: &mut Canvas, area: Rect) -> Rect {
+fn hint(canvas: &mut Canvas, area: Rect, can_tear: bool) -> Rect {
     let mut flow = Flow::new(area);
-    flow.item(canvas, (TEXT, "Tearing"), (DIM, "splits a bar"));
-    flow.item(canvas, (TEXT, "Judder"), (DIM, "makes ticks uneven"));
-    flow.item(canvas, (TEXT, "Latency"), (DIM, "leaves the ring behind the mouse"));
+    let tearing = if can_tear { "splits a bar" } else { "cannot happen on Wayland" };
+    flow.item(canvas, (TEXT, "Tearing"), (DIM, tearing));
+    flow.item(canvas, (TEXT, "Judder"), (DIM, "spaces ticks unevenly"));
+    flow.item(canvas, (TEXT, "Latency"), (DIM, "trails the mouse"));
     flow.rest(canvas)
 }
 
 /// `stage` is what the HUD leaves, if that is shown.
 pub fn scene(canvas: &mut Canvas, whole: Rect, stage: Option<Rect>, view: &View) {
-    let mut stage = stage.map_or(whole, |stage| hint(canvas, stage));
+    let mut stage = stage.map_or(whole, |stage| hint(canvas, stage, view.can_tear));
     if stage.height < whole.height {
         stage.cut_top((canvas.line() / 3.0).round());
     }

@@ -54,6 +54,7 @@ pub struct View<'a> {
     pub meters: &'a Meters,
     pub notice: Option<&'a Notice>,
     pub observed: Observed,
+    pub can_tear: bool,
 }
 
 impl View<'_> {

@@ -19,7 +19,14 @@ const SIZES: [(u32, u32); 8] = [
 
 fn compose(demo: &Demo, (width, height): (u32, u32)) -> Picture {
     let (mut canvas, Demo { settings, scene, meters, .. }) = (Canvas::new(), demo);
-    let view = View { settings, scene, meters, notice: None, observed: meters.vsync.latest };
+    let view = View {
+        settings,
+        scene,
+        meters,
+        notice: None,
+        observed: meters.vsync.latest,
+        can_tear: true,
+    };
     view.compose(&mut canvas, Size { width, height });
     canvas.picture
 }

@@ -5,10 +5,8 @@
 //! display absorbs the work, and any other loop slows down by just that much.
 
 use super::faster_than_display;
-use crate::analysis::measure::screen::is_on_grid;
 use crate::frames::{FrameRecord, Shown};
 use crate::units::millis;
-use serde::Serialize;
 use std::time::Duration;
 
 /// Frames in a row with the probe's work, then without. Short turns cancel any drift in speed.
@@ -20,6 +18,8 @@ pub const PROBE_FRAMES: usize = GROUPS * 2 * TURN;
 const PROBE_LOAD: f64 = 0.15;
 /// A loop that is this much faster with vsync off has plainly been let go.
 const RELEASED: f64 = 1.5;
+/// If frames are dropped for this long on end, the window is hidden.
+const HIDDEN: Duration = Duration::from_millis(250);
 const FEWEST_SHOWN: usize = 10;
 /// A loop that waits for the display drops next to no frames.
 const FEW_DROPPED: f64 = 0.05;
@@ -32,10 +32,12 @@ pub enum Behaviour {
     Waits,
     /// Frames come faster than the display could show them.
     Outruns,
-    /// It does not wait, but it is no faster than the display either.
+    /// It does not wait, but it is not clearly faster than the display either.
     Slow,
     Uneven,
     TooFewFrames,
+    /// For a long while no frame was shown, so how fast they came says nothing of vsync.
+    Hidden,
 }
 
 /// What a loop did, and its usual frame rate.
@@ -90,16 +92,26 @@ pub fn from_display_times(
     refresh_hz: Option<f64>,
     load: Duration,
 ) -> Option<[Evidence; 2]> {
+    let unshown = modes.iter().flat_map(|frames| frames.split(|frame| frame.shown != Shown::No));
+    let lasted = |frames: &[FrameRecord]| {
+        frames.iter().skip(1).map(|it| it.time.raw.min(HIDDEN / 4)).sum::<Duration>()
+    };
+    if unshown.map(lasted).any(|time| time > HIDDEN) {
+        return Some([(Behaviour::Hidden, 0.0); 2]);
+    }
     let (on, off) = (Arrivals::of(modes[0])?, Arrivals::of(modes[1])?);
     // Where tearing is allowed, no frame is dropped however fast they come.
     let outruns =
         |it: &Arrivals| it.dropped > MANY_DROPPED || faster_than_display(it.fps, refresh_hz);
-    let released = outruns(&off) || off.fps > RELEASED * on.fps;
+    // If frames plainly queue with vsync on, a small gain with it off is enough.
+    let gain = if on.queues && !off.keeps_pace { 1.0 + SAME_PACE } else { RELEASED };
+    let released = outruns(&off) || off.fps > gain * on.fps;
     let forced = on.queues && off.queues && millis(load) * off.fps < 750.0;
     let [with, without] = match () {
         _ if outruns(&on) => [Behaviour::Outruns; 2],
         _ if on.keeps_pace && released => [Behaviour::Waits, Behaviour::Outruns],
         _ if forced => [Behaviour::Waits; 2],
+        _ if released => [Behaviour::Uneven, Behaviour::Outruns],
         _ => [Behaviour::Slow; 2],
     };
     Some([(with, on.fps), (without, off.fps)])
@@ -150,35 +162,4 @@ fn probe(frames: &[FrameRecord], load: Duration) -> Evidence {
         _ => Behaviour::Uneven,
     };
     (behaviour, crate::units::per_second(1e3, usual_ms(frames, false)))
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum VariableRefresh {
-    Active,
-    Inactive,
-    Unknown,
-}
-
-impl VariableRefresh {
-    /// The share of the refresh rate to test at: well off the grid, and in any panel's range.
-    pub const TEST_RATE: f64 = 0.85;
-
-    /// From frames capped at that rate. Those that tear are off the grid too, so they must have
-    /// been `synced`.
-    pub fn judge(frames: &[FrameRecord], refresh_hz: f64, synced: bool) -> Self {
-        let Some(seen) = Arrivals::of(frames) else { return Self::Unknown };
-        let period = 1e3 / refresh_hz;
-        let intervals = || frames.iter().filter_map(|frame| frame.shown.interval());
-        let on_grid = intervals().filter(|&it| is_on_grid(millis(it), period)).count();
-        let on_grid = on_grid as f64 / intervals().count() as f64;
-        let made_as_asked = (seen.fps / refresh_hz / Self::TEST_RATE - 1.0).abs() < SAME_PACE;
-        if made_as_asked && synced && on_grid < 0.3 && seen.keeps_pace {
-            Self::Active
-        } else if on_grid > 0.7 && !is_on_grid(1e3 / seen.fps, period) {
-            Self::Inactive
-        } else {
-            Self::Unknown
-        }
-    }
 }

@@ -132,9 +132,41 @@ fn a_machine_that_draws_at_about_the_refresh_rate_or_tears_is_never_called_synce
 
 #[test]
 fn variable_refresh_is_active_only_on_evidence() {
-    let judge = |ms, on_grid, synced| VariableRefresh::judge(&free(ms, on_grid), 60.0, synced);
+    let judge = |ms, on_grid, synced| {
+        let mut frames = free(ms, on_grid);
+        frames.iter_mut().for_each(|frame| frame.display.synced = synced);
+        VariableRefresh::judge(&frames, &[60.0]).0
+    };
     assert_eq!(judge(19.6, false, true), VariableRefresh::Active);
     assert_eq!(judge(19.6, true, true), VariableRefresh::Inactive);
     assert_eq!(judge(19.6, false, false), VariableRefresh::Unknown);
-    assert_eq!(judge(25.4, false, true), VariableRefresh::Unknown);
+    assert_eq!(judge(16.7, true, true), VariableRefresh::Unknown);
+    let (answer, why) = VariableRefresh::judge(&probe(1.0, 0.3, Some(60.0), 1), &[60.0]);
+    assert!(answer == VariableRefresh::Unknown && why.contains("Wayland"));
+}
+
+#[test]
+fn a_hidden_windows_dropped_frames_are_no_sign_of_ignored_vsync() {
+    let mut frames = free(16.667, true);
+    frames[100..].iter_mut().for_each(|frame| frame.shown = Shown::No);
+    let found = finding([&frames, &frames], Purpose::Measure, Conditions::default());
+    assert!(found.verdict == Verdict::Inconclusive && found.reason.contains("hidden"));
+}
+
+#[test]
+fn on_macos_a_rate_far_from_the_displays_is_the_headline() {
+    for held_to in [80.0, 120.0] {
+        let (on, off) = (probe(0.7, 0.3, Some(held_to), 1), probe(0.7, 0.3, None, 2));
+        let conditions = Conditions { refresh_hz: Some(60.0), macos: true, ..Default::default() };
+        let found = finding([&on, &off], Purpose::ProbeVsync, conditions);
+        assert!(found.verdict == Verdict::Ignored && found.reason.contains("OpenGL on macOS"));
+    }
+}
+
+#[test]
+fn a_run_that_finished_is_never_told_that_it_was_stopped() {
+    let reason = |finished| {
+        finding([&[], &[]], Purpose::Measure, Conditions { finished, ..Default::default() }).reason
+    };
+    assert!(reason(false).contains("stopped") && reason(true).starts_with("Too few frames"));
 }

@@ -29,12 +29,20 @@ pub struct Conditions {
     pub accepted: bool,
     /// Our own work in every frame.
     pub load: Duration,
+    /// Whether the comparison ran to its end.
+    pub finished: bool,
+    pub macos: bool,
+    /// macOS applies no vsync to a covered window.
+    pub covered: bool,
 }
 
 #[derive(serde::Serialize)]
 pub struct Finding {
     pub verdict: Verdict,
     pub reason: String,
+    /// What to do about it.
+    #[serde(skip)]
+    pub next: &'static str,
     /// The rate that the loop was held to, if it was.
     #[serde(skip)]
     pub synced_hz: Option<f64>,
@@ -42,8 +50,8 @@ pub struct Finding {
 
 /// `stages` are the frames of each stretch of the comparison.
 pub fn judge(stages: &[&[FrameRecord]], conditions: Conditions) -> Finding {
-    use Behaviour::{Outruns, Slow, TooFewFrames, Uneven, Waits};
-    let Conditions { refresh_hz, accepted, load } = conditions;
+    use Behaviour::{Hidden, Outruns, Slow, TooFewFrames, Waits};
+    let Conditions { refresh_hz, accepted, load, finished, macos, covered } = conditions;
     let on_and_off = |purpose| {
         [Pacing::VSYNC, Pacing::UNCAPPED].map(|pacing| {
             let found = stages.iter().find(|it| (it[0].pacing, it[0].purpose) == (pacing, purpose));
@@ -55,34 +63,73 @@ pub fn judge(stages: &[&[FrameRecord]], conditions: Conditions) -> Finding {
             .unwrap_or_else(|| {
                 evidence::from_probes(on_and_off(Purpose::ProbeVsync), refresh_hz, load)
             });
-    let verdict = match (on, off) {
-        (_, TooFewFrames) => Verdict::Inconclusive,
-        (Waits, Outruns | Slow) => Verdict::Working,
-        (Waits, Waits) => Verdict::Forced,
-        (Outruns, _) if accepted => Verdict::Ignored,
-        (Outruns, _) => Verdict::Unsupported,
-        _ => Verdict::Inconclusive,
-    };
-    let reason = match (on, off) {
-        (TooFewFrames, _) | (_, TooFewFrames) => {
-            "It was stopped, or too few frames were drawn, to tell.".into()
-        }
-        (Waits, Outruns | Slow) => format!(
-            "With vsync on, frames wait for the display at {on_fps:.1} Hz. With it off, they do not wait."
+    let hertz = refresh_hz.unwrap_or(f64::NAN);
+    let held_too_fast = macos && on_fps > 1.1 * hertz && (on == Waits || off_fps > 1.25 * on_fps);
+    let (verdict, reason, next) = match (on, off) {
+        _ if covered || on == Hidden => (
+            Verdict::Inconclusive,
+            "The window was hidden for a while, and vsync does not apply to a hidden window."
+                .into(),
+            "Run it again with the window in view.",
         ),
-        (Waits, Waits) => format!(
-            "Frames are held to {off_fps:.1} FPS even with vsync off, by the driver, the compositor or a limiter."
+        (TooFewFrames, _) | (_, TooFewFrames) if finished => (
+            Verdict::Inconclusive,
+            "Too few frames were drawn to tell.".into(),
+            "Run it again with a longer --seconds, or with less --load.",
+        ),
+        (TooFewFrames, _) | (_, TooFewFrames) => (
+            Verdict::Inconclusive,
+            "It was stopped, or its window hidden, before it had measured vsync both on and off."
+                .into(),
+            "Let it run to its end with the window in view.",
+        ),
+        _ if held_too_fast => (
+            Verdict::Ignored,
+            format!(
+                "Vsync holds frames to {on_fps:.0} FPS, not to the display's {hertz:.0} Hz: a known fault of OpenGL on macOS."
+            ),
+            "Pace frames with `judder --cap display` instead.",
+        ),
+        (Waits, Outruns | Slow) => (
+            Verdict::Working,
+            format!(
+                "With vsync on, frames wait for the display at {on_fps:.1} Hz. With it off, they do not wait."
+            ),
+            "Run `judder` and press V to see the difference.",
+        ),
+        (Waits, Waits) => (
+            Verdict::Forced,
+            format!(
+                "Frames are held to {off_fps:.1} FPS even with vsync off, by the driver, the compositor or a limiter."
+            ),
+            "To run uncapped, set the driver's vsync to application-controlled, or try --fullscreen.",
         ),
         (Outruns, _) => {
-            let driver = if accepted { "accepts" } else { "refuses" };
-            format!(
-                "The driver {driver} vsync, and frames come at {on_fps:.0} FPS without waiting."
+            let (verdict, driver) = if accepted {
+                (Verdict::Ignored, "accepts")
+            } else {
+                (Verdict::Unsupported, "refuses")
+            };
+            (
+                verdict,
+                format!(
+                    "The driver {driver} vsync, and frames come at {on_fps:.0} FPS without waiting."
+                ),
+                "Look for a vsync override in the driver's or compositor's settings, or pace frames with `judder --cap display`.",
             )
         }
-        (Slow, _) => format!(
-            "At {off_fps:.0} FPS this machine draws no faster than the display, so vsync has nothing to hold back."
+        (Slow, _) => (
+            Verdict::Inconclusive,
+            format!(
+                "Even with vsync off it draws only {off_fps:.0} FPS, which leaves vsync too little to hold back."
+            ),
+            "Run it again with less --load or a smaller --size.",
         ),
-        (Uneven, _) | (_, Uneven) => "Frame times were too uneven to tell.".into(),
+        _ => (
+            Verdict::Inconclusive,
+            "Frame times were too uneven to tell.".into(),
+            "Close other programs, and run it again.",
+        ),
     };
-    Finding { verdict, reason, synced_hz: (on == Waits).then_some(on_fps) }
+    Finding { verdict, reason, next, synced_hz: (on == Waits).then_some(on_fps) }
 }
