@@ -1,33 +1,80 @@
-//! A whole game loop: a ball bounces in fixed steps, and is drawn between them at a capped rate.
-//! Run it with `cargo run --example game_loop`.
+//! A whole game loop to copy: a loading screen, physics in fixed steps, drawing between them at a
+//! capped rate, and a pause menu that still moves. Run it with `cargo run --example game_loop`,
+//! and press Enter to pause or go on. It ends after five seconds of play.
 
 use judder::{GameClock, Sleeper};
 use std::io::{self, Write};
+use std::sync::mpsc;
+use std::thread;
 use std::time::{Duration, Instant};
 
-const PHYSICS_STEP: Duration = Duration::from_millis(10);
-
 fn main() -> io::Result<()> {
-    let (mut clock, mut sleeper, start) = (GameClock::new(), Sleeper::new(), Instant::now());
+    let start = Instant::now();
+    let mut sleeper = Sleeper::new();
+    let mut clock = GameClock::new();
     clock.set_cap(Some(60.0));
-    clock.set_fixed_step(PHYSICS_STEP);
-    let (mut previous, mut height, mut velocity) = (5.0, 5.0, 0.0);
+    clock.set_fixed_step(Duration::from_millis(10));
 
-    while clock.elapsed() < Duration::from_secs(3) {
+    let (press, presses) = mpsc::channel();
+    thread::spawn(move || io::stdin().lines().try_for_each(|_| press.send(())));
+    let mut ball = Ball::dropped_from(5.0);
+    let mut level = 1;
+
+    while clock.elapsed() < Duration::from_secs(5) {
         clock.tick(sleeper.wait_until(clock.deadline(), || start.elapsed()));
-        for _ in 0..clock.fixed_steps() {
-            previous = height;
-            velocity -= 9.81 * PHYSICS_STEP.as_secs_f32();
-            height += velocity * PHYSICS_STEP.as_secs_f32();
-            if height < 0.0 {
-                (height, velocity) = (-height, -0.9 * velocity);
-            }
+        if presses.try_recv().is_ok() {
+            clock.set_paused(!clock.is_paused());
         }
 
-        let drawn = previous + (height - previous) * clock.blend();
-        let (rate, column) = (clock.fps().unwrap_or(0.0), (drawn * 10.0) as usize);
-        write!(io::stdout(), "\r{rate:5.1} FPS |{:<52}", format!("{:column$}o", ""))?;
-        io::stdout().flush()?;
+        // While paused there are no fixed steps, so the game needs no test for it.
+        for _ in 0..clock.fixed_steps() {
+            ball.advance(clock.fixed_step().as_secs_f32());
+        }
+
+        if clock.is_paused() {
+            // The menu moves by real time, which goes on.
+            let dots = clock.real_elapsed().as_millis() as usize / 250 % 4;
+            show(&format!("Paused{}", ".".repeat(dots)))?;
+        } else {
+            let height = ball.previous_height + (ball.height - ball.previous_height) * clock.blend();
+            let (fps, column) = (clock.fps().unwrap_or(0.0), (height * 10.0) as usize);
+            show(&format!("Level {level} {fps:5.1} FPS |{:column$}o", ""))?;
+        }
+
+        if level == 1 && clock.elapsed() > Duration::from_millis(2500) {
+            show("Loading level 2")?;
+            thread::sleep(Duration::from_secs(1));
+            (level, ball) = (2, Ball::dropped_from(3.0));
+            // Without this the ball would jump, and the frame rate would read 9 FPS for a while.
+            clock.skip();
+        }
     }
     writeln!(io::stdout())
+}
+
+/// In metres, and metres a second.
+struct Ball {
+    height: f32,
+    previous_height: f32,
+    velocity: f32,
+}
+
+impl Ball {
+    fn dropped_from(height: f32) -> Self {
+        Self { height, previous_height: height, velocity: 0.0 }
+    }
+
+    fn advance(&mut self, seconds: f32) {
+        self.previous_height = self.height;
+        self.velocity -= 9.81 * seconds;
+        self.height += self.velocity * seconds;
+        if self.height < 0.0 {
+            (self.height, self.velocity) = (-self.height, -0.9 * self.velocity);
+        }
+    }
+}
+
+fn show(line: &str) -> io::Result<()> {
+    write!(io::stdout(), "\r{line:72}")?;
+    io::stdout().flush()
 }

@@ -1,12 +1,13 @@
 //! All of a loop's timing in one type.
 
-use crate::{FixedStep, FpsCounter, FrameTimer, Limiter, MAX_STEP, Steady};
+use crate::{FixedStep, FpsCounter, FramePlan, FrameTimer, Limiter, MAX_STEP, Steady};
 use std::time::Duration;
 
 /// The time of a game: smoothed, and if you wish capped, paused, scaled and cut into fixed steps.
 ///
 /// Call [`tick`](Self::tick) once a frame with a reading of any monotonic clock. The other methods
-/// then describe that frame.
+/// then describe that frame. Settings take effect at the next tick. To pace frames by the display
+/// as well, see [`ScreenPacer`](crate::ScreenPacer). `examples/game_loop.rs` is a whole loop to copy.
 ///
 /// ```
 /// use judder::{GameClock, Sleeper};
@@ -30,17 +31,23 @@ pub struct GameClock {
     fps: FpsCounter,
     cap: Option<f64>,
     limiter: Option<Limiter>,
-    fixed: Option<FixedStep>,
     paused: bool,
     scale: f64,
+    smoothing: bool,
+    max_step: Duration,
+    fixed_step: Duration,
     last_reading: Option<Duration>,
     step: Duration,
     elapsed: Duration,
+    real_step: Duration,
+    real_elapsed: Duration,
     fixed_steps: u32,
+    remainder: Duration,
+    dropped: Duration,
 }
 
 impl GameClock {
-    /// A clock that runs at full speed, with no cap and no fixed step.
+    /// A clock that runs at full speed and smooths, with no cap and no fixed step.
     #[must_use]
     pub fn new() -> Self {
         Self {
@@ -49,33 +56,78 @@ impl GameClock {
             fps: FpsCounter::new(),
             cap: None,
             limiter: None,
-            fixed: None,
             paused: false,
             scale: 1.0,
+            smoothing: true,
+            max_step: MAX_STEP,
+            fixed_step: Duration::ZERO,
             last_reading: None,
             step: Duration::ZERO,
             elapsed: Duration::ZERO,
+            real_step: Duration::ZERO,
+            real_elapsed: Duration::ZERO,
             fixed_steps: 0,
+            remainder: Duration::ZERO,
+            dropped: Duration::ZERO,
         }
     }
 
     /// Starts a frame. The first has nothing before it, so its step is zero.
     pub fn tick(&mut self, now: Duration) {
+        self.start_frame(now, None);
+    }
+
+    /// Starts a frame that a [`ScreenPacer`](crate::ScreenPacer) has planned, in place of
+    /// [`tick`](Self::tick). The plan's step replaces the smoothed one, and is then clamped,
+    /// scaled and cut into fixed steps as usual. Set the cap on the pacer.
+    pub fn tick_with_plan(&mut self, plan: &FramePlan) {
+        self.start_frame(plan.started, Some(plan.step()));
+    }
+
+    fn start_frame(&mut self, now: Duration, planned: Option<Duration>) {
         self.last_reading = Some(now);
-        if let Some(limiter) = &mut self.limiter {
-            limiter.start_frame(now);
-        }
+        self.limiter.iter_mut().for_each(|limiter| limiter.start_frame(now));
+        (self.step, self.real_step, self.fixed_steps) = Default::default();
         let Some(measured) = self.timer.tick(now) else { return };
         self.fps.record(measured);
-        let smoothed = self.steady.step(measured);
-        self.step = if self.paused { Duration::ZERO } else { smoothed.mul_f64(self.scale) };
-        self.elapsed = self.elapsed.saturating_add(self.step);
-        if let Some(fixed) = &mut self.fixed {
-            self.fixed_steps = fixed.advance(self.step);
+        self.real_step = measured;
+        self.real_elapsed = self.real_elapsed.saturating_add(measured);
+
+        let step = match planned {
+            // A stall is not smoothed or planned for, and `max_step` may allow more of it than they do.
+            _ if measured >= MAX_STEP => measured,
+            Some(planned) => planned,
+            None if self.smoothing => self.steady.step(measured),
+            None => measured,
+        };
+        if !self.paused && self.scale > 0.0 {
+            self.step = scaled(step.min(self.max_step), self.scale);
+            self.elapsed = self.elapsed.saturating_add(self.step);
+            self.cut_into_fixed_steps();
         }
     }
 
-    /// The game time to move by in this frame: [`Steady`]'s step, scaled, and zero while paused.
+    fn cut_into_fixed_steps(&mut self) {
+        // The bound is on real time, so that a faster scale loses no steps.
+        let longest_frame = scaled(self.max_step, self.scale.max(1.0));
+        let most_steps = longest_frame.div_duration_f64(self.fixed_step).ceil() + 1.0;
+        let owed = self.remainder.saturating_add(self.step);
+        let mut dropped = owed;
+        self.remainder = Duration::ZERO;
+        if let Some(mut fixed) = FixedStep::new(self.fixed_step, most_steps as u32) {
+            self.fixed_steps = fixed.advance(owed);
+            (self.remainder, dropped) = (fixed.remainder(), fixed.dropped());
+        }
+        self.dropped = self.dropped.saturating_add(dropped);
+    }
+
+    /// Leaves out the time from the last tick to the next, as for a loading screen. That frame's
+    /// steps are zero, and it counts in neither the frame rate nor any elapsed time.
+    pub fn skip(&mut self) {
+        self.timer = FrameTimer::new();
+    }
+
+    /// The game time to move by in this frame: smoothed, clamped, scaled, and zero while paused.
     #[must_use]
     pub fn step(&self) -> Duration {
         self.step
@@ -93,22 +145,51 @@ impl GameClock {
         self.elapsed
     }
 
+    /// The measured time of this frame, for what goes on while the game is paused, such as a menu.
+    /// It is not smoothed, clamped or scaled.
+    #[must_use]
+    pub fn real_step(&self) -> Duration {
+        self.real_step
+    }
+
+    /// The sum of all real steps so far.
+    #[must_use]
+    pub fn real_elapsed(&self) -> Duration {
+        self.real_elapsed
+    }
+
     /// The frame rate over the last ten frames, in real time. `None` until one has been timed.
     #[must_use]
     pub fn fps(&self) -> Option<f64> {
         self.fps.over_frames()
     }
 
-    /// Cuts game time into steps of this length from the next frame on. Zero turns that off.
+    /// Cuts game time into steps of this length. Zero turns that off.
     ///
-    /// A frame is given no more steps than cover [`MAX_STEP`]. For a tighter bound, feed
-    /// [`step`](Self::step) to a [`FixedStep`] of your own.
+    /// No time goes missing, even as the length changes: [`elapsed`](Self::elapsed) always equals
+    /// the fixed steps given, plus [`remainder`](Self::remainder), plus [`dropped`](Self::dropped).
     pub fn set_fixed_step(&mut self, length: Duration) {
-        if self.fixed.as_ref().map(FixedStep::step_length) != Some(length) {
-            let most_steps = MAX_STEP.div_duration_f64(length).ceil() as u32;
-            self.fixed = FixedStep::new(length, most_steps);
-            self.fixed_steps = 0;
-        }
+        self.fixed_step = length;
+    }
+
+    /// The length of a fixed step, or zero if there is none.
+    #[must_use]
+    pub fn fixed_step(&self) -> Duration {
+        self.fixed_step
+    }
+
+    /// The game time that waits for a later fixed step.
+    #[must_use]
+    pub fn remainder(&self) -> Duration {
+        self.remainder
+    }
+
+    /// All the game time that no fixed step will cover. That is the time for which none was set,
+    /// and any that would have taken more steps than a frame of [`max_step`](Self::max_step) does,
+    /// as when a very long step gives way to a short one.
+    #[must_use]
+    pub fn dropped(&self) -> Duration {
+        self.dropped
     }
 
     /// How many fixed steps to run in this frame.
@@ -121,19 +202,22 @@ impl GameClock {
     /// It is 1 if there is no fixed step.
     #[must_use]
     pub fn blend(&self) -> f32 {
-        self.fixed.as_ref().map_or(1.0, |fixed| fixed.blend() as f32)
+        // With no fixed step the ratio is NaN or infinite, and `min` gives 1 for both.
+        self.remainder.div_duration_f32(self.fixed_step).min(1.0)
     }
 
-    /// Sets the most frames a second, at any time. A rate that is not above zero is no cap.
+    /// Sets the most frames a second, counting from the last frame. A rate that is not above zero
+    /// is no cap.
     pub fn set_cap(&mut self, fps: Option<f64>) {
-        if fps == self.cap {
-            return;
+        if fps != self.cap {
+            (self.cap, self.limiter) = (fps, Limiter::counting_from(self.last_reading, fps));
         }
-        self.cap = fps;
-        self.limiter = fps.and_then(Limiter::new);
-        if let (Some(limiter), Some(reading)) = (&mut self.limiter, self.last_reading) {
-            limiter.start_frame(reading);
-        }
+    }
+
+    /// The cap that is in force.
+    #[must_use]
+    pub fn cap(&self) -> Option<f64> {
+        self.limiter.as_ref().and(self.cap)
     }
 
     /// The clock reading to wait for before the next [`tick`](Self::tick). Zero with no cap.
@@ -164,6 +248,33 @@ impl GameClock {
     pub fn scale(&self) -> f64 {
         self.scale
     }
+
+    /// Sets the most real time that one frame can move the game by. It is [`MAX_STEP`] at first.
+    /// Slower frames make the game run slow, which also bounds the fixed steps that they owe.
+    pub fn set_max_step(&mut self, max_step: Duration) {
+        self.max_step = max_step;
+    }
+
+    /// The most real time that one frame can move the game by.
+    #[must_use]
+    pub fn max_step(&self) -> Duration {
+        self.max_step
+    }
+
+    /// Says whether [`tick`](Self::tick) smooths the measured time with [`Steady`], as it does at first.
+    pub fn set_smoothing(&mut self, on: bool) {
+        self.smoothing = on;
+    }
+
+    /// Whether steps are smoothed.
+    #[must_use]
+    pub fn is_smoothing(&self) -> bool {
+        self.smoothing
+    }
+}
+
+fn scaled(time: Duration, scale: f64) -> Duration {
+    Duration::try_from_secs_f64(time.as_secs_f64() * scale).unwrap_or(Duration::MAX)
 }
 
 impl Default for GameClock {

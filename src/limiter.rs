@@ -35,6 +35,13 @@ impl Limiter {
         (fps.is_finite() && fps > 0.0).then_some(Self { fps, origin: Duration::ZERO, frames: 0 })
     }
 
+    /// The schedule for a cap that is set after the frame which started at `last_start`.
+    pub(crate) fn counting_from(last_start: Option<Duration>, fps: Option<f64>) -> Option<Self> {
+        let mut limiter = Self::new(fps?)?;
+        last_start.into_iter().for_each(|start| limiter.start_frame(start));
+        Some(limiter)
+    }
+
     /// The clock reading to wait for before the next frame. Zero before the first.
     #[must_use]
     pub fn deadline(&self) -> Duration {

@@ -37,20 +37,42 @@ const LATE_STARTS: u32 = 4;
 /// To find how late a frame can be swapped, it has to miss a refresh on purpose: once at the start,
 /// and then ever more rarely, down to once in three minutes.
 ///
-/// ```
-/// use std::time::{Duration, Instant};
+/// # Example
 ///
-/// let (mut pacer, mut sleeper) = (judder::ScreenPacer::new(), judder::Sleeper::new());
-/// let start = Instant::now();
-/// let clock = || start.elapsed();
-/// pacer.set_cap(Some(100.0));
-/// for _frame in 0..3 {
-///     let mut plan = pacer.plan(sleeper.wait_until(pacer.deadline(), clock));
-///     // Move the game by `plan.step()`, draw, and wait for the GPU to finish.
-///     pacer.drawn(&mut plan, clock());
-///     sleeper.wait_until(plan.swap_at(), clock);
-///     // Swap. Keep the plan, and when its display time comes, pass both to `pacer.shown`.
+/// Display times come a frame or more after the swap, so each plan is kept until then. Here a
+/// simulated 50 Hz display stands in for the system's, and a variable for the clock and for
+/// [`Sleeper::wait_until`](crate::Sleeper::wait_until).
+///
+/// ```
+/// use judder::{FramePlan, GameClock, ScreenPacer};
+/// use std::{collections::VecDeque, time::Duration};
+///
+/// let refresh = Duration::from_millis(20);
+/// let (mut pacer, mut clock, mut now) = (ScreenPacer::new(), GameClock::new(), Duration::ZERO);
+/// let mut in_flight: VecDeque<(FramePlan, Duration)> = VecDeque::new();
+/// pacer.set_cap(Some(50.0));
+/// pacer.set_low_latency(true);
+/// for _frame in 0..100 {
+///     now = now.max(pacer.deadline());
+///     // Pass on the display times that have come. Forget the plan of a frame that was dropped.
+///     while in_flight.front().is_some_and(|&(_, shown_at)| shown_at <= now) {
+///         let (plan, shown_at) = in_flight.pop_front().unwrap();
+///         pacer.shown(&plan, shown_at, Some(refresh));
+///     }
+///
+///     let mut plan = pacer.plan(now);
+///     clock.tick_with_plan(&plan);
+///     // Move the game by `clock.step()`, draw, and wait for the GPU to finish.
+///     now += Duration::from_millis(2);
+///     pacer.drawn(&mut plan, now);
+///
+///     now = now.max(plan.swap_at());
+///     // Swap, and ask the system when this frame is shown.
+///     let next_refresh = refresh * (now.div_duration_f64(refresh) as u32 + 1);
+///     in_flight.push_back((plan, next_refresh));
 /// }
+/// assert_eq!(pacer.refresh_period(), Some(refresh));
+/// assert_eq!(clock.step(), refresh);
 /// ```
 #[derive(Clone, Debug)]
 pub struct ScreenPacer {
@@ -74,6 +96,8 @@ pub struct ScreenPacer {
     latest: FramePlan,
     /// The number of the last frame shown, and when it was, or was meant to be if that is later.
     last_shown: (u64, f64),
+    /// From that frame's swap until it was shown.
+    last_delay: Option<f64>,
 }
 
 /// One frame's step and the time of its swap, from [`ScreenPacer::plan`].
@@ -82,12 +106,13 @@ pub struct FramePlan {
     number: u64,
     kind: Kind,
     step: Duration,
-    started: Duration,
+    pub(crate) started: Duration,
     drawn: f64,
     margin: f64,
     swap_at: f64,
     /// Its refresh, or for an evenly spaced frame its swap.
     target: f64,
+    show_at: Option<f64>,
     /// The last refresh before `target` that a frame was planned for.
     earlier_refresh: f64,
 }
@@ -117,6 +142,13 @@ impl FramePlan {
     pub fn swap_at(&self) -> Duration {
         duration(self.swap_at)
     }
+
+    /// The clock reading at which the frame should reach the screen. `None` until display times
+    /// have come, and for a loop with neither a cap nor known refreshes.
+    #[must_use]
+    pub fn show_at(&self) -> Option<Duration> {
+        self.show_at.map(duration)
+    }
 }
 
 impl ScreenPacer {
@@ -140,6 +172,7 @@ impl ScreenPacer {
             excused_until: 0.0,
             latest: FramePlan::default(),
             last_shown: (0, 0.0),
+            last_delay: None,
         }
     }
 
@@ -148,11 +181,21 @@ impl ScreenPacer {
         self.vsync = on;
     }
 
-    /// Sets the most frames a second. A rate that is not above zero is no cap.
+    /// Sets the most frames a second, counting from the last frame. A rate that is not above zero
+    /// is no cap.
     pub fn set_cap(&mut self, fps: Option<f64>) {
         if fps != self.cap {
-            (self.cap, self.limiter) = (fps, fps.and_then(Limiter::new));
+            let last_start = (self.latest.number > 0).then_some(self.latest.started);
+            (self.cap, self.limiter) = (fps, Limiter::counting_from(last_start, fps));
+            self.note_start(self.latest.started.as_secs_f64(), f64::INFINITY);
         }
+    }
+
+    /// The time between refreshes, as learnt from the display times. `None` under variable refresh,
+    /// and for as long as evenly spaced swaps are shown evenly without it.
+    #[must_use]
+    pub fn refresh_period(&self) -> Option<Duration> {
+        self.grid.period.map(duration)
     }
 
     /// Draws one frame for each refresh, started as late as is safe. Set the cap to the rate that
@@ -184,7 +227,7 @@ impl ScreenPacer {
         if let Some(period) = self.grid.period {
             plan.kind = Kind::OnRefresh;
             plan.target = self.refresh_for(start, period);
-            plan.swap_at = plan.target - period.max(margin);
+            (plan.swap_at, plan.show_at) = (plan.target - period.max(margin), Some(plan.target));
             let same_refresh = plan.target - last.target < period / 2.0;
             plan.earlier_refresh = if same_refresh { last.earlier_refresh } else { last.target };
         } else if let Some(period) = self.cap_period() {
@@ -194,14 +237,11 @@ impl ScreenPacer {
                 plan.kind = Kind::EvenlySpaced;
                 plan.swap_at = if on_time { due } else { start } + self.work.min(0.9 * period);
                 plan.target = plan.swap_at;
+                plan.show_at = self.last_delay.map(|delay| plan.swap_at + delay);
             }
         }
         self.limiter.iter_mut().for_each(|limiter| limiter.start_frame(now));
-        self.cap_allows = match self.cap_period().filter(|_| self.low_latency) {
-            // A frame that waited for its refresh leaves the next one up to a period in hand.
-            Some(period) => self.cap_allows.max(start - period).min(start) + period / 1.01,
-            None => f64::NEG_INFINITY,
-        };
+        self.note_start(start, self.cap_allows);
         plan.step = self.timer.tick(now).map_or(Duration::ZERO, |time| self.steady.step(time));
         if plan.kind != Kind::Unplanned && plan.kind == last.kind {
             plan.step = duration(plan.target - last.target).min(MAX_STEP);
@@ -248,6 +288,7 @@ impl ScreenPacer {
         };
         let every_refresh = self.low_latency || self.vsync && self.limiter.is_none();
         self.grid.learn(arrival, self.cap_period(), every_refresh);
+        self.last_delay = Some(at - swapped);
         self.last_shown = (plan.number, at.max(plan.target));
     }
 
@@ -269,6 +310,15 @@ impl ScreenPacer {
             let rate = if self.low_latency { NARROWING_FOR_LATENCY } else { NARROWING_UNDER_A_CAP };
             self.margin.met(at, rate * period);
         }
+    }
+
+    /// Takes a frame's start, and the earliest that the cap allowed.
+    fn note_start(&mut self, start: f64, allowed: f64) {
+        self.cap_allows = match self.cap_period().filter(|_| self.low_latency) {
+            // A frame that waited for its refresh leaves the next one up to a period in hand.
+            Some(period) => allowed.max(start - period).min(start) + period / 1.01,
+            None => f64::NEG_INFINITY,
+        };
     }
 
     fn cap_period(&self) -> Option<f64> {

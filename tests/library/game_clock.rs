@@ -1,4 +1,5 @@
-use judder::{GameClock, Sleeper};
+use judder::{GameClock, MAX_STEP, ScreenPacer, Sleeper};
+use proptest::prelude::*;
 use std::time::{Duration, Instant};
 
 const fn ms(count: u64) -> Duration {
@@ -73,5 +74,113 @@ fn the_sleeper_never_returns_early() {
     let (mut sleeper, start) = (Sleeper::new(), Instant::now());
     for deadline in [0, 1, 1, 8].map(ms) {
         assert!(sleeper.wait_until(deadline, || start.elapsed()) >= deadline);
+    }
+}
+
+#[test]
+fn at_ten_times_the_speed_no_fixed_step_is_lost() {
+    let mut clock = capped_at_40();
+    clock.set_cap(Some(25.0));
+    clock.set_scale(10.0);
+    assert_eq!((play(&mut clock, 250), clock.elapsed(), clock.dropped()), (10_000, ms(100_000), ms(0)));
+}
+
+#[test]
+fn easing_the_steps_length_keeps_the_remainder() {
+    let mut clock = capped_at_40();
+    clock.set_cap(Some(200.0));
+    let mut stepped = Duration::ZERO;
+    for frame in 0..200 {
+        clock.set_fixed_step(ms(20) - ms(10) * frame / 200);
+        stepped += clock.fixed_step() * play(&mut clock, 1);
+    }
+    assert_eq!((stepped + clock.remainder(), clock.dropped()), (ms(1000), ms(0)));
+    assert!(clock.remainder() < ms(11));
+}
+
+#[test]
+fn real_time_goes_on_in_a_pause_and_a_skipped_gap_counts_nowhere() {
+    let mut clock = capped_at_40();
+    clock.set_paused(true);
+    play(&mut clock, 4);
+    assert_eq!((clock.step(), clock.real_step(), clock.real_elapsed()), (ms(0), ms(25), ms(100)));
+    clock.set_paused(false);
+    play(&mut clock, 2);
+    clock.skip();
+    clock.tick(ms(60_000));
+    assert_eq!((clock.step(), clock.real_step(), clock.fixed_steps()), (ms(0), ms(0), 0));
+    play(&mut clock, 1);
+    assert_eq!((clock.elapsed(), clock.real_elapsed(), clock.fps()), (ms(75), ms(175), Some(40.0)));
+}
+
+#[test]
+fn the_longest_step_and_smoothing_can_be_set_and_read_back() {
+    let mut clock = GameClock::new();
+    assert_eq!((clock.max_step(), clock.is_smoothing(), clock.cap()), (MAX_STEP, true, None));
+    clock.set_smoothing(false);
+    let mut step_at = |now, max_step| {
+        clock.set_max_step(ms(max_step));
+        clock.tick(ms(now));
+        clock.step().as_millis()
+    };
+    let steps = [(0, 50), (16, 50), (33, 50), (133, 50), (933, 1000)].map(|(now, max)| step_at(now, max));
+    assert_eq!(steps, [0, 16, 17, 50, 800]);
+}
+
+#[test]
+fn a_pacers_plans_are_paused_scaled_and_cut_into_fixed_steps() {
+    let (mut pacer, mut clock) = (ScreenPacer::new(), GameClock::new());
+    pacer.set_cap(Some(50.0));
+    clock.set_fixed_step(ms(10));
+    let mut frame = |clock: &mut GameClock| {
+        // Waking late changes the measured time, but not the planned step.
+        let plan = pacer.plan(pacer.deadline() + ms(clock.elapsed().as_millis() as u64 % 3));
+        clock.tick_with_plan(&plan);
+        (clock.step(), clock.fixed_steps())
+    };
+    (0..5).for_each(|_| _ = frame(&mut clock));
+    clock.set_scale(2.0);
+    assert_eq!(frame(&mut clock), (ms(40), 4));
+    clock.set_paused(true);
+    assert_eq!(frame(&mut clock), (ms(0), 0));
+}
+
+#[test]
+fn a_tick_allocates_nothing() {
+    let (mut clock, mut pacer) = (capped_at_40(), ScreenPacer::new());
+    let counted = allocation_counter::measure(|| {
+        play(&mut clock, 100);
+        (1..100).for_each(|frame| clock.tick_with_plan(&pacer.plan(ms(10_000 + 16 * frame))));
+    });
+    assert_eq!(counted.count_total, 0);
+}
+
+proptest! {
+    #![proptest_config(crate::seeded())]
+
+    #[test]
+    fn fixed_steps_plus_the_remainder_plus_what_was_dropped_equal_game_time(
+        actions in prop::collection::vec((0..12, 0.0..1.0f64), 1..300),
+    ) {
+        let (mut clock, mut now, mut stepped) = (GameClock::new(), Duration::ZERO, Duration::ZERO);
+        for (action, amount) in actions {
+            // From a microsecond to ten seconds.
+            let time = Duration::from_secs_f64(10f64.powf(7.0 * amount - 6.0));
+            match action {
+                0 => clock.set_paused(amount < 0.3),
+                1 => clock.set_scale(20.0 * amount * amount),
+                2 => clock.skip(),
+                3 => clock.set_fixed_step(if amount < 0.1 { Duration::ZERO } else { time }),
+                4 => clock.set_max_step(time),
+                5 => clock.set_smoothing(amount < 0.5),
+                _ => {
+                    now += time;
+                    clock.tick(now);
+                    stepped += clock.fixed_step() * clock.fixed_steps();
+                }
+            }
+            prop_assert_eq!(stepped + clock.remainder() + clock.dropped(), clock.elapsed());
+            prop_assert!((0.0..=1.0).contains(&clock.blend()));
+        }
     }
 }

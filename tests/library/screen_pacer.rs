@@ -233,6 +233,24 @@ fn motion_is_exact_and_keeps_real_time_with_any_cap_vsync_or_claim() {
 }
 
 #[test]
+fn a_plan_tells_when_its_frame_will_be_shown() {
+    for display in [FIXED, VARIABLE] {
+        let run = play(Case { length: 20e3, cap: Some(0.81), ..display });
+        let wrong = |frame: &&Frame| frame.plan.show_at().is_none_or(|at| (ms(at) - frame.shown).abs() > 0.1);
+        assert!(run.shown[50..].iter().filter(wrong).count() <= 4);
+        assert_eq!(run.shown[0].plan.show_at(), None);
+    }
+}
+
+#[test]
+fn a_new_cap_counts_from_the_last_frame() {
+    let mut pacer = ScreenPacer::new();
+    pacer.plan(time(7000.0));
+    pacer.set_cap(Some(100.0));
+    assert_eq!(pacer.deadline(), time(7010.0));
+}
+
+#[test]
 fn a_clock_that_restarts_is_followed_at_once() {
     let mut pacer = ScreenPacer::new();
     pacer.set_cap(Some(50.0));
