@@ -36,7 +36,8 @@ fn main() -> io::Result<()> {
             let dots = clock.real_elapsed().as_millis() as usize / 250 % 4;
             show(&format!("Paused{}", ".".repeat(dots)))?;
         } else {
-            let height = ball.previous_height + (ball.height - ball.previous_height) * clock.blend();
+            let height =
+                ball.previous_height + (ball.height - ball.previous_height) * clock.blend();
             let (fps, column) = (clock.fps().unwrap_or(0.0), (height * 10.0) as usize);
             show(&format!("Level {level} {fps:5.1} FPS |{:column$}o", ""))?;
         }

@@ -6,28 +6,62 @@ use same_file::Handle;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
-/// What an output is called, and what is near the start of any file of its kind.
+/// What an output is called, and how any file of its kind starts.
 pub type Kind = (&'static str, &'static [u8]);
 pub const LOG: Kind = ("a log of judder's", b"frame,time_s,frame_ms,step_ms");
 pub const STEPS: Kind = ("a table of steps", b"frame_ms,per-frame_ms");
 pub const SCREENSHOT: Kind = ("a PNG", b"\x89PNG");
 pub const PLOT: Kind = ("an SVG", b"<svg");
 
+/// The temporary file that was made last.
+static UNFINISHED: Mutex<Option<PathBuf>> = Mutex::new(None);
+
+/// For Ctrl-C. The exit status is the one that a shell gives for it.
+pub fn abandon_and_exit() {
+    let unfinished = UNFINISHED.lock();
+    unfinished.iter().flat_map(|path| path.as_ref()).for_each(|path| _ = fs::remove_file(path));
+    crate::stop::exit_now(130);
+}
+
 pub fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }
 
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
-    create(path, |file| file.write_all(bytes.as_ref())).map(drop)
+    create(path, |file| file.write_all(bytes.as_ref()))
 }
 
-/// Puts a file at `path` once `fill` has written it, and returns it for more.
-pub fn create(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result<File> {
+/// Opens a log, which is written as the run goes, and keeps other runs from writing it too.
+pub fn start_log(path: &Path) -> Result<File> {
+    let file = open_unless_in_use(path)?;
+    if !is_stream(path) {
+        file.set_len(0).with_context(|| cannot_write(path))?;
+    }
+    Ok(file)
+}
+
+fn open_unless_in_use(path: &Path) -> Result<File> {
+    let mut options = OpenOptions::new();
+    // A lock on Windows would keep readers out too, so there the file is shared for reading only.
+    #[cfg(windows)]
+    std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, 1);
+    let opened = options.write(true).create(true).truncate(false).open(path);
+    let file = opened.with_context(|| cannot_write(path))?;
+    let in_use = cfg!(unix)
+        && !is_stream(path)
+        && matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock));
+    ensure!(!in_use, "another run is writing {}; choose another name", path.display());
+    Ok(file)
+}
+
+/// Puts a file at `path` once `fill` has written it.
+pub fn create(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
     let create = || {
         let old = fs::metadata(path).ok();
         if is_stream(path) || old.is_none() && path.is_symlink() {
-            return in_place(path, fill);
+            return fill(&mut File::create(path)?);
         }
         // A link stays a link, to the new file.
         let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
@@ -36,23 +70,30 @@ pub fn create(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Re
         {
             // A file may be writable in a folder that is not.
             Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
-                return in_place(path, fill);
+                return fill(&mut File::create(path)?);
             }
             new => new?,
         };
+        UNFINISHED.lock().iter_mut().for_each(|unfinished| **unfinished = Some(new.path().into()));
         fill(new.as_file_mut())?;
         if let Some(old) = old {
             // Not every file system has permissions.
             let _ = new.as_file().set_permissions(old.permissions());
         }
-        Ok(new.persist(&target)?)
+        Ok(new.persist(&target).map(drop)?)
     };
     create().with_context(|| cannot_write(path))
 }
 
-fn in_place(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<File> {
-    let mut file = File::create(path)?;
-    fill(&mut file).map(|()| file)
+fn starts_as(start: &[u8], sign: &[u8]) -> bool {
+    let start = start.strip_prefix(b"\xef\xbb\xbf").unwrap_or(start);
+    // An SVG that an editor has saved starts with a declaration and comments.
+    let is_content = |tag: &&[u8]| !matches!(tag.first(), None | Some(b'?' | b'!'));
+    let first_tag = start.split(|&byte| byte == b'<').find(is_content);
+    start.starts_with(sign)
+        || sign == PLOT.1
+            && start.starts_with(b"<")
+            && first_tag.is_some_and(|tag| tag.starts_with(b"svg"))
 }
 
 fn is_stream(path: &Path) -> bool {
@@ -83,8 +124,7 @@ pub fn check<'a>(
     let mut files = outputs().filter(|(path, _)| !is_stream(path));
     let checked = files.try_for_each(|(path, (kind, sign))| {
         let existed = path.exists();
-        let opened = OpenOptions::new().append(true).create(true).open(path);
-        opened.with_context(|| cannot_write(path))?;
+        open_unless_in_use(path)?;
         if !existed {
             // Through a dangling link, the new file is not at `path` itself.
             created.extend(path.canonicalize());
@@ -101,7 +141,7 @@ pub fn check<'a>(
         let mut start = Vec::new();
         File::open(path)?.take(512).read_to_end(&mut start)?;
         ensure!(
-            start.is_empty() || start.windows(sign.len()).any(|bytes| bytes == *sign),
+            start.is_empty() || starts_as(&start, sign),
             "writing {} would overwrite a file that is not {kind}; choose another name, or delete it first",
             path.display()
         );

@@ -20,13 +20,31 @@ static PROGRESS: AtomicBool = AtomicBool::new(false);
 static HANDED_OVER: AtomicBool = AtomicBool::new(false);
 static FAULT: OnceLock<&str> = OnceLock::new();
 
-/// From now on Ctrl-C, SIGTERM and SIGHUP ask the run to end instead of killing it.
-///
-/// Call it once the display and the log are open: opening either can block, and only a plain
-/// signal would end that.
-pub fn catch_signals() {
+/// From now on Ctrl-C, SIGTERM and SIGHUP call `handler` instead of killing the process, unless
+/// they were being ignored, as under `nohup`.
+pub fn catch_signals(handler: fn()) {
+    #[cfg(unix)]
+    let ignored = ignored_signals();
     // This fails only if it has been done already.
-    let _ = ctrlc::set_handler(request);
+    let _ = ctrlc::set_handler(handler);
+    #[cfg(unix)]
+    for signal in ignored {
+        // SAFETY: ignoring a signal installs no code.
+        unsafe { libc::signal(signal, libc::SIG_IGN) };
+    }
+}
+
+#[cfg(unix)]
+fn ignored_signals() -> Vec<libc::c_int> {
+    // SAFETY: with no new action, the call only fills in `old`, for which zeros are valid.
+    let is_ignored = |signal: &libc::c_int| unsafe {
+        let mut old: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(*signal, std::ptr::null(), &mut old) == 0
+            && old.sa_sigaction == libc::SIG_IGN
+    };
+    // A script's `judder &` starts with SIGINT and SIGQUIT ignored unasked, and `kill -INT` must still end it.
+    let interrupt = (!is_ignored(&libc::SIGQUIT)).then_some(libc::SIGINT);
+    [libc::SIGHUP, libc::SIGTERM].into_iter().chain(interrupt).filter(is_ignored).collect()
 }
 
 pub fn request() {

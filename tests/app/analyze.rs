@@ -49,7 +49,10 @@ fn display_times_are_the_reference_and_the_advice_follows_the_scores() {
     );
     assert!(number(&logs[0]["strategies"][6]["error_rms_ms"]) < 0.01);
     assert_eq!(logs[1]["frames"], 100);
-    let text = desk.run("analyze synced.csv even.txt");
+    let text = desk.run("analyze synced.csv even.txt --strategies");
+    let plain = desk.run("analyze synced.csv");
+    assert!(plain.text().starts_with("It is smooth") && !plain.text().contains("steady"));
+    assert_eq!(plain.text().matches("1% low").count(), 1);
     assert!(
         text.text().contains("steady suits this trace")
             && text.text().contains("No strategy helps")

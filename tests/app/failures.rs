@@ -119,8 +119,10 @@ fn an_output_replaces_only_its_own_kind_and_only_when_it_is_whole() {
     let desk = Desk::new();
     desk.write("a.csv", "frame_ms\n16\n");
     desk.write("b.csv", "frame_ms\n20\n");
+    desk.write("notes.html", "<html><body><svg></svg> precious</body></html>");
     for (arguments, cause) in [
         ("analyze --plot a.csv b.csv", "not an SVG"),
+        ("analyze --plot notes.html b.csv", "not an SVG"),
         ("analyze --steps a.csv b.csv", "not a table of steps"),
         ("--headless --screenshot a.csv", "not a PNG"),
         ("--headless --log a.csv", "not a log of judder's"),
@@ -145,4 +147,48 @@ fn an_output_replaces_only_its_own_kind_and_only_when_it_is_whole() {
     let outcome = desk.run("analyze a.csv a_summary.csv b.csv --plot plot.svg");
     assert!(outcome.text().contains("-20.0%") && outcome.stderr.contains("skipped a_summary.csv"));
     assert_ne!(desk.read("plot.svg"), old);
+}
+
+fn shell(desk: &Desk, script: &str) -> Outcome {
+    desk.start(desk.command("bash").args(["-c", script])).finish()
+}
+
+#[test]
+fn a_second_run_may_not_take_a_log_that_is_being_written() {
+    let desk = Desk::new();
+    let script =
+        "run() { $JUDDER --headless --size 8x8 --cap 50 --seconds 2 --log run.csv --json; }
+                  run & until [ -s run.csv ]; do sleep 0.02; done; ! run && wait $!";
+    let outcome = shell(&desk, script);
+    assert_eq!(outcome.json()["frames"], Log::read(&desk, "run.csv").rows.len());
+    assert!(outcome.stderr.contains("another run is writing run.csv"));
+}
+
+#[test]
+fn under_nohup_a_hang_up_is_ignored() {
+    let desk = Desk::new();
+    let script = "nohup $JUDDER --headless --size 8x8 --cap 50 --seconds 2 --log run.csv --json &
+                  until [ -s run.csv ]; do sleep 0.02; done; sleep 0.3; kill -HUP $!; wait $!";
+    assert!(number(&shell(&desk, script).json()["seconds"]) > 1.9);
+}
+
+#[test]
+fn ctrl_c_while_steps_are_written_leaves_no_file() {
+    let desk = Desk::new();
+    desk.write("long.csv", "16\n".repeat(2_000_000));
+    let running = desk.start(&mut desk.judder("analyze long.csv --steps steps.csv"));
+    let files = || std::fs::read_dir(desk.path("")).unwrap().map(|file| file.unwrap().file_name());
+    wait_for("a temporary file", || files().find(|name| name.to_string_lossy().starts_with('.')));
+    running.signal("INT");
+    assert_eq!(running.finish().status, Some(130));
+    assert_eq!(files().count(), ["long.csv", "stdout", "stderr"].len());
+}
+
+#[test]
+fn json_past_the_row_limit_is_refused_without_holding_every_run() {
+    let desk = Desk::new();
+    let run = format!(r#"{{"CaptureData":{{"MsBetweenPresents":[{}1]}}}},"#, "1,".repeat(999_999));
+    desk.write("run", run);
+    let script = r#"ulimit -v 1000000; { echo '{"Runs":['; while cat run; do :; done; } | $JUDDER analyze -"#;
+    shell(&desk, script).assert_fails(1, "20 million rows");
 }

@@ -72,3 +72,22 @@ fn a_bad_model_is_named_before_any_window_opens_and_is_never_overwritten() {
         desk.run(arguments).assert_fails(1, cause);
     }
 }
+
+#[test]
+fn a_skinned_mesh_is_not_moved_by_its_own_node() {
+    let desk = Desk::new();
+    desk.write(
+        "a.bin",
+        [0.0f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 3.0, 0.0].map(f32::to_le_bytes).concat(),
+    );
+    let shown = |node: &str| {
+        let json = r#"{"asset":{"version":"2.0"},"buffers":[{"uri":"a.bin","byteLength":36}],
+            "bufferViews":[{"buffer":0,"byteLength":36}],"nodes":[{"mesh":0 NODE}],
+            "accessors":[{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3"}],
+            "meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}]}"#;
+        desk.write("a.gltf", json.replace("NODE", node));
+        picture(&desk, "a.gltf")
+    };
+    assert!(shown(r#","skin":0,"rotation":[0,0,0.7,0.7]"#) == shown(""));
+    assert!(shown(r#","rotation":[0,0,0.7,0.7]"#) != shown(""));
+}

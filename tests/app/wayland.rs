@@ -48,3 +48,15 @@ fn size_is_in_pixels_at_any_scale() {
     let shot = Picture::read(&desk, "shot.png");
     assert_eq!((shot.width, shot.height), (200, 150));
 }
+
+#[test]
+fn a_killed_compositor_is_one_error() {
+    let desk = Desk::new();
+    let script = "$JUDDER --vsync off --size 200x150 & drawing; swaymsg exit 2>/dev/null; wait $!";
+    let outcome = on_vsync_display(&desk, script);
+    assert_eq!(outcome.status, Some(1));
+    assert!(
+        outcome.stderr.lines().count() < 5 && outcome.stderr.contains("error: "),
+        "{outcome:?}"
+    );
+}

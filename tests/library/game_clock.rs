@@ -82,7 +82,10 @@ fn at_ten_times_the_speed_no_fixed_step_is_lost() {
     let mut clock = capped_at_40();
     clock.set_cap(Some(25.0));
     clock.set_scale(10.0);
-    assert_eq!((play(&mut clock, 250), clock.elapsed(), clock.dropped()), (10_000, ms(100_000), ms(0)));
+    assert_eq!(
+        (play(&mut clock, 250), clock.elapsed(), clock.dropped()),
+        (10_000, ms(100_000), ms(0))
+    );
 }
 
 #[test]
@@ -123,7 +126,8 @@ fn the_longest_step_and_smoothing_can_be_set_and_read_back() {
         clock.tick(ms(now));
         clock.step().as_millis()
     };
-    let steps = [(0, 50), (16, 50), (33, 50), (133, 50), (933, 1000)].map(|(now, max)| step_at(now, max));
+    let steps =
+        [(0, 50), (16, 50), (33, 50), (133, 50), (933, 1000)].map(|(now, max)| step_at(now, max));
     assert_eq!(steps, [0, 16, 17, 50, 800]);
 }
 

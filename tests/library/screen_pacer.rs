@@ -236,7 +236,9 @@ fn motion_is_exact_and_keeps_real_time_with_any_cap_vsync_or_claim() {
 fn a_plan_tells_when_its_frame_will_be_shown() {
     for display in [FIXED, VARIABLE] {
         let run = play(Case { length: 20e3, cap: Some(0.81), ..display });
-        let wrong = |frame: &&Frame| frame.plan.show_at().is_none_or(|at| (ms(at) - frame.shown).abs() > 0.1);
+        let wrong = |frame: &&Frame| {
+            frame.plan.show_at().is_none_or(|at| (ms(at) - frame.shown).abs() > 0.1)
+        };
         assert!(run.shown[50..].iter().filter(wrong).count() <= 4);
         assert_eq!(run.shown[0].plan.show_at(), None);
     }

@@ -18,7 +18,7 @@ pub struct AnalyzeOptions {
     pub files: Vec<PathBuf>,
     #[command(flatten)]
     pub reading: Choice,
-    /// Print every strategy's scores too
+    /// Score each delta-time strategy on these frames, and say which suits them
     #[arg(long)]
     pub strategies: bool,
     /// Leave the first seconds out of the figures

@@ -5,7 +5,7 @@ use crate::analysis::measure::{log::Analysis, simulated::SCENARIOS};
 use crate::analysis::report::analyze::{AnalyzeReport, LogReport};
 use crate::analysis::report::{self, simulate::SimulateReport};
 use crate::cli::{AnalyzeOptions, SimulateOptions};
-use crate::{console, save};
+use crate::{console, save, stop};
 use anyhow::{Context, Result, ensure};
 use std::path::Path;
 
@@ -14,6 +14,7 @@ const LONG_WORK: usize = 2_000_000;
 
 pub fn run(options: &AnalyzeOptions) -> Result<()> {
     save::check(&[(&options.steps, save::STEPS), (&options.plot, save::PLOT)], &options.files)?;
+    stop::catch_signals(save::abandon_and_exit);
     let (mut logs, mut summaries) = (Vec::new(), Vec::new());
     for path in &options.files {
         match analyze(path, options) {
@@ -42,11 +43,6 @@ fn analyze(path: &Path, options: &AnalyzeOptions) -> Result<LogReport> {
         ensure!(!sampled, "{file} has no steps to write: {SAMPLED_ADVICE}");
         save::create(steps, |sink| logs::write::steps(sink, &trace.frames))?;
     }
-    if sampled {
-        console::warn(format_args!(
-            "{file}: these figures are rough, and times add up only the samples, as {SAMPLED_ADVICE}"
-        ));
-    }
     if analysis.figures.screen.is_some_and(|screen| !screen.adds_up) {
         console::warn(format_args!(
             "{file}: the display intervals do not add up to the frames' time, so errors on screen are doubtful"
@@ -59,6 +55,7 @@ fn analyze(path: &Path, options: &AnalyzeOptions) -> Result<LogReport> {
 
 pub fn simulate(options: &SimulateOptions) -> Result<()> {
     save::check(&[(&options.plot, save::PLOT)], [])?;
+    stop::catch_signals(save::abandon_and_exit);
     let chosen = if options.scenarios.is_empty() { &SCENARIOS[..] } else { &options.scenarios };
     let scenarios = chosen.iter().map(|scenario| scenario.run(options.seed)).collect();
     let report = SimulateReport { simulated: true, seed: options.seed, scenarios };

@@ -106,7 +106,8 @@ impl Demo {
         lock(&self.shared).picture = screenshot.as_ref().map(|_| self.canvas.picture.clone());
         let (records, recorder) = recorder::start(recording, self.shared.clone())?;
         self.records = Some(records);
-        stop::catch_signals();
+        // Opening the display or the log can block, and until now a plain signal could end that.
+        stop::catch_signals(stop::request);
         let worked = self.fill_swap_queue().and_then(|()| work(self));
         lock(&self.shared).status.ran_to_its_end = worked.is_ok() && !self.should_stop();
         self.await_last_feedback();

@@ -165,7 +165,8 @@ struct Log {
 
 impl Log {
     fn create(path: &Path) -> Result<Self> {
-        let mut file = save::create(path, |file| file.write_all(write::HEADER.as_bytes()))?;
+        let mut file = save::start_log(path)?;
+        file.write_all(write::HEADER.as_bytes()).with_context(|| save::cannot_write(path))?;
         let ((chunks, queued), fault) =
             (mpsc::sync_channel::<Vec<u8>>(QUEUED_CHUNKS), save::cannot_write(path));
         let thread = thread::spawn(move || {

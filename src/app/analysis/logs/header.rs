@@ -9,10 +9,23 @@ use anyhow::{Result, bail, ensure};
 const DELIMITERS: [u8; 4] = *b",|\t;";
 /// The header, or the first number of a bare column, must be within this many lines.
 const MOST_LINES: u64 = 500;
+pub const NOT_TIMES: &str =
+    "this column holds frame rates, and judder needs frame times, such as milliseconds";
 pub const REMEDY: &str = "name the frame times and their unit, as in --column NAME --unit ms; a column with no name has its number";
 
 /// Above a bare column, these words and parts of words show it not to be milliseconds.
 const OTHER_UNITS: &str = "s sec secs second seconds us µs μs usec microseconds ns nanoseconds";
+/// The columns that are a log's own clock, and their units in milliseconds.
+const CLOCKS: [(&str, f64); 8] = [
+    ("elapsed", 1e-6),
+    ("timeinseconds", 1e3),
+    ("timeinms", 1.0),
+    ("cpustarttime", 1.0),
+    ("cpustarttimeinms", 1.0),
+    ("cpustartqpctime", 1.0),
+    ("times", 1e3),
+    ("timesec", 1e3),
+];
 const RATES: [&str; 3] = ["fps", "hz", "rate"];
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -21,6 +34,7 @@ pub enum Unit {
     Ms,
     #[value(alias = "µs")]
     Us,
+    Ns,
     S,
 }
 
@@ -29,6 +43,7 @@ impl Unit {
         match self {
             Self::Ms => 1.0,
             Self::Us => 1e-3,
+            Self::Ns => 1e-6,
             Self::S => 1e3,
         }
     }
@@ -49,6 +64,7 @@ pub struct Choice {
     pub unit: Option<Unit>,
 }
 
+#[derive(Default)]
 pub struct Header {
     pub format: Format,
     pub delimiter: u8,
@@ -56,11 +72,15 @@ pub struct Header {
     pub length: usize,
     pub lines: u64,
     /// In lower case, with only their letters and digits.
-    names: Vec<String>,
+    pub names: Vec<String>,
     /// The column of frame times, its name as written, and the unit if the user gave one.
     pub time: usize,
     pub title: String,
     pub unit: Option<Unit>,
+    /// Whether that column is known to be the time from frame to frame, and not some part of it.
+    pub is_frame_time: bool,
+    /// The column of the log's clock, and its unit in milliseconds.
+    pub clock: Option<(usize, f64)>,
 }
 
 impl Header {
@@ -100,7 +120,8 @@ impl Header {
                         .unwrap_or(header));
                 }
                 // A title can look like a header, but has fewer columns. Of equals, the first wins.
-                if best.as_ref().is_none_or(|best| header.width() > best.width()) {
+                let rank = |it: &Self| (it.format != Format::Csv, it.width());
+                if best.as_ref().is_none_or(|best| rank(&header) > rank(best)) {
                     best = Some(header);
                 }
             }
@@ -122,7 +143,7 @@ impl Header {
         ensure!(!head.iter().all(|byte| b" \t\r\n,;".contains(byte)), "the file is empty");
         ensure!(!head.contains(&0), "this is a binary file, not a log; export the capture as CSV");
         let letters = plain_name(head);
-        if letters.contains("averagefps") && letters.contains("1minfps") {
+        if ["averagefps", "avgfps", "timemsminmaxavg"].iter().any(|it| letters.contains(it)) {
             return Err(IsSummary.into());
         }
         if let Some(name) = &choice.column {
@@ -134,41 +155,59 @@ impl Header {
         check_title(title, row, choice)?;
         let delimiter = if row.trim_ascii().ends_with(b",") { b',' } else { b';' };
         let (names, title) = (vec![String::new()], "number 1".into());
-        Ok(Self {
-            format: Format::Column,
-            delimiter,
-            length,
-            lines,
-            names,
-            time: 0,
-            title,
-            unit: choice.unit,
-        })
+        let (format, unit) = (Format::Column, choice.unit);
+        Ok(Self { format, delimiter, length, lines, names, title, unit, ..Self::default() })
     }
 
     fn of(line: &[u8], delimiter: u8, choice: &Choice) -> Option<Self> {
-        if line.starts_with(b"//") {
+        let cells = split(line, delimiter);
+        let names: Vec<String> = cells.iter().map(plain_name).collect();
+        // Unreal's FPS chart has a table of percentiles, under the same names, above its frames.
+        if line.starts_with(b"//") || names.first()? == "percentile" {
             return None;
         }
-        // Column names hold no delimiters, so quotes need no parsing: they go with the punctuation.
-        let cells = || line.split(|&byte| byte == delimiter);
-        let names: Vec<String> = cells().map(plain_name).collect();
-        let (format, time) = match &choice.column {
-            None => recognise(&names)?,
+        let written = |column| {
+            Some(String::from_utf8_lossy(cells.get(column)?).trim().trim_matches('"').to_owned())
+        };
+        let known = recognise(&names);
+        let time = match &choice.column {
+            None => known?.1,
             Some(wanted) => match wanted.parse::<usize>() {
-                Ok(number) => (Format::Csv, number.checked_sub(1)?),
-                Err(_) => {
-                    (Format::Csv, names.iter().position(|it| *it == plain_name(wanted.as_bytes()))?)
-                }
+                Ok(number) => number.checked_sub(1)?,
+                // An exact name wins over one that differs only in case or punctuation.
+                Err(_) => (0..names.len())
+                    .filter(|&column| names[column] == plain_name(wanted.as_bytes()))
+                    .min_by_key(|&column| {
+                        written(column).map(|it| (it != *wanted, !it.eq_ignore_ascii_case(wanted)))
+                    })?,
             },
         };
-        let title = String::from_utf8_lossy(cells().nth(time)?).trim().trim_matches('"').to_owned();
-        let title = if names[time] == "cpubusy" && choice.column.is_none() {
-            title + " + CPUWait"
-        } else {
-            title
-        };
-        Some(Self { format, delimiter, length: 0, lines: 0, names, time, title, unit: choice.unit })
+        let (mut title, is_part) = (written(time)?, names[time] == "cpubusy");
+        if is_part && choice.column.is_none() {
+            title += " + CPUWait";
+        }
+        let is_frame_time =
+            known.is_some_and(|it| it.1 == time) && !(is_part && choice.column.is_some());
+        let format = known
+            .map(|it| it.0)
+            .filter(|&it| is_frame_time || it != Format::Fraps)
+            .unwrap_or_default();
+        let column = |name: &str| names.iter().position(|it| it == name);
+        let clock = CLOCKS
+            .iter()
+            .find_map(|&(name, ms)| Some((column(name)?, ms)))
+            .filter(|_| is_frame_time);
+        Some(Self {
+            format,
+            delimiter,
+            names,
+            time,
+            title,
+            unit: choice.unit,
+            is_frame_time,
+            clock,
+            ..Self::default()
+        })
     }
 
     pub fn width(&self) -> usize {
@@ -186,13 +225,26 @@ pub struct IsSummary;
 
 impl std::fmt::Display for IsSummary {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str("this is MangoHud's summary, which holds no frames")
+        f.write_str("this is a tool's summary, which holds no frames")
     }
 }
 
 impl std::error::Error for IsSummary {}
 
-fn plain_name(cell: &[u8]) -> String {
+/// The cells of one line.
+pub fn split(line: &[u8], delimiter: u8) -> csv::ByteRecord {
+    let mut reader = csv::ReaderBuilder::new();
+    let mut reader = reader.has_headers(false).delimiter(delimiter).from_reader(line);
+    reader.byte_records().next().and_then(Result::ok).unwrap_or_default()
+}
+
+/// Whether a column's name says that it holds frames a second.
+pub fn is_a_rate(name: &str) -> bool {
+    let name = plain_name(name.as_bytes());
+    RATES.iter().any(|rate| name.ends_with(rate)) && !name.contains("time") && !name.contains("ms")
+}
+
+pub fn plain_name(cell: &[u8]) -> String {
     String::from_utf8_lossy(cell).to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
 }
 
@@ -229,6 +281,7 @@ fn check_title(title: &[u8], first_row: &[u8], choice: &Choice) -> Result<()> {
         !counted
             && (is_time || RATES.iter().any(|rate| word.starts_with(rate) || word.ends_with(rate)))
     };
+    ensure!(words.len() > 2 || !is_a_rate(&title) || title.contains(char::is_numeric), NOT_TIMES);
     let says_ms = matches!(words.last(), Some(&("ms" | "milliseconds")));
     ensure!(
         choice.unit.is_some() || says_ms || !(0..words.len()).any(is_unit),

@@ -1,6 +1,7 @@
 //! Frame logs: reading anyone's, and writing ours. `docs/logs.md` describes the formats.
 
 mod capframex;
+mod clock;
 mod header;
 mod mangohud;
 mod number;
@@ -8,13 +9,14 @@ mod plain;
 mod presentmon;
 mod presents;
 mod rows;
+mod system;
 #[cfg(test)]
 mod tests;
 mod trace;
 pub mod write;
 
+pub use clock::SAMPLED_ADVICE;
 pub use header::{Choice, IsSummary};
-pub use mangohud::SAMPLED_ADVICE;
 pub use trace::{Format, Source, Trace};
 
 use crate::console;
@@ -74,6 +76,7 @@ fn read(input: impl Read, choice: &Choice, progress: &dyn Fn(u64)) -> Result<Tra
             Format::MangoHud => mangohud::read(&mut rows)?,
             _ => plain::read(&mut rows)?,
         };
+        trace.source.system = system::describe(&rows.facts);
         (trace.source.format, trace.source.column) = (rows.header.format, rows.header.title);
         Trace { warnings: rows.warnings, ..trace }
     };
@@ -86,6 +89,7 @@ fn read(input: impl Read, choice: &Choice, progress: &dyn Fn(u64)) -> Result<Tra
         );
     }
     ensure!(!trace.frames.is_empty(), "the log has a header but no frames");
+    clock::check(&mut trace, choice.unit.is_some())?;
     if let Some((count, first)) = &trace.bad_display_times {
         trace.warnings.push(format!("{first}; frames not scored for such a fault: {count}"));
     }

@@ -10,8 +10,8 @@ use std::time::Duration;
 
 /// The median of a bare column must be within this, or it is more likely seconds or microseconds.
 const BELIEVABLE_MS: std::ops::Range<f64> = 0.11..2000.0;
-/// This many times that only ever rise are a clock's readings, not frame times.
-const RISING: usize = 6;
+/// Numbers that rise this many times and never fall are a clock's readings, not frame times.
+const RISING: usize = 5;
 
 pub fn read(rows: &mut Rows) -> Result<Trace> {
     let (mut trace, format) = (Trace::default(), rows.header.format);
@@ -52,46 +52,52 @@ pub fn read(rows: &mut Rows) -> Result<Trace> {
             None => Shown::Unknown,
         };
         trace.push(frame, fate);
+        trace.clock.extend(rows.clock());
     }
     if format == Format::Fraps {
         ensure!(
-            rise(&trace.frames),
-            "the times do not count up from the start, as FRAPS's do; {REMEDY}"
+            trace.frames.is_sorted(),
+            "the times do not count up from the start, as FRAPS's do; if they are frame times, head their column frame_ms"
         );
         let frames = trace.frames.windows(2).map(|pair| pair[1] - pair[0]).collect();
         return Ok(Trace { frames, ..Trace::default() });
     }
-    ensure!(
-        trace.frames.len() < RISING || !rise(&trace.frames) || !is_unnamed(rows),
-        "the numbers only ever rise, so they are a clock's readings or two columns, not frame times; {REMEDY}"
-    );
-    if format == Format::Column && !trace.frames.is_empty() {
-        check_bare_column(rows, &trace.frames)?;
+    if !rows.header.is_frame_time && !trace.frames.is_empty() {
+        check_unknown_column(rows, &trace.frames)?;
     }
     Ok(trace)
 }
 
-fn is_unnamed(rows: &Rows) -> bool {
-    rows.header.format == Format::Column && rows.header.unit.is_none()
-}
-
-fn rise(times: &[Duration]) -> bool {
-    times.is_sorted_by(|earlier, later| earlier < later)
-}
-
-fn check_bare_column(rows: &mut Rows, frames: &[Duration]) -> Result<()> {
+/// Fails if the numbers look like anything but frame times.
+fn check_unknown_column(rows: &mut Rows, frames: &[Duration]) -> Result<()> {
+    let (bare, comma) = (rows.header.format == Format::Column, rows.decimal_mark == Some(','));
     let counts_up =
         frames.len() > 2 && frames.is_sorted_by(|a, b| a.as_millis() + 1 == b.as_millis());
     ensure!(
-        !(rows.decimal_mark == Some(',') && counts_up),
+        !(bare && comma && counts_up),
         "these could be decimal commas or two columns; {REMEDY}"
     );
-    let median = millis(*frames.to_vec().select_nth_unstable(frames.len().saturating_sub(1) / 2).1);
+    let rises = frames.windows(2).filter(|pair| pair[0] < pair[1]).count();
     ensure!(
-        !is_unnamed(rows) || median == 0.0 || BELIEVABLE_MS.contains(&median),
-        "a usual frame of {median} is hard to believe as milliseconds; {REMEDY}"
+        !frames.is_sorted() || rises < RISING.max(frames.len() / 2),
+        "the numbers only ever rise, so they are a clock's readings or two columns; judder needs each frame's own time"
     );
-    if rows.header.lines > 0 {
+    let median = millis(*frames.to_vec().select_nth_unstable((frames.len() - 1) / 2).1);
+    let believable = median == 0.0 || BELIEVABLE_MS.contains(&median);
+    match rows.header.unit {
+        None => ensure!(
+            believable,
+            "a usual frame of {median} is hard to believe as milliseconds; {REMEDY}"
+        ),
+        Some(unit) => ensure!(
+            believable
+                || unit.in_ms() >= 1.0
+                || !BELIEVABLE_MS.contains(&(1e3 * median))
+                || rows.decimal_mark.is_none(),
+            "a usual frame of {median} ms is hard to believe; save the numbers without thousands separators"
+        ),
+    }
+    if bare && rows.header.lines > 0 {
         let first = rows.header.lines + 1;
         rows.warnings.push(format!(
             "the numbers start on line {first}; what is above them was taken as a title"

@@ -1,6 +1,6 @@
 //! Every generation of PresentMon's CSV. One file mixes the frames of several swap chains.
 
-use super::presents::{Present, Presents};
+use super::presents::{GAMES_OWN, Present, Presents};
 use super::rows::Rows;
 use super::trace::Trace;
 use anyhow::{Result, anyhow, bail, ensure};
@@ -12,16 +12,14 @@ const COMPOSITOR: &[u8] = b"dwm.exe";
 const MAX_STREAMS: usize = 100_000;
 const MOST_NAMED: usize = 8;
 
-/// Any other `FrameType` is a kind of frame generation.
-const GAMES_OWN: [&str; 7] =
-    ["application", "", "na", "notset", "unspecified", "unknown", "repeated"];
-
 #[derive(Default)]
 struct Stream {
     /// Its application, process id and swap chain.
     cells: [Vec<u8>; 3],
     presents: Presents,
     rows: usize,
+    /// The generated frames since the game's last.
+    generated: f64,
     /// How long the last frame that was shown stayed there.
     last_stay: Option<Duration>,
     /// A bad row matters only in the stream that is chosen.
@@ -31,7 +29,9 @@ struct Stream {
 pub fn read(rows: &mut Rows, process: Option<&str>) -> Result<Trace> {
     let column = |name| rows.header.column(name);
     let identity = ["application", "processid", "swapchainaddress"].map(column);
-    let wait = column("cpuwait").filter(|_| column("cpubusy") == Some(rows.header.time));
+    let wait = column("cpuwait")
+        .filter(|_| rows.header.is_frame_time && column("cpubusy") == Some(rows.header.time));
+    let multiplier = column("framegenmultiplier");
     let [app_start, dropped, kind] = ["msbetweenappstart", "dropped", "frametype"].map(column);
     let (since_last, stayed_for) = (column("msbetweendisplaychange"), column("displayedtime"));
     let [busy, in_present, until_displayed, whole_latency] =
@@ -43,14 +43,17 @@ pub fn read(rows: &mut Rows, process: Option<&str>) -> Result<Trace> {
         let cells = identity.map(|column| column.map_or(&[][..], |column| rows.cell(column)));
         // Most rows are of the same stream as the row before, and need no look-up.
         if streams.get(current).is_none_or(|stream: &Stream| !stream.cells.iter().eq(cells)) {
-            let key = cells.map(<[u8]>::to_ascii_lowercase);
+            let (written, key) = (cells.map(Vec::from), cells.map(<[u8]>::to_ascii_lowercase));
             current = *indices.entry(key).or_insert(streams.len());
+            if streams.is_empty() {
+                rows.take_facts_from_row();
+            }
             if current == streams.len() {
                 ensure!(
                     current < MAX_STREAMS,
                     "the file is over the limit of {MAX_STREAMS} swap chains"
                 );
-                streams.push(Stream { cells: cells.map(Vec::from), ..Stream::default() });
+                streams.push(Stream { cells: written, ..Stream::default() });
             }
         }
         if let Some((index, line)) = short_row.take() {
@@ -63,7 +66,10 @@ pub fn read(rows: &mut Rows, process: Option<&str>) -> Result<Trace> {
         }
         let stream = &mut streams[current];
         stream.rows += 1;
-        let generated = kind.is_some() && !rows.says(kind, &GAMES_OWN);
+        // FrameView marks no frame as generated, but says how many are shown for each of the game's.
+        let generated = kind.is_some() && !rows.says(kind, &GAMES_OWN)
+            || rows.number(multiplier).is_some_and(|shown| stream.generated + 1.0 < shown);
+        stream.generated = if generated { stream.generated + 1.0 } else { 0.0 };
         let time = rows.time(rows.header.time, "frame time").and_then(|time| {
             Ok(time + wait.map_or(Ok(Duration::ZERO), |wait| rows.time(wait, "CPU wait"))?)
         });
@@ -94,6 +100,7 @@ pub fn read(rows: &mut Rows, process: Option<&str>) -> Result<Trace> {
             stream.last_stay = stay;
         }
         stream.presents.add(Present {
+            clock_ms: rows.clock(),
             time,
             start_to_start: app_start.and_then(|it| rows.optional_time(it, "frame time").ok()?),
             generated,

@@ -6,7 +6,12 @@ use crate::units::millis;
 use anyhow::Result;
 use std::time::Duration;
 
+/// Any other `FrameType` is a kind of frame generation.
+pub const GAMES_OWN: [&str; 7] =
+    ["application", "", "na", "notset", "unspecified", "unknown", "repeated"];
+
 pub struct Present {
+    pub clock_ms: Option<f64>,
     /// Since the present before, and from this frame's start to the next frame's.
     pub time: Duration,
     pub start_to_start: Option<Duration>,
@@ -74,6 +79,7 @@ impl Presents {
             }
         };
         trace.push(frame, shown);
+        trace.clock.extend(present.clock_ms);
         trace.measured.push(self.next_measured.unwrap_or(frame));
         self.next_measured = Some(present.start_to_start.unwrap_or(frame));
     }

@@ -1,7 +1,8 @@
 //! A log's rows, one at a time and in bounded memory, with their line numbers.
 
-use super::header::{Choice, Header};
+use super::header::{self, Choice, Header, plain_name};
 use super::number;
+use super::system::{self, Fact};
 use super::trace::Format;
 use crate::frames::Strategy;
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -50,6 +51,7 @@ impl Read for Guard<'_> {
 pub struct Rows<'a> {
     pub header: Header,
     pub warnings: Vec<String>,
+    pub facts: Vec<Fact>,
     reader: csv::Reader<Guard<'a>>,
     row: ByteRecord,
     pub line: u64,
@@ -75,6 +77,8 @@ impl<'a> Rows<'a> {
             head.len() as u64 == HEAD_BYTES && !head.contains(&newline) && !head.contains(&0);
         ensure!(!endless, "line 1 is over the limit of {} KiB for a header", HEAD_BYTES >> 10);
         let header = Header::find(&head, newline, choice)?;
+        ensure!(!header::is_a_rate(&header.title), header::NOT_TIMES);
+        let facts = system::above_header(&head[..header.length], newline, header.delimiter);
         let input = Box::new(Cursor::new(head.split_off(header.length)).chain(text));
         let reader = csv::ReaderBuilder::new()
             .has_headers(false)
@@ -85,6 +89,7 @@ impl<'a> Rows<'a> {
             .from_reader(Guard { input, row_bytes: 0, ended: false });
         Ok(Self {
             warnings: Vec::new(),
+            facts,
             reader,
             row: ByteRecord::new(),
             line: header.lines,
@@ -109,13 +114,6 @@ impl<'a> Rows<'a> {
         {
             let newlines = self.row.as_slice().iter().filter(|&&byte| byte == b'\n').count() as u64;
             bail!("line {}: a quote is left open", line - newlines);
-        }
-        // Unreal ends with its header again, and a row of metadata.
-        if self.header.format == Format::Unreal
-            && (self.says(Some(self.header.time), &["frametime"])
-                || self.cell(0).starts_with(b"[") && self.cell(0).ends_with(b"]"))
-        {
-            return Ok(false);
         }
         // In PresentMon's log a short row may be another program's.
         let lacks_time = self.lacks_time() && self.header.format != Format::PresentMon;
@@ -195,10 +193,51 @@ impl<'a> Rows<'a> {
             }
             let text = self.row.as_slice().trim_ascii_start();
             // `#N/A` is a spreadsheet's error, and so is no comment.
-            if !(text.is_empty() || text.starts_with(b"//") || text.starts_with(b"# ")) {
+            if !(text.is_empty()
+                || text.starts_with(b"//")
+                || text.starts_with(b"# ")
+                || self.skip_unreal_extras()?)
+            {
                 return Ok(true);
             }
         }
+    }
+
+    /// Unreal ends each capture with its header again, and a row of `[name],value` pairs. An event
+    /// in an ordinary row can be in brackets too.
+    fn skip_unreal_extras(&mut self) -> Result<bool> {
+        if self.header.format != Format::Unreal {
+            return Ok(false);
+        }
+        if self.says(Some(0), &[&self.header.names[0]]) {
+            let name = &self.header.names[self.header.time];
+            let time = self.row.iter().position(|cell| plain_name(cell) == *name);
+            self.header.time = time.with_context(|| {
+                format!("line {}: the next capture lacks the column", self.line)
+            })?;
+            self.header.names = self.row.iter().map(plain_name).collect();
+            return Ok(true);
+        }
+        let bracketed = |column| self.cell(column).starts_with(b"[");
+        let is_metadata = self.says(Some(0), &["[HasHeaderRowAtEnd]"])
+            || bracketed(0) && (bracketed(2) || self.number(Some(1)).is_none());
+        if is_metadata {
+            let pairs = self.row.iter().step_by(2).zip(self.row.iter().skip(1).step_by(2));
+            self.facts = pairs.map(|(name, value)| system::fact(name, value)).collect();
+        }
+        Ok(is_metadata)
+    }
+
+    /// FrameView and OCAT name the machine in columns of their own.
+    pub fn take_facts_from_row(&mut self) {
+        let cells = self.header.names.iter().zip(&self.row);
+        self.facts.extend(cells.map(|(name, value)| system::fact(name.as_bytes(), value)));
+    }
+
+    /// This row's reading of the log's own clock, in milliseconds.
+    pub fn clock(&self) -> Option<f64> {
+        let (column, unit_ms) = self.header.clock?;
+        Some(self.number(Some(column))? * unit_ms)
     }
 
     /// Empty if the row ends before `column`.

@@ -129,11 +129,13 @@ fn what_could_be_misread_is_refused() {
         ("frame time (s)\n0.016\n", "milliseconds"),
         ("1,16\n2,17\n3,16\n", "two columns"),
         ("frame_ms,note\n16,a\n16,\"oops\n17,b\n18,c\n", "line 3: a quote is left open"),
-        ("framerate\n144\n", "--column NAME --unit"),
+        ("framerate\n144\n", "holds frame rates"),
         ("frames per second, measured\n144\n", "milliseconds"),
         ("delta\n0.016\n0.017\n", "hard to believe"),
         ("16667\n16660\n", "hard to believe"),
         ("Time (ms)\n0\n17\n33\n50\n67\n83\n", "only ever rise"),
+        ("Duration,Total Frames,Average FPS\n1.2,60,50\n", "summary"),
+        ("Application,Avg FPS,Time (ms)\ng,50,1200\n", "summary"),
         ("0,17\n17,17\n34,17\n51,17\n68,17\n85,17\n", "two columns"),
         ("frame,time_ms\n1,17\n2,16\n", "do not count up"),
         ("fps,frametime\n60,1.6\n", "the unit of frametime"),
@@ -205,7 +207,14 @@ fn a_sampled_mangohud_log_is_noticed_despite_its_absurd_first_frame() {
     let trace =
         read("fps,frametime,elapsed\n0.001,1000000000,2e8\n500,2000,3e8\n250,4000,4e8\n").unwrap();
     assert!(trace.source.sampled);
-    assert_eq!(trace.frames, [2, 4].map(Duration::from_millis));
+    assert_eq!(
+        trace.frames,
+        [[2; 50].as_slice(), &[4; 25]]
+            .concat()
+            .into_iter()
+            .map(Duration::from_millis)
+            .collect::<Vec<_>>()
+    );
 }
 
 proptest! {
@@ -300,7 +309,7 @@ fn generated_frames_are_shown_but_are_not_the_games() {
         );
     }
     let (_, unlabelled) = analysed("MsBetweenPresents,MsBetweenDisplayChange", "15.7,8\n0.3,8\n");
-    assert!(unlabelled.advice.starts_with("The screen was even") && unlabelled.best.is_none());
+    assert!(unlabelled.findings[1].contains("in bursts") && unlabelled.best.is_none());
     let (_, stalled) = analysed(
         "MsBetweenPresents,MsBetweenDisplayChange",
         &("15.7,8\n0.3,8\n".repeat(100) + "200,200\n"),
@@ -332,4 +341,140 @@ fn start_up_frames_do_not_decide_the_advice() {
     let (_, analysis) =
         analysed("frame_ms,display_ms\n50,4\n1.3,30", &"4.1,4\n3.9,4\n4,4\n".repeat(5));
     assert_eq!(analysis.best, Some(crate::frames::Strategy::Steady));
+}
+
+fn rows(count: u32, row: impl Fn(f64) -> String) -> String {
+    (1..=count).map(|number| row(number.into()) + "\n").collect()
+}
+
+/// Its frames, seconds and average FPS, rounded to a hundredth.
+#[track_caller]
+fn headline(trace: &Trace) -> (u64, f64, f64) {
+    let figures = Analysis::of(trace, Duration::ZERO).unwrap().figures;
+    let round = |number: f64| (number * 100.0).round() / 100.0;
+    (figures.frames, round(figures.seconds), round(figures.fps.average))
+}
+
+fn read_column(log: &str, column: &str, unit: Unit) -> Result<Trace> {
+    let choice = Choice { process: None, column: Some(column.into()), unit: Some(unit) };
+    super::read(log.as_bytes(), &choice, &|_| {})
+}
+
+#[test]
+fn frames_are_made_to_add_up_to_the_logs_own_clock() {
+    let mangohud = |rows: String| read(format!("fps,frametime,elapsed\n{rows}")).unwrap();
+    let uptime =
+        mangohud(rows(120, |n| format!("40,{},{}", if n == 30.0 { 9e6 } else { 25.0 }, n * 25e6)));
+    assert_eq!((headline(&uptime), uptime.warnings.len()), ((120, 3.0, 40.0), 1));
+
+    let sampled = mangohud(rows(60, |n| {
+        format!("{},{}", if n <= 30.0 { "200,5" } else { "50,20" }, n * 1e8)
+    }));
+    assert_eq!(headline(&sampled), (750, 6.0, 125.0));
+    assert_eq!(Analysis::of(&sampled, Duration::ZERO).unwrap().hitch_count, 0);
+
+    let paused =
+        mangohud(rows(100, |n| format!("50,20,{}", n * 2e7 + if n > 50.0 { 6e10 } else { 0.0 })));
+    assert!(
+        headline(&paused) == (100, 2.0, 50.0) && paused.warnings[0].contains("missing for 60.0 s")
+    );
+
+    let real_stall = mangohud("50,20,2e7\n50,20,4e7\n0.5,2000,204e7\n50,20,206e7\n".into());
+    assert!(headline(&real_stall).1 == 2.06 && real_stall.warnings.is_empty());
+
+    let header = "Application,TimeInSeconds,MsBetweenPresents,MsBetweenDisplayChange\n";
+    let shown_only =
+        read(header.to_owned() + &rows(60, |n| format!("g,{},5,20", n * 0.02))).unwrap();
+    let screen = Analysis::of(&shown_only, Duration::ZERO).unwrap().figures.screen.unwrap();
+    assert_eq!((headline(&shown_only), screen.shown_fps.round()), ((240, 1.2, 200.0), 50.0));
+    assert!(shown_only.warnings[0].contains("rows are missing"));
+
+    let clock_in_ms =
+        read(header.to_owned() + &rows(60, |n| format!("g,{},20,20", n * 20.0))).unwrap();
+    assert!(headline(&clock_in_ms) == (60, 1.2, 50.0) && clock_in_ms.warnings.is_empty());
+}
+
+#[test]
+fn generated_frames_are_found_by_a_multiplier_a_json_type_or_their_bursts() {
+    let burst = "17.3,6.3,3\n0.5,5.5,3\n0.2,6.2,3\n";
+    let (trace, analysis) =
+        analysed("MsBetweenPresents,MsBetweenDisplayChange,Frame Gen Multiplier", burst);
+    assert_eq!((headline(&trace), analysis.hitch_count), ((60, 1.08, 55.56), 0));
+    assert!((analysis.figures.screen.unwrap().shown_fps - 166.67).abs() < 0.01);
+    assert_eq!(analysed("MsBetweenPresents,MsBetweenDisplayChange,Other", burst).1.hitch_count, 0);
+
+    let [times, types] =
+        ["15.5,0.5", r#""Intel XeSS-FG","Application""#].map(|it| [it; 60].join(","));
+    let trace = read(format!(
+        r#"{{"Runs":[{{"CaptureData":{{"MsBetweenPresents":[{times}],"FrameType":[{types}]}}}}]}}"#
+    ));
+    let trace = trace.unwrap();
+    assert_eq!((headline(&trace).2, trace.source.generated_frames), (62.5, 60));
+}
+
+#[test]
+fn a_named_column_is_the_exact_one_keeps_its_formats_handling_and_is_never_misread() {
+    assert_eq!(frames_ms("\"scene, level\",frame_ms,gpu_ms\na,16.5,5\n"), [16.5]);
+    let unreal = "EVENTS,FrameTime,GPUTime\n,16,9\n,16,9\nEVENTS,FrameTime,GPUTime\n[HasHeaderRowAtEnd],1,[platform],Windows\n";
+    for (log, column, unit, fps) in [
+        ("dt (%),dt\n99,20\n99,20\n", "dt", Unit::Ms, 50.0),
+        (PRESENTMON, "MsBetweenPresents", Unit::Ms, 44.94),
+        (MANGOHUD, "frametime", Unit::Us, 44.94),
+        (unreal, "GPUTime", Unit::Ms, 111.11),
+        ("Frame Time (ns)\n20000000\n20000000\n", "1", Unit::Ns, 50.0),
+        ("Frame, Time (ms)\n0, 0\n1, 20\n2, 20\n3, 60\n", "2", Unit::Ms, 50.0),
+    ] {
+        assert_eq!(headline(&read_column(log, column, unit).unwrap()).2, fps, "{log}");
+    }
+    let readings = "frame,start_us\n".to_owned() + &rows(20, |n| format!("{n},{}", 1e6 + n * 2e4));
+    assert_refused(read_column(&readings, "start_us", Unit::Us), "only ever rise");
+    assert_refused(read_column("n,us\n0,\"16,667\"\n1,\"16,667\"\n", "us", Unit::Us), "thousands");
+    assert_refused(read_column(MANGOHUD, "frametime", Unit::Ms), "--unit is wrong");
+    assert_refused(read_column(MANGOHUD, "fps", Unit::Ms), "holds frame rates");
+}
+
+#[test]
+fn unreals_events_joined_captures_and_fps_chart_lose_no_frames() {
+    let capture = "EVENTS,FrameTime\n,16\n[LevelLoaded],17\nEVENTS,FrameTime\n[HasHeaderRowAtEnd],1,[cpu],Z80\n";
+    let second = "EVENTS,GPUTime,FrameTime\n,9,33\n";
+    assert_eq!(frames_ms(format!("{capture}{second}")), [16.0, 17.0, 33.0]);
+    assert_eq!(read(capture).unwrap().source.system, "CPU Z80");
+    assert_eq!(
+        frames_ms("Percentile,Frame (ms)\n50,21\nTime (sec),Frame (ms)\n0.00,20\n0.02,22\n"),
+        [20.0, 22.0]
+    );
+}
+
+#[test]
+fn the_logs_own_line_about_the_machine_is_kept() {
+    for (log, system) in [
+        (MANGOHUD, "OS Linux; CPU A CPU"),
+        ("//OS=Windows\n//GPU=A, B\nMsBetweenPresents\n16\n", "OS Windows; GPU A, B"),
+        ("Application,GPU,CPU,MsBetweenPresents\ng,A GPU,NA,16\n", "GPU A GPU"),
+        (
+            r#"{"Info":{"GPUDriverVersion":"1.2"},"Runs":[{"CaptureData":{"MsBetweenPresents":[16]}}]}"#,
+            "driver 1.2",
+        ),
+        (OURS, ""),
+    ] {
+        assert_eq!(read(log).unwrap().source.system, system);
+    }
+}
+
+#[test]
+fn a_slow_game_on_a_fast_monitor_has_its_repeats_counted() {
+    let (_, analysis) =
+        analysed("frame_ms,display_ms", "20.8333,20.8333\n25,25\n29.1667,29.1667\n");
+    let screen = analysis.figures.screen.unwrap();
+    assert_eq!((screen.refresh_hz.unwrap().round(), screen.repeated), (240.0, Some(900)));
+}
+
+#[test]
+fn drawing_far_more_than_the_screen_shows_is_said_first_with_a_cap() {
+    let (_, analysis) = analysed("frame_ms,display_ms", "4.1667,8.3333\n4.1667,\n");
+    assert!(analysis.findings[0].starts_with("It draws 240 FPS for a 120 Hz screen"));
+    assert!(
+        analysis.findings[0].contains("a cap of 120")
+            && analysis.findings[1].starts_with("It is smooth")
+    );
 }

@@ -31,6 +31,9 @@ pub struct Source {
     /// The name of the column of frame times.
     pub column: String,
     pub generated_frames: u64,
+    /// The log's own word on the machine, or empty.
+    #[serde(skip)]
+    pub system: String,
 }
 
 /// A list for each column, which is empty if the log lacks that column. A log can have millions of
@@ -40,6 +43,8 @@ pub struct Trace {
     pub source: Source,
     pub frames: Vec<Duration>,
     pub shown: Vec<Shown>,
+    /// The log's own clock, in milliseconds.
+    pub clock: Vec<f64>,
     /// What the game had measured as it made each frame. For the first that is not known.
     pub measured: Vec<Duration>,
     /// The generated frames that were shown since the game's frame before.

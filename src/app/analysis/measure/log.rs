@@ -1,6 +1,8 @@
 //! What a log says of its pacing, and of each strategy.
 
 use super::figures::{Figures, Stretch, Stretches};
+use super::findings;
+use super::hitches::{self, Hitch};
 use super::score::{Score, Scoreboard};
 use crate::analysis::logs::Trace;
 use crate::frames::{FrameTime, Purpose, Strategies, Strategy};
@@ -9,10 +11,7 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 use std::time::Duration;
 
-/// A hitch is a frame over this many times the median of those near it. The median of the whole
-/// log would make hitches of every frame of a slower stretch.
-const HITCH: f64 = 1.5;
-const NEAR_FRAMES: usize = 64;
+const IN_BURSTS: &str = "Frames were handed over in bursts, as with frame generation, so only their times on screen count.";
 const MOST_HITCHES: usize = 5;
 /// Fewer scored frames than this are too few to advise on.
 const FEW_FRAMES: u64 = 30;
@@ -24,10 +23,11 @@ const START_UP: Duration = Duration::from_secs(3);
 
 #[derive(Serialize)]
 pub struct Analysis {
+    pub findings: Vec<String>,
     #[serde(flatten)]
     pub figures: Figures,
     pub hitch_count: usize,
-    /// The worst few.
+    /// The worst few, worst first.
     pub hitches: Vec<Hitch>,
     pub stretches: Vec<Stretch>,
     pub reference: Reference,
@@ -51,14 +51,6 @@ pub enum Reference {
     Cpu,
 }
 
-#[derive(Serialize)]
-pub struct Hitch {
-    /// Counted from 1 at the start of the log.
-    pub frame: usize,
-    pub time_s: f64,
-    pub frame_ms: f64,
-}
-
 impl Analysis {
     /// Frames that start in the first `skip` are left out of the figures, but warm the strategies up.
     pub fn of(trace: &Trace, skip: Duration) -> Result<Self> {
@@ -72,25 +64,41 @@ impl Analysis {
         })?;
         let (stretches, board) = measure(trace, skipped);
         let (whole, stretches) = stretches.all();
-        let (mut hitch_count, mut hitches) = hitches(&trace.frames, skipped);
+        let (figures, sampled) = (whole.figures, trace.source.sampled);
+        let in_bursts = figures.screen.is_some_and(|screen| {
+            let quick =
+                trace.frames.iter().filter(|&&frame| millis(frame) < 500.0 / screen.shown_fps);
+            screen.even
+                && screen.dropped < figures.frames / 20
+                && quick.count() > trace.frames.len() / 3
+        });
         let settled =
             [Strategy::Clamped, Strategy::Ema, Strategy::Steady].map(|it| board.after_start_up(it));
         let (mut best, mut advice) = advise(settled);
         let (mut strategies, mut candidates) = (board.scores(&Strategy::ALL), settled.into());
-        if trace.source.sampled {
+        if sampled {
             (strategies, candidates, best) = Default::default();
             advice = "Strategies are not scored: the log holds only a sample of the frames.".into();
         }
-        if whole.figures.screen.is_some_and(|it| it.even && it.dropped == 0)
-            && in_bursts(&trace.frames[skipped..])
-        {
-            let shown = trace.shown.iter().map(|it| it.interval().unwrap_or_default());
-            (hitch_count, hitches) = self::hitches(&shown.collect::<Vec<_>>(), skipped);
-            (candidates, best) = Default::default();
-            advice = "The screen was even, but for any hitches. Presents came in bursts, as with frame generation, so their times say nothing of the game's steps.".into();
+        let mut hitches = Vec::new();
+        if in_bursts {
+            let shown: Vec<_> =
+                trace.shown.iter().map(|it| it.interval().unwrap_or_default()).collect();
+            hitches.extend(hitches::find(&shown));
+            (candidates, best, advice) = (Vec::new(), None, IN_BURSTS.into());
+        } else if !sampled {
+            hitches.extend(hitches::find(&trace.frames));
         }
+        hitches.retain(|hitch| hitch.frame > skipped);
+        let hitch_count = hitches.len();
+        hitches.sort_by(|a, b| b.frame_ms.total_cmp(&a.frame_ms));
+        hitches.truncate(MOST_HITCHES);
+        let mut findings = Vec::from_iter(findings::overdraw(&figures));
+        findings.push(smoothness(trace, skipped, &figures));
+        findings.extend(in_bursts.then(|| IN_BURSTS.into()));
         Ok(Self {
-            figures: whole.figures,
+            findings,
+            figures,
             hitch_count,
             hitches,
             stretches: if trace.pacings.is_empty() { Vec::new() } else { stretches },
@@ -130,37 +138,24 @@ fn measure(trace: &Trace, skipped: usize) -> (Stretches, Scoreboard) {
     (stretches, board)
 }
 
-fn hitches(frames: &[Duration], skipped: usize) -> (usize, Vec<Hitch>) {
-    // The last block overlaps the one before, so that a hitch at the very end is not its own median.
-    let block = |index: usize| {
-        let end = frames.len().min((index + 1) * NEAR_FRAMES);
-        &frames[end.saturating_sub(NEAR_FRAMES)..end]
-    };
-    let median = |block: &[Duration]| *block.to_vec().select_nth_unstable((block.len() - 1) / 2).1;
-    let medians: Vec<_> =
-        (0..frames.len().div_ceil(NEAR_FRAMES)).map(block).map(median).map(millis).collect();
-    // The slowest of three blocks, in case the rate changes in the middle one.
-    let usual = |block: usize| {
-        medians[block.saturating_sub(1)..].iter().take(3).copied().fold(0.0, f64::max)
-    };
-    let (mut count, mut worst, mut time) = (0, Vec::<Hitch>::new(), Duration::ZERO);
-    for (index, &frame) in frames.iter().enumerate() {
-        time += frame;
-        let frame_ms = millis(frame);
-        if index >= skipped && frame_ms > HITCH * usual(index / NEAR_FRAMES) {
-            count += 1;
-            let place = worst.partition_point(|hitch| hitch.frame_ms >= frame_ms);
-            worst.insert(place, Hitch { frame: index + 1, time_s: time.as_secs_f64(), frame_ms });
-            worst.truncate(MOST_HITCHES);
-        }
+/// What the player saw is the display intervals, so those are judged where the log has them.
+fn smoothness(trace: &Trace, skipped: usize, figures: &Figures) -> String {
+    let start_s = trace.frames[..skipped].iter().sum::<Duration>().as_secs_f64();
+    if figures.screen.is_some_and(|screen| screen.adds_up) {
+        let pictures = |index: usize| {
+            let count = 1 + trace.generated.get(index).map_or(0, |&generated| generated.into());
+            Some(std::iter::repeat_n(trace.shown[index].interval()? / count, count as usize))
+        };
+        let times: Vec<_> = (skipped..trace.shown.len()).filter_map(pictures).flatten().collect();
+        findings::smoothness(&times, start_s).replacen(" FPS", " FPS on screen", 1)
+    } else if trace.source.sampled {
+        let fps = figures.fps.average;
+        format!(
+            "It runs at about {fps:.0} FPS, but the log holds only samples, which cannot show whether it is smooth."
+        )
+    } else {
+        findings::smoothness(&trace.frames[skipped..], start_s)
     }
-    (count, worst)
-}
-
-/// Whether about half the frames take next to no time.
-fn in_bursts(frames: &[Duration]) -> bool {
-    let mean = frames.iter().sum::<Duration>().div_f64(frames.len() as f64);
-    frames.iter().filter(|&&frame| frame < mean / 4).count() > frames.len() * 2 / 5
 }
 
 fn advise([clamped, ema, steady]: [Score; 3]) -> (Option<Strategy>, String) {

@@ -2,6 +2,8 @@
 //! JSON keys, which must never change.
 
 pub mod figures;
+mod findings;
+mod hitches;
 pub mod log;
 pub mod score;
 pub mod screen;

@@ -11,6 +11,9 @@ use std::time::Duration;
 pub const GRID_TOLERANCE: f64 = 0.08;
 /// There is a grid if this share of intervals is on it. By chance, a sixth would be.
 const ON_GRID: f64 = 0.8;
+/// The shortest usual interval may be this many refreshes, of a display of up to 550 Hz.
+const MOST_PARTS: usize = 12;
+const SHORTEST_PERIOD_MS: f64 = 1.8;
 /// A grid slower than this is more likely every second or third refresh of a faster display.
 const LONGEST_PERIOD_MS: f64 = 1e3 / 45.0;
 
@@ -31,7 +34,7 @@ pub struct ScreenSummary {
     /// Whether the display intervals add up to about the frames' own time.
     #[serde(skip)]
     pub adds_up: bool,
-    /// Whether nearly all of them are the same.
+    /// Whether most of them are about the same.
     #[serde(skip)]
     pub even: bool,
 }
@@ -111,7 +114,7 @@ impl ScreenMeter {
             usual_error_ms: percentile(&self.error_sizes.bins(), 980),
             refresh_hz: period.map(|ms| 1e3 / ms),
             adds_up,
-            even: percentile(&intervals, 990) < 1.25 * percentile(&intervals, 10),
+            even: percentile(&intervals, 900) < 2.0 * percentile(&intervals, 100),
         })
     }
 }
@@ -142,7 +145,10 @@ fn refresh_period_ms(intervals: &[Bin], claimed: Option<f64>) -> Option<f64> {
     let fits =
         |period: &f64| on_grid(*period).map(|bin| bin.count).sum::<u64>() as f64 > ON_GRID * count;
     let shortest = percentile(intervals, 100);
-    let parts = [1.0, 2.0, 3.0].into_iter().take_while(|part| shortest / part > 1.0);
+    let parts = (1..)
+        .map(f64::from)
+        .take_while(|part| shortest / part > SHORTEST_PERIOD_MS)
+        .take(MOST_PARTS);
     let measured = || parts.map(|part| refined(shortest / part)).find(fits);
     match claimed {
         Some(period) => Some(period).filter(fits).map(refined).or_else(measured),

@@ -6,6 +6,7 @@ use crate::frames::Pacing;
 
 /// The eye cannot tell motion errors apart that are this close, in milliseconds.
 const ALIKE_MS: f64 = 1.0;
+const FEWEST_FRAMES: u64 = 20;
 
 struct Mode {
     pacing: Pacing,
@@ -15,12 +16,17 @@ struct Mode {
 }
 
 impl Mode {
-    /// `None` without display times, and for a cap that the machine did not reach.
+    /// `None` without display times or enough frames, and for a cap that the machine did not reach.
     fn of(stretch: &Stretch) -> Option<Self> {
         let (pacing, screen) = (stretch.pacing(), stretch.figures.screen?);
         let reached = pacing.cap.is_none_or(|cap| stretch.figures.fps.average > 0.95 * cap);
         let (judder_ms, latency_ms) = (screen.motion_error_rms_ms?, screen.latency_ms?.p50);
-        reached.then_some(Self { pacing, screen, judder_ms, latency_ms })
+        (reached && stretch.figures.frames >= FEWEST_FRAMES).then_some(Self {
+            pacing,
+            screen,
+            judder_ms,
+            latency_ms,
+        })
     }
 
     fn in_words(&self) -> String {

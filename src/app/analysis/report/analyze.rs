@@ -50,7 +50,7 @@ impl AnalyzeReport {
                     frames: &log.frames[skipped..],
                     modes: log.pacings.iter().map(mode).collect(),
                     figures: plot::rates(&log.analysis.figures),
-                    scores: &log.analysis.candidates,
+                    scores: if self.advises(log) { &log.analysis.candidates } else { &[] },
                     advice: &log.analysis.advice,
                 }
             })
@@ -63,6 +63,11 @@ impl AnalyzeReport {
         }
     }
 
+    /// A player can do nothing with advice on strategies, so another program's log gets it on request.
+    fn advises(&self, log: &LogReport) -> bool {
+        self.score_tables || log.source.format == Format::Judder
+    }
+
     /// The file's name alone, unless another log has the same.
     fn short_name<'a>(&self, log: &'a LogReport) -> &'a str {
         let alike = self.logs.iter().filter(|other| other.file_name() == log.file_name());
@@ -72,12 +77,16 @@ impl AnalyzeReport {
 
 impl Display for AnalyzeReport {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        for log in &self.logs {
+            if self.logs.len() > 1 {
+                writeln!(f, "{}:", printable(self.short_name(log)))?;
+            }
+            writeln!(f, "{}\n", log.analysis.findings.join("\n"))?;
+        }
         type Figure = fn(&Analysis) -> Option<f64>;
-        let figures: [(&str, usize, Figure); 17] = [
+        let figures: [(&str, usize, Figure); 13] = [
             ("average FPS", 2, |it| Some(it.figures.fps.average)),
-            ("1% low: FPS of the p99 frame", 2, |it| Some(it.figures.fps.p1)),
-            ("1% low: slowest 1% of frames", 2, |it| Some(it.figures.fps.low1_mean)),
-            ("1% low: slowest 1% of time", 2, |it| Some(it.figures.fps.low1_time)),
+            ("1% low FPS", 2, |it| Some(it.figures.fps.low1_mean)),
             ("hitches (over 1.5 × the frames around)", 0, |it| Some(it.hitch_count as f64)),
             ("shown FPS", 2, |it| Some(it.figures.screen?.shown_fps)),
             ("frames dropped", 0, |it| Some(it.figures.screen?.dropped as f64)),
@@ -85,9 +94,7 @@ impl Display for AnalyzeReport {
             ("latency ms, p50", 2, |it| Some(it.figures.screen?.latency_ms?.p50)),
             ("motion error on screen, RMS ms", 2, |it| it.figures.screen?.motion_error_rms_ms),
             ("frame ms, p50", 2, |it| Some(it.figures.frame_ms.p50)),
-            ("frame ms, p95", 2, |it| Some(it.figures.frame_ms.p95)),
             ("frame ms, p99", 2, |it| Some(it.figures.frame_ms.p99)),
-            ("frame ms, p99.9", 2, |it| Some(it.figures.frame_ms.p99_9)),
             ("frame ms, worst", 2, |it| Some(it.figures.frame_ms.max)),
             ("frames", 0, |it| Some(it.figures.frames as f64)),
             ("seconds", 2, |it| Some(it.figures.seconds)),
@@ -114,14 +121,14 @@ impl Display for AnalyzeReport {
         writeln!(f, "{}", table(header, rows))?;
         for log in &self.logs {
             write!(f, "\n{log}")?;
+            if self.advises(log) {
+                writeln!(f, "{}", log.analysis.advice)?;
+            }
             let Analysis { strategies, reference: against, .. } = &log.analysis;
             if self.score_tables && !strategies.is_empty() {
                 writeln!(f, "\n{}", score_table(strategies, *against == Reference::Display))?;
                 writeln!(f, "Start-up counts here, but not in the advice.")?;
             }
-        }
-        if !self.score_tables {
-            writeln!(f, "--strategies prints every strategy's scores.")?;
         }
         Ok(())
     }
@@ -149,16 +156,13 @@ impl Display for LogReport {
             Format::PresentMon => "PresentMon",
             Format::MangoHud => "MangoHud",
         };
-        let process =
-            self.source.process.as_ref().map_or(String::new(), |name| format!(", {name}"));
-        writeln!(
-            f,
-            "{}",
-            printable(&format!(
-                "{} ({format}{process}): frame times from column {}",
-                self.source.file, self.source.column
-            ))
-        )?;
+        let Source { file, process, column, system, .. } = &self.source;
+        let process = process.as_ref().map_or(String::new(), |name| format!(", {name}"));
+        let origin = format!("{file} ({format}{process}): frame times from column {column}");
+        writeln!(f, "{}", printable(&origin))?;
+        if !system.is_empty() {
+            writeln!(f, "System: {system}")?;
+        }
         if !self.source.other_streams.is_empty() {
             writeln!(f, "Also in this log; --process takes a name, a PID or a swap chain:")?;
             self.source
@@ -187,24 +191,21 @@ impl Display for LogReport {
                 self.source.generated_frames
             )?;
         }
-        // In a sampled log, a frame's place says nothing of when it was drawn.
-        if !analysis.hitches.is_empty() && !self.source.sampled {
-            let worst = analysis
-                .hitches
-                .iter()
-                .map(|it| format!("{:.1} ms at {:.2} s", it.frame_ms, it.time_s));
+        let mut hitches = analysis.hitches.clone();
+        hitches.sort_by_key(|hitch| hitch.frame);
+        if !hitches.is_empty() {
+            let worst =
+                hitches.iter().map(|it| format!("{:.1} ms at {:.2} s", it.frame_ms, it.time_s));
             writeln!(f, "Worst hitches: {}", worst.collect::<Vec<_>>().join(", "))?;
         }
-        if !analysis.stretches.is_empty() {
-            writeln!(
-                f,
-                "\n{}\n",
-                mode_table(&analysis.stretches[..analysis.stretches.len().min(MOST_STRETCHES)])
-            )?;
+        let (listed, more) =
+            analysis.stretches.split_at(analysis.stretches.len().min(MOST_STRETCHES));
+        if listed.len() > 1 {
+            writeln!(f, "\n{}\n", mode_table(listed))?;
         }
-        if let Some(more @ 1..) = analysis.stretches.len().checked_sub(MOST_STRETCHES) {
-            writeln!(f, "{more} more stretches are in --json.")?;
+        if !more.is_empty() {
+            writeln!(f, "{} more stretches are in --json.", more.len())?;
         }
-        writeln!(f, "{}", analysis.advice)
+        Ok(())
     }
 }

@@ -28,6 +28,9 @@ pub fn instances(document: &Document, data: &mut Data) -> Result<Vec<Vec<Matrix4
             let copies = copies(document, &node, data)?;
             count += copies.len() as u64;
             check_count(count)?;
+            // The format says that a skinned mesh's own node does not move it.
+            let skinned = node.extension_value(super::prune::SKINNED).is_some();
+            let place = if skinned { Matrix4::identity() } else { place };
             instances[mesh.index()].extend(copies.map(|copy| place * copy));
         }
         pending.extend(node.children().map(|child| (child, place)));

@@ -3,6 +3,9 @@
 use serde_json::{Value, json};
 use std::collections::HashSet;
 
+/// The name of a mark that pruning leaves among a skinned node's extensions.
+pub const SKINNED: &str = "skinned";
+
 pub fn prune(root: &mut Value) {
     keep(
         root,
@@ -22,7 +25,16 @@ pub fn prune(root: &mut Value) {
     let (mut meshes, mut accessors) = (HashSet::new(), HashSet::new());
     let has_nodes = items(root, "nodes").next().is_some();
     for node in items(root, "nodes") {
+        let skinned = node.get("skin").is_some();
         keep(node, "children mesh matrix translation rotation scale extensions");
+        if let Some(node) = node.as_object_mut().filter(|_| skinned) {
+            // The skin itself is not needed, only that there is one.
+            let extensions = node.entry("extensions").or_insert(json!({}));
+            extensions
+                .as_object_mut()
+                .into_iter()
+                .for_each(|it| _ = it.insert(SKINNED.into(), json!(true)));
+        }
         meshes.extend(node["mesh"].as_u64());
         accessors.extend(indices_in(&node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"]));
     }

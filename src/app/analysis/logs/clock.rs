@@ -1,0 +1,130 @@
+//! One rule for every log that has a clock: its frames must add up to the time that the clock ran.
+//!
+//! Where they do not, the clock wins. A row that claims far more time than passed is corrected.
+//! Then each row stands for as many frames as fit in its share of the clock: many where the log
+//! holds only samples, and none where a row repeats the frame before. Times are in milliseconds.
+
+use super::rows::{MAX_ROWS, too_large};
+use super::trace::{Format, Trace};
+use crate::frames::Shown;
+use crate::units::millis;
+use anyhow::{Result, ensure};
+use std::time::Duration;
+
+/// The frames add up if they are within this share of the clock's time.
+const TOLERANCE: f64 = 0.05;
+/// If the rows cover less than this share of it, their order means little.
+const SAMPLED: f64 = 0.8;
+/// The first frame can begin before the log does, but not by this much.
+const IMPOSSIBLE_HEAD_START: f64 = 10e3;
+
+pub const SAMPLED_ADVICE: &str = "rows are missing from the log. To capture every frame, set \
+    log_interval=0 in MangoHud, or leave out --exclude_dropped in PresentMon";
+
+pub fn check(trace: &mut Trace, unit_was_given: bool) -> Result<()> {
+    let mut clock = std::mem::take(&mut trace.clock);
+    if clock.len() != trace.frames.len() || clock.len() < 2 {
+        return Ok(());
+    }
+    let mangohud = trace.source.format == Format::MangoHud;
+    if mangohud && millis(trace.frames[0]) > clock[0] + IMPOSSIBLE_HEAD_START {
+        trace.warnings.push("the first frame is from before the log began, and was dropped".into());
+        trace.frames.remove(0);
+        clock.remove(0);
+    }
+    // A few hundred rows are enough to tell the usual ones.
+    let rows = || (1..clock.len()).step_by(clock.len() / 500 + 1);
+    let usual_gap = median(rows().map(|row| clock[row] - clock[row - 1]));
+    let frames_a_row = usual_gap / median(rows().map(|row| millis(trace.frames[row])));
+    let runs_back =
+        rows().filter(|&row| clock[row] < clock[row - 1]).count() > clock.len().min(500) / 5;
+    if runs_back || usual_gap <= 0.0 || !frames_a_row.is_finite() {
+        return Ok(());
+    }
+    // So far out, it is a unit that is wrong. Only MangoHud samples as rarely as once in 100 frames.
+    if frames_a_row < 0.005 || frames_a_row > 100.0 && !mangohud {
+        ensure!(!unit_was_given, "in that --unit, the frame times do not fit the log's own clock");
+        return Ok(());
+    }
+
+    let shares = shares_of_clock(trace, &clock, usual_gap);
+    let (ran, logged) = (shares.iter().sum::<f64>(), millis(trace.frames.iter().sum()));
+    // A clock may be read at the start of a frame or at its end.
+    let ends = millis(trace.frames[0] + trace.frames[clock.len() - 1]);
+    if (ran - logged).abs() > TOLERANCE * ran + ends {
+        refill(trace, &shares)?;
+        trace.source.sampled = logged < SAMPLED * ran;
+        trace.warnings.push(match (100.0 * logged / ran).round() {
+            100.0.. => "rows that repeat a frame were left out; log_interval=0 logs each once".into(),
+            percent => format!("its rows cover {percent}% of its time, so each stands for the frames around it: {SAMPLED_ADVICE}"),
+        });
+    }
+    Ok(())
+}
+
+fn median(values: impl Iterator<Item = f64>) -> f64 {
+    let mut values: Vec<f64> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values.get(values.len() / 2).copied().unwrap_or(f64::NAN)
+}
+
+/// The time that each row accounts for. Corrects any row whose frame cannot have fitted in it.
+fn shares_of_clock(trace: &mut Trace, clock: &[f64], usual_gap: f64) -> Vec<f64> {
+    let overfull = millis(trace.frames.iter().sum()) > clock[clock.len() - 1] - clock[0];
+    let gap = |row: usize| clock.get(row).map_or(0.0, |time| time - clock[row - 1]);
+    let (mut shares, mut wild, mut paused) = (vec![millis(trace.frames[0]).max(usual_gap)], 0, 0.0);
+    for row in 1..clock.len() {
+        let [before, frame] = [row - 1, row].map(|row| millis(trace.frames[row]));
+        // Captures that were joined, or paused, have a jump in their clock.
+        let jumps = gap(row) < 0.0 || gap(row) > before + frame + 1e3 + 20.0 * usual_gap;
+        shares.push(if jumps { frame.max(usual_gap) } else { gap(row) });
+        paused += (gap(row) - shares[row]).max(0.0);
+        if overfull && frame > 2.0 * (shares[row] + gap(row + 1).abs()) + millis(judder::MAX_STEP) {
+            // It fills as much of its share as the row before did.
+            let filled = (before / shares[row - 1]).min(1.0);
+            trace.frames[row] = Duration::from_secs_f64(filled * shares[row].min(frame) / 1e3);
+            wild += 1;
+        }
+    }
+    if wild > 0 {
+        trace.warnings.push(format!(
+            "frame times that are impossible by the log's own clock were corrected: {wild}"
+        ));
+    }
+    if paused > 0.0 {
+        trace
+            .warnings
+            .push(format!("rows are missing for {:.1} s, which is left out", paused / 1e3));
+    }
+    shares
+}
+
+/// Makes each row into the frames that fit its share.
+fn refill(trace: &mut Trace, shares: &[f64]) -> Result<()> {
+    let Trace { frames, shown, .. } = &*trace;
+    // If the display intervals cover the clock's time, the missing frames are those never shown.
+    let displayed = millis(shown.iter().filter_map(|it| it.interval()).sum());
+    let only_drops_are_missing = displayed > SAMPLED * shares.iter().sum::<f64>();
+    let (mut new, mut unfilled) = (Trace::default(), 0.0);
+    for (row, (&frame, share)) in frames.iter().zip(shares).enumerate() {
+        unfilled += share;
+        let is_new = row == 0 || frame != frames[row - 1] || !shown.is_empty();
+        let fitting = if frame.is_zero() { 0 } else { (unfilled / millis(frame) + 1e-6) as u64 };
+        let copies = fitting.max(is_new.into());
+        ensure!(copies.saturating_add(new.frames.len() as u64) <= MAX_ROWS, too_large());
+        unfilled -= copies as f64 * millis(frame);
+        for copy in 1..=copies {
+            let own = shown.get(row).filter(|_| only_drops_are_missing);
+            new.push(
+                frame,
+                own.map_or(Shown::Unknown, |&own| if copy == copies { own } else { Shown::No }),
+            );
+        }
+    }
+    *trace = Trace {
+        source: std::mem::take(&mut trace.source),
+        warnings: std::mem::take(&mut trace.warnings),
+        ..new
+    };
+    Ok(())
+}

@@ -1,0 +1,47 @@
+//! The machine that a log came from, as the log itself tells it.
+
+use super::header::plain_name;
+
+/// Each part of the machine, and what the tools call it.
+const PARTS: [(&str, &[&str]); 4] = [
+    ("OS", &["os", "platform"]),
+    ("CPU", &["cpu", "processor"]),
+    ("GPU", &["gpu", "gpu0"]),
+    ("driver", &["driver", "gpudriverversion", "driverpackage", "basedriverversion"]),
+];
+
+/// A name as `plain_name` gives it, and its value.
+pub type Fact = (String, String);
+
+pub fn fact(name: &[u8], value: &[u8]) -> Fact {
+    (
+        plain_name(name),
+        String::from_utf8_lossy(value).trim_matches([' ', '"', ',', ';', '\r']).into(),
+    )
+}
+
+/// From the lines above the header: CapFrameX's `//name=value`, or MangoHud's row of names and row of values.
+pub fn above_header(text: &[u8], newline: u8, delimiter: u8) -> Vec<Fact> {
+    let lines = || text.split(|&byte| byte == newline);
+    let commented = lines().filter_map(|line| {
+        let equals =
+            line.iter().position(|&byte| byte == b'=').filter(|_| line.starts_with(b"//"))?;
+        Some(fact(&line[..equals], &line[equals + 1..]))
+    });
+    let cells = |line| super::header::split(line, delimiter);
+    let mut from_names =
+        lines().map(cells).skip_while(|names| names.get(0).is_none_or(|it| plain_name(it) != "os"));
+    let (names, values) = from_names.next().zip(from_names.next()).unwrap_or_default();
+    commented.chain(names.iter().zip(&values).map(|(name, value)| fact(name, value))).collect()
+}
+
+/// Empty if the log tells nothing.
+pub fn describe(facts: &[Fact]) -> String {
+    let value = |name: &&str| {
+        facts.iter().find(|(it, value)| it == name && !["", "NA"].contains(&value.as_str()))
+    };
+    let known = PARTS.iter().filter_map(|(part, names)| {
+        Some(format!("{part} {}", crate::console::fit(&names.iter().find_map(value)?.1, 80)))
+    });
+    known.collect::<Vec<_>>().join("; ")
+}
