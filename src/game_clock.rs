@@ -42,6 +42,8 @@ pub struct GameClock {
     real_step: Duration,
     real_elapsed: Duration,
     fixed_steps: u32,
+    /// `fixed_step` as it was at the last tick.
+    step_in_force: Duration,
     remainder: Duration,
     dropped: Duration,
 }
@@ -67,6 +69,7 @@ impl GameClock {
             real_step: Duration::ZERO,
             real_elapsed: Duration::ZERO,
             fixed_steps: 0,
+            step_in_force: Duration::ZERO,
             remainder: Duration::ZERO,
             dropped: Duration::ZERO,
         }
@@ -85,7 +88,7 @@ impl GameClock {
     }
 
     fn start_frame(&mut self, now: Duration, planned: Option<Duration>) {
-        self.last_reading = Some(now);
+        (self.last_reading, self.step_in_force) = (Some(now), self.fixed_step);
         self.limiter.iter_mut().for_each(|limiter| limiter.start_frame(now));
         (self.step, self.real_step, self.fixed_steps) = Default::default();
         let Some(measured) = self.timer.tick(now) else { return };
@@ -94,7 +97,7 @@ impl GameClock {
         self.real_elapsed = self.real_elapsed.saturating_add(measured);
 
         let step = match planned {
-            // A stall is not smoothed or planned for, and `max_step` may allow more of it than they do.
+            // `Steady` and the pacer clamp to `MAX_STEP`. Bypass them, so that a larger `max_step` works.
             _ if measured >= MAX_STEP => measured,
             Some(planned) => planned,
             None if self.smoothing => self.steady.step(measured),
@@ -164,7 +167,8 @@ impl GameClock {
         self.fps.over_frames()
     }
 
-    /// Cuts game time into steps of this length. Zero turns that off.
+    /// Cuts game time into steps of this length. Zero turns that off. The present frame's
+    /// steps are already cut, so run them before you change the length.
     ///
     /// No time goes missing, even as the length changes: [`elapsed`](Self::elapsed) always equals
     /// the fixed steps given, plus [`remainder`](Self::remainder), plus [`dropped`](Self::dropped).
@@ -203,7 +207,7 @@ impl GameClock {
     #[must_use]
     pub fn blend(&self) -> f32 {
         // With no fixed step the ratio is NaN or infinite, and `min` gives 1 for both.
-        self.remainder.div_duration_f32(self.fixed_step).min(1.0)
+        self.remainder.div_duration_f32(self.step_in_force).min(1.0)
     }
 
     /// Sets the most frames a second, counting from the last frame. A rate that is not above zero

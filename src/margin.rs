@@ -1,9 +1,9 @@
 //! How long before its refresh a frame must be swapped. No system tells this, and only a missed
 //! refresh reveals it. Times are in seconds.
 //!
-//! So the margin narrows until a frame misses, steps back, and then holds. It tries again at ever
-//! longer intervals. While it holds, a lone miss is the compositor's own, and two close together
-//! widen it.
+//! So a *probe* narrows the margin until a frame misses, and then steps back. Probes come at ever
+//! longer intervals. Between them, one miss is blamed on the compositor, and two close together
+//! widen the margin.
 
 const FIRST: f64 = 0.006;
 const LEAST: f64 = 0.001;
@@ -11,7 +11,7 @@ const LEAST: f64 = 0.001;
 pub const STEP: f64 = 0.0015;
 /// Two misses within this time are close together.
 const CLOSE: f64 = 1.0;
-/// The time until the next try. Each try that fails makes it four times as long.
+/// The time until the next probe. Each probe that ends in a miss makes it four times as long.
 const FIRST_WAIT: f64 = 2.0;
 const LONGEST_WAIT: f64 = 180.0;
 /// After this long without widening, misses are a new disturbance, which may soon pass.
@@ -22,7 +22,7 @@ pub struct Margin {
     pub seconds: f64,
     last_miss: f64,
     last_widening: f64,
-    next_try: f64,
+    next_probe: f64,
     wait: f64,
 }
 
@@ -33,14 +33,14 @@ impl Margin {
             seconds: FIRST,
             last_miss: never,
             last_widening: never,
-            next_try: never,
+            next_probe: never,
             wait: FIRST_WAIT,
         }
     }
 
-    /// Takes a frame that was shown on time, and how much narrower to make the margin during a try.
+    /// Takes a frame that was shown on time, and how much narrower to make the margin during a probe.
     pub fn met(&mut self, now: f64, narrowing: f64) {
-        if now > self.next_try {
+        if now > self.next_probe {
             self.seconds = (self.seconds - narrowing).max(LEAST);
         }
     }
@@ -48,7 +48,7 @@ impl Margin {
     /// Takes a frame that was late with the margin `used`. Returns whether the margin changed.
     pub fn missed(&mut self, now: f64, used: f64, widest: f64) -> bool {
         let close = now - std::mem::replace(&mut self.last_miss, now) < CLOSE;
-        if now > self.next_try {
+        if now > self.next_probe {
             self.seconds = used + STEP;
             self.wait = (4.0 * self.wait).min(LONGEST_WAIT);
         } else if close {
@@ -60,13 +60,13 @@ impl Margin {
             return false;
         }
         self.seconds = self.seconds.min(widest);
-        self.next_try = now + self.wait;
+        self.next_probe = now + self.wait;
         true
     }
 
     /// Takes a frame that was a whole refresh early with the margin `used`.
     pub fn overshot(&mut self, used: f64, period: f64) {
-        // With a margin under a period, it was the frame's swap that came too soon.
+        // A margin under one period cannot make a frame a refresh early, so stop at one period.
         self.seconds = self.seconds.min((used - period / 2.0).max(period));
     }
 }

@@ -71,19 +71,20 @@ impl RefreshGrid {
         self.count = WINDOW.min(self.count + 1);
 
         let Some(period) = self.fitting_period() else { return };
-        let is =
+        let matches =
             |other: Option<f64>| other.is_some_and(|other| (other / period - 1.0).abs() < SAME);
         let often = |test: &dyn Fn(&Sample) -> bool| {
             self.recent.iter().filter(|it| test(it)).count() > WINDOW / 4
         };
-        let as_expected = every_refresh && (is(claimed) || is(cap) && !self.refuted);
+        let as_expected = every_refresh && (matches(claimed) || matches(cap) && !self.refuted);
         let fills_each = !often(&|sample| sample.interval > 1.5 * period);
         let drops_frames = often(&|sample| sample.replaced_another);
-        if !is(self.period)
+        if !matches(self.period)
             && (as_expected && fills_each || drops_frames || self.delays_vary(period))
         {
             // A grid slower than the cap could be the loop's own slowness, which it would then keep to.
-            let too_slow = !is(claimed) && !is(cap) && cap.is_some_and(|cap| period > cap);
+            let too_slow =
+                !matches(claimed) && !matches(cap) && cap.is_some_and(|cap| period > cap);
             let trusted = !too_slow || drops_frames && !every_refresh;
             (self.period, self.anchor) = (trusted.then_some(period), at);
         }

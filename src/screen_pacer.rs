@@ -11,7 +11,7 @@ use std::time::Duration;
 const WORK_SPARE: f64 = 0.0005;
 /// The most refreshes that a swap queue holds, and so the bound on the margin and on every wait.
 const FEW_PERIODS: f64 = 4.0;
-/// How fast a try narrows the margin, in seconds a second. When frames start by a cap, few come
+/// How fast a probe narrows the margin, in seconds a second. When frames start by a cap, few come
 /// near their refresh, so it takes longer to find out that the margin is too small.
 const NARROWING_FOR_LATENCY: f64 = 0.01;
 const NARROWING_UNDER_A_CAP: f64 = 0.0005;
@@ -29,7 +29,8 @@ const LATE_STARTS: u32 = 4;
 ///
 /// Whatever the display reports:
 ///
-/// 1. Frames never start faster than the cap. A refresh rate within 1% of the cap counts as equal to it.
+/// 1. The frame rate never passes the cap, though a late frame is followed by a shorter interval.
+///    A refresh rate within 1% of the cap counts as equal to it.
 /// 2. Frames are never held to a rate below both the cap and the display's, unless their work is that slow.
 /// 3. No wait is longer than a few periods, of the refresh or of the cap.
 /// 4. Within five seconds of a disturbance, the frame rate and the steps are back to normal.
@@ -87,9 +88,10 @@ pub struct ScreenPacer {
     steady: Steady,
     grid: RefreshGrid,
     margin: Margin,
-    /// The time from a frame's start until it is drawn: of recent frames, of the last, and to allow.
+    /// A frame's work is the time from its start until it is drawn.
     recent_work: RecentTimes,
     last_work: f64,
+    /// The work to allow for in the next frame.
     work: f64,
     /// Frames planned for refreshes up to this one do not count against the margin.
     excused_until: f64,
@@ -144,7 +146,7 @@ impl FramePlan {
     }
 
     /// The clock reading at which the frame should reach the screen. `None` until display times
-    /// have come, and for a loop with neither a cap nor known refreshes.
+    /// have come, and where no refreshes are known, unless the loop has a cap and keeps to it.
     #[must_use]
     pub fn show_at(&self) -> Option<Duration> {
         self.show_at.map(duration)
@@ -200,6 +202,7 @@ impl ScreenPacer {
 
     /// Draws one frame for each refresh, started as late as is safe. Set the cap to the rate that
     /// the display reports: it paces the frames under variable refresh, and until refreshes are known.
+    /// A lower cap is obeyed too, by leaving refreshes out.
     pub fn set_low_latency(&mut self, on: bool) {
         self.low_latency = on;
     }
@@ -315,7 +318,7 @@ impl ScreenPacer {
     /// Takes a frame's start, and the earliest that the cap allowed.
     fn note_start(&mut self, start: f64, allowed: f64) {
         self.cap_allows = match self.cap_period().filter(|_| self.low_latency) {
-            // A frame that waited for its refresh leaves the next one up to a period in hand.
+            // After a late start the next may come sooner, by up to one period.
             Some(period) => allowed.max(start - period).min(start) + period / 1.01,
             None => f64::NEG_INFINITY,
         };

@@ -14,3 +14,9 @@ pub fn per_second(amount: f64, seconds: f64) -> f64 {
 pub fn on_off(switch: bool) -> &'static str {
     if switch { "on" } else { "off" }
 }
+
+pub fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let mut values: Vec<f64> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values.get(values.len() / 2).copied()
+}

@@ -188,3 +188,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_new_step_length_leaves_the_present_frame_as_it_was() {
+    let mut clock = GameClock::new();
+    clock.set_fixed_step(ms(10));
+    clock.tick(ms(0));
+    clock.tick(ms(25));
+    clock.set_fixed_step(ms(100));
+    assert_eq!((clock.fixed_steps(), clock.blend()), (2, 0.5));
+}

@@ -15,20 +15,24 @@ use clap::{CommandFactory, Parser, Subcommand};
 /// Keeps a plot under 1 MB.
 const MOST_PLOTTED: usize = 16;
 
+/// Ends `-h`, which fits one screen of 40 lines.
+const WHERE_NEXT: &str = "\
+Keys: +/- speed, Space pause, V vsync, C cap, S scene, ? all keys, Esc quit.
+`judder --help` has every option, and examples.";
+
 const EXAMPLES: &str = "\
 Examples:
-  judder                              spin the model
-  judder --vsync off --cap 59.94      pace it in software instead
-judder --scene rates                see why motion must be scaled by delta time
-  judder --scene bars                 see judder and latency for yourself
-  judder compare --plot vsync.svg     find out whether vsync works
-  judder --lanes --cap 50             see every strategy on the same frames
-  judder --scene range --cap 10       see missiles pass through a jet
-  judder --model teapot.obj           spin your own model
-  judder --seconds 5 --log run.csv    record every frame
-  judder analyze run.csv              report on it, or on a capture of your game
-  judder --replay run.csv --lanes     watch each strategy on those frames
-  judder --headless --screenshot a.png";
+  judder                                   spin the model
+  judder --vsync off --cap 59.94           pace it in software instead
+  judder --scene rates                     see why motion needs delta time
+  judder --scene bars                      see judder and latency for yourself
+  judder --scene range --cap 10            see missiles pass through a jet
+  judder compare --plot vsync.svg          find out whether vsync works
+  judder --vsync off --jitter 20 --lanes   see every strategy on uneven frames
+  judder --seconds 5 --log run.csv         record every frame
+  judder analyze run.csv                   report on that, or on a game's log
+  judder --replay run.csv --lanes          watch each strategy on those frames
+  judder --headless --screenshot a.png     draw with no display";
 
 fn keys_and_examples() -> String {
     let mut text = String::from("Keys:");
@@ -41,7 +45,8 @@ fn keys_and_examples() -> String {
 
 /// A spinning model that shows, measures and fixes frame timing.
 #[derive(Parser)]
-#[command(version, after_help = keys_and_examples(), max_term_width = 100)]
+#[command(version, after_help = WHERE_NEXT, after_long_help = keys_and_examples())]
+#[command(max_term_width = 100)]
 #[command(args_conflicts_with_subcommands = true)]
 pub struct Cli {
     #[command(flatten)]
@@ -101,10 +106,29 @@ impl Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Measure vsync on, uncapped and capped, and say whether vsync works
+    /// Measure vsync on, uncapped and capped, and say whether it works
     Compare(CompareOptions),
-    /// Report on frame logs from judder, PresentMon, MangoHud and others, or compare two
+    /// Say how smooth a log is: judder's, PresentMon's, MangoHud's or another
     Analyze(AnalyzeOptions),
     /// Score every strategy on simulated displays
     Simulate(SimulateOptions),
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn short_help_fits_a_screen_of_80_by_40() {
+        let help = Cli::command().term_width(80).render_help().to_string();
+        assert!(help.lines().count() <= 40, "{help}");
+    }
+
+    #[test]
+    fn every_example_in_the_help_is_a_valid_command() {
+        for line in EXAMPLES.lines().skip(1) {
+            let command = line.trim().split("  ").next().unwrap();
+            assert_eq!(Cli::try_parse_from(command.split(' ')).unwrap().conflict(), None);
+        }
+    }
 }

@@ -19,19 +19,20 @@ pub struct RunOptions {
     #[arg(long, value_name = "on|off", default_value = "on", action = ArgAction::Set)]
     #[arg(value_parser = values::switch, hide_possible_values = true)]
     pub vsync: bool,
-    /// Limit the frame rate in software; fractions such as 59.94 are fine. `display` draws one
-    /// frame for each refresh, as late as is safe
+    /// Limit the frame rate in software
+    ///
+    /// Fractions such as 59.94 are fine. `display` draws one frame for each refresh, as late as is safe.
     #[arg(long, value_name = "FPS|display", value_parser = values::cap_or_display)]
     pub cap: Option<Pacing>,
     /// Speed of the spin, from -720 to 720
     #[arg(long, value_name = "DEG_PER_S", default_value = "90", value_parser = values::speed)]
     pub speed: f64,
 
-    /// How measured time becomes the step
+    /// How measured time becomes delta time
     #[arg(long, value_name = "NAME", default_value = "steady", help_heading = "Timing")]
     #[arg(ignore_case = true)]
     pub strategy: Strategy,
-    /// Show strategies side by side; all of them if none is named
+    /// Show these strategies, or all, side by side
     #[arg(long, value_name = "NAME,...", num_args = 0.., value_delimiter = ',', help_heading = "Timing")]
     #[arg(ignore_case = true, hide_possible_values = true)]
     pub lanes: Option<Vec<Strategy>>,
@@ -45,12 +46,12 @@ pub struct RunOptions {
     pub clock_tick: Option<Duration>,
     /// Take frame times from a log, of any kind that `analyze` reads; - is standard input
     #[arg(long, value_name = "FILE", help_heading = "Timing")]
-    #[arg(conflicts_with_all = ["cap", "clock", "load", "jitter", "hitch"])]
+    #[arg(conflicts_with_all = ["cap", "clock", "load", "jitter", "hitch"], hide_short_help = true)]
     pub replay: Option<PathBuf>,
     #[command(flatten)]
     pub reading: Choice,
 
-    /// The model; it on three machines; a test for the eye; or what low frame rates break
+    /// What to show
     #[arg(long, value_name = "NAME", default_value = "spin", help_heading = "Picture")]
     #[arg(ignore_case = true)]
     pub scene: SceneKind,
@@ -58,6 +59,7 @@ pub struct RunOptions {
     pub model: Source,
     /// Size of the picture in pixels [default: 800x600, scaled to suit the desktop]
     #[arg(long, value_name = "WxH", value_parser = values::size, help_heading = "Picture")]
+    #[arg(hide_short_help = true)]
     pub size: Option<Size>,
     /// Fill the screen
     #[arg(long, conflicts_with = "headless", help_heading = "Picture")]
@@ -67,18 +69,19 @@ pub struct RunOptions {
     #[arg(hide_short_help = true)]
     pub msaa: Option<u8>,
     /// Start with the HUD hidden
-    #[arg(long, help_heading = "Picture")]
-    #[arg(hide_short_help = true)]
+    #[arg(long, help_heading = "Picture", hide_short_help = true)]
     pub no_hud: bool,
     /// Render with no display, on Linux; stops after 3 seconds by default
-    #[arg(long, help_heading = "Picture")]
+    #[arg(long, help_heading = "Picture", hide_short_help = true)]
     pub headless: bool,
 
     /// Extra work in every frame
     #[arg(long, value_name = "MS", value_parser = values::milliseconds, help_heading = "Trouble")]
+    #[arg(hide_short_help = true)]
     pub load: Option<Duration>,
     /// Random extra work in every frame, from 0 to this
     #[arg(long, value_name = "MS", value_parser = values::milliseconds, help_heading = "Trouble")]
+    #[arg(hide_short_help = true)]
     pub jitter: Option<Duration>,
     /// One stall of this length every two seconds
     #[arg(long, value_name = "MS", value_parser = values::milliseconds, help_heading = "Trouble")]
@@ -101,9 +104,10 @@ pub struct RunOptions {
     pub log: Option<PathBuf>,
     /// Save the last frame
     #[arg(long, value_name = "FILE.png", value_parser = values::picture("png"), help_heading = "Results")]
+    #[arg(hide_short_help = true)]
     pub screenshot: Option<PathBuf>,
     /// Print the summary as JSON
-    #[arg(long, help_heading = "Results")]
+    #[arg(long, help_heading = "Results", hide_short_help = true)]
     pub json: bool,
 }
 

@@ -53,7 +53,7 @@ pub struct Journal {
 }
 
 /// What the recorder needs of the loop, and the loop of the recorder. Neither holds the lock
-/// across anything that can block.
+/// across anything that can block, except for the final report when the loop is stuck.
 #[derive(Default)]
 pub struct Shared {
     pub in_flight: InFlight,

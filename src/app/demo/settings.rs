@@ -11,9 +11,13 @@ const RANGE_CAP: f64 = 10.0;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum SceneKind {
+    /// The model
     Spin,
+    /// Three frame rates, with and without delta time
     Rates,
+    /// A test for the eye
     Bars,
+    /// What low frame rates still break
     Range,
 }
 
@@ -63,7 +67,7 @@ impl Settings {
         self.purpose == Purpose::Play
     }
 
-    /// The rates and the range make their points with plain clamped time.
+    /// The rates and range scenes ignore the strategy, and run on clamped time.
     pub fn uses_strategy(&self) -> bool {
         matches!(self.scene, SceneKind::Spin | SceneKind::Bars)
     }

@@ -7,7 +7,7 @@
 use super::rows::{MAX_ROWS, too_large};
 use super::trace::{Format, Trace};
 use crate::frames::Shown;
-use crate::units::millis;
+use crate::units::{median, millis};
 use anyhow::{Result, ensure};
 use std::time::Duration;
 
@@ -34,8 +34,9 @@ pub fn check(trace: &mut Trace, unit_was_given: bool) -> Result<()> {
     }
     // A few hundred rows are enough to tell the usual ones.
     let rows = || (1..clock.len()).step_by(clock.len() / 500 + 1);
-    let usual_gap = median(rows().map(|row| clock[row] - clock[row - 1]));
-    let frames_a_row = usual_gap / median(rows().map(|row| millis(trace.frames[row])));
+    let usual_gap = median(rows().map(|row| clock[row] - clock[row - 1])).unwrap_or(0.0);
+    let usual_frame = median(rows().map(|row| millis(trace.frames[row]))).unwrap_or(0.0);
+    let frames_a_row = usual_gap / usual_frame;
     let runs_back =
         rows().filter(|&row| clock[row] < clock[row - 1]).count() > clock.len().min(500) / 5;
     if runs_back || usual_gap <= 0.0 || !frames_a_row.is_finite() {
@@ -55,6 +56,9 @@ pub fn check(trace: &mut Trace, unit_was_given: bool) -> Result<()> {
         refill(trace, &shares)?;
         trace.source.sampled = logged < SAMPLED * ran;
         trace.warnings.push(match (100.0 * logged / ran).round() {
+            100.0.. if trace.frames.len() >= shares.len() => {
+                "its frame times add up to more than its own clock ran".into()
+            }
             100.0.. => "rows that repeat a frame were left out; log_interval=0 logs each once".into(),
             percent => format!("its rows cover {percent}% of its time, so each stands for the frames around it: {SAMPLED_ADVICE}"),
         });
@@ -62,17 +66,12 @@ pub fn check(trace: &mut Trace, unit_was_given: bool) -> Result<()> {
     Ok(())
 }
 
-fn median(values: impl Iterator<Item = f64>) -> f64 {
-    let mut values: Vec<f64> = values.collect();
-    values.sort_by(f64::total_cmp);
-    values.get(values.len() / 2).copied().unwrap_or(f64::NAN)
-}
-
 /// The time that each row accounts for. Corrects any row whose frame cannot have fitted in it.
 fn shares_of_clock(trace: &mut Trace, clock: &[f64], usual_gap: f64) -> Vec<f64> {
     let overfull = millis(trace.frames.iter().sum()) > clock[clock.len() - 1] - clock[0];
     let gap = |row: usize| clock.get(row).map_or(0.0, |time| time - clock[row - 1]);
-    let (mut shares, mut wild, mut paused) = (vec![millis(trace.frames[0]).max(usual_gap)], 0, 0.0);
+    let (mut shares, mut corrected, mut paused) =
+        (vec![millis(trace.frames[0]).max(usual_gap)], 0, 0.0);
     for row in 1..clock.len() {
         let [before, frame] = [row - 1, row].map(|row| millis(trace.frames[row]));
         // Captures that were joined, or paused, have a jump in their clock.
@@ -83,12 +82,12 @@ fn shares_of_clock(trace: &mut Trace, clock: &[f64], usual_gap: f64) -> Vec<f64>
             // It fills as much of its share as the row before did.
             let filled = (before / shares[row - 1]).min(1.0);
             trace.frames[row] = Duration::from_secs_f64(filled * shares[row].min(frame) / 1e3);
-            wild += 1;
+            corrected += 1;
         }
     }
-    if wild > 0 {
+    if corrected > 0 {
         trace.warnings.push(format!(
-            "frame times that are impossible by the log's own clock were corrected: {wild}"
+            "frame times that are impossible by the log's own clock were corrected: {corrected}"
         ));
     }
     if paused > 0.0 {
@@ -101,7 +100,7 @@ fn shares_of_clock(trace: &mut Trace, clock: &[f64], usual_gap: f64) -> Vec<f64>
 
 /// Makes each row into the frames that fit its share.
 fn refill(trace: &mut Trace, shares: &[f64]) -> Result<()> {
-    let Trace { frames, shown, .. } = &*trace;
+    let Trace { frames, shown, generated, .. } = &*trace;
     // If the display intervals cover the clock's time, the missing frames are those never shown.
     let displayed = millis(shown.iter().filter_map(|it| it.interval()).sum());
     let only_drops_are_missing = displayed > SAMPLED * shares.iter().sum::<f64>();
@@ -119,11 +118,13 @@ fn refill(trace: &mut Trace, shares: &[f64]) -> Result<()> {
                 frame,
                 own.map_or(Shown::Unknown, |&own| if copy == copies { own } else { Shown::No }),
             );
+            new.generated.extend(generated.get(row).map(|&it| if copy == copies { it } else { 0 }));
         }
     }
     *trace = Trace {
         source: std::mem::take(&mut trace.source),
         warnings: std::mem::take(&mut trace.warnings),
+        bad_display_times: trace.bad_display_times.take(),
         ..new
     };
     Ok(())

@@ -195,6 +195,8 @@ impl Header {
         let column = |name: &str| names.iter().position(|it| it == name);
         let clock = CLOCKS
             .iter()
+            // Only MangoHud's `elapsed` is known to be in nanoseconds.
+            .filter(|(name, _)| *name != "elapsed" || format == Format::MangoHud)
             .find_map(|&(name, ms)| Some((column(name)?, ms)))
             .filter(|_| is_frame_time);
         Some(Self {

@@ -379,6 +379,18 @@ fn frames_are_made_to_add_up_to_the_logs_own_clock() {
         headline(&paused) == (100, 2.0, 50.0) && paused.warnings[0].contains("missing for 60.0 s")
     );
 
+    let in_seconds = "elapsed,frame_ms\n".to_owned() + &rows(50, |n| format!("{},20", n * 0.02));
+    let choice = Choice { column: Some("frame_ms".into()), unit: Some(Unit::Ms), process: None };
+    assert_eq!(
+        headline(&super::read(in_seconds.as_bytes(), &choice, &|_| {}).unwrap()),
+        (50, 1.0, 50.0)
+    );
+
+    let columns = "Application,TimeInSeconds,MsBetweenPresents,MsBetweenDisplayChange\n";
+    let overfull = rows(100, |n| format!("g,{},24,{}", n * 0.02, if n == 9.0 { -5 } else { 24 }));
+    let warnings = read(columns.to_owned() + &overfull).unwrap().warnings;
+    assert!(warnings[0].contains("more than its own clock") && warnings[1].contains("not scored"));
+
     let real_stall = mangohud("50,20,2e7\n50,20,4e7\n0.5,2000,204e7\n50,20,206e7\n".into());
     assert!(headline(&real_stall).1 == 2.06 && real_stall.warnings.is_empty());
 

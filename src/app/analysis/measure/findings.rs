@@ -3,7 +3,7 @@
 
 use super::figures::Figures;
 use super::hitches::{self, Hitch};
-use crate::units::millis;
+use crate::units::{median, millis};
 use std::time::Duration;
 
 const FEWEST_FRAMES: usize = 20;
@@ -25,15 +25,19 @@ pub fn smoothness(times: &[Duration], start_s: f64) -> String {
     if stalls.len() > times.len() / 10 {
         stalls.retain(|it| it.frame_ms > 2.5 * it.usual_ms);
     }
-    let (even, rest) = pace(times, &stalls);
+    let slow_frames = stalls.clone();
     // Slow frames in a row are one stall, as long as the longest of them.
     stalls.dedup_by(|next, stall| {
         let follows = next.frame == stall.frame + 1;
         if follows {
-            (stall.frame, stall.frame_ms) = (next.frame, stall.frame_ms.max(next.frame_ms));
+            let growth_ms = (next.frame_ms - stall.frame_ms).max(0.0);
+            stall.frame = next.frame;
+            stall.frame_ms += growth_ms;
+            stall.time_s += growth_ms / 1e3;
         }
         follows
     });
+    let (even, rest) = pace(times, &slow_frames, stalls.len());
     let Some(worst) = stalls.iter().max_by(|a, b| a.frame_ms.total_cmp(&b.frame_ms)) else {
         return match even {
             true => format!("It is smooth: {rest}, with no stalls."),
@@ -56,7 +60,7 @@ pub fn smoothness(times: &[Duration], start_s: f64) -> String {
     } else if let Some(regular) = regular(&stalls) {
         regular
     } else if let Some(regular) = regular(&large) {
-        format!("{regular}, with {} smaller ones between", count - large.len())
+        format!("{regular}, with smaller ones between")
     } else {
         let pattern = if count > 3 { " at no regular interval" } else { "" };
         format!(
@@ -66,17 +70,17 @@ pub fn smoothness(times: &[Duration], start_s: f64) -> String {
     format!("{how}, and the rest is {rest}.")
 }
 
-/// Whether the frames other than `stalls` were even, and their pace in words.
-fn pace(times: &[Duration], stalls: &[Hitch]) -> (bool, String) {
+/// Whether the frames were even, and their pace in words, leaving out the `slow` frames of the stalls.
+fn pace(times: &[Duration], slow: &[Hitch], stalls: usize) -> (bool, String) {
     let medians = hitches::medians(times);
     let differ = |pair: &&[Duration]| {
         millis(pair[0].abs_diff(pair[1])) > UNEVEN.1.max(UNEVEN.0 * millis(pair[0]))
     };
     // A stall differs from the frame before it and from the one after.
-    let uneven = times.windows(2).filter(differ).count().saturating_sub(2 * stalls.len());
-    let others = (times.len() - stalls.len()) as f64;
+    let uneven = times.windows(2).filter(differ).count().saturating_sub(2 * stalls);
+    let others = (times.len() - slow.len()) as f64;
     let percent = 100.0 * uneven as f64 / others;
-    let others_ms = millis(times.iter().sum()) - stalls.iter().map(|it| it.frame_ms).sum::<f64>();
+    let others_ms = millis(times.iter().sum()) - slow.iter().map(|it| it.frame_ms).sum::<f64>();
     let fps = crate::units::per_second(1e3 * others, others_ms);
     let [fastest, slowest] =
         [f64::min, f64::max].map(|pick| 1e3 / medians.iter().copied().fold(medians[0], pick));
@@ -107,17 +111,13 @@ fn burst(stalls: &[Hitch], length_s: f64) -> Option<&[Hitch]> {
 
 /// The stalls in words, if most of the gaps between them are the same.
 fn regular(stalls: &[Hitch]) -> Option<String> {
-    let median = |mut values: Vec<f64>| {
-        values.sort_by(f64::total_cmp);
-        values.get(values.len() / 2).copied()
-    };
     let began = |stall: &Hitch| stall.time_s - stall.frame_ms / 1e3;
     let gaps: Vec<f64> = stalls.windows(2).map(|pair| began(&pair[1]) - began(&pair[0])).collect();
-    let period = median(gaps.clone())?;
+    let period = median(gaps.iter().copied())?;
     // A stall can begin only with a frame, so a gap may be a frame out.
     let tolerance = (0.02 * period + stalls[0].usual_ms / 1e3).min(0.15 * period);
     let alike = gaps.iter().filter(|gap| (*gap - period).abs() <= tolerance).count();
-    let ms = median(stalls.iter().map(|it| it.frame_ms).collect())?;
+    let ms = median(stalls.iter().map(|it| it.frame_ms))?;
     let decimals = if period < 0.95 { 2 } else { 1 };
     (alike >= 3 && alike as f64 >= MOST * gaps.len() as f64)
         .then(|| format!("A stall of about {ms:.0} ms comes every {period:.decimals$} s"))
@@ -167,6 +167,25 @@ mod tests {
             burst.starts_with("All of its 4 stalls come in one burst, from 5.1 to 5.8 s"),
             "{burst}"
         );
+    }
+
+    #[test]
+    fn a_stall_of_several_frames_counts_once_from_its_start() {
+        let of_ms = |ms: &dyn Fn(u64) -> u64| {
+            smoothness(&(1..1200).map(ms).map(Duration::from_millis).collect::<Vec<_>>(), 0.0)
+        };
+        let long_stall = of_ms(&|frame| match frame {
+            300..325 => 60,
+            _ if frame % 28 == 0 => 20,
+            _ => 16,
+        });
+        assert!(long_stall.contains("uneven"), "{long_stall}");
+        let mixed_shapes = of_ms(&|frame| match frame % 200 {
+            0 | 101 => 200,
+            1 | 100 => 40,
+            _ => 16,
+        });
+        assert!(mixed_shapes.contains("200 ms comes every 1.8 s"), "{mixed_shapes}");
     }
 
     #[test]
