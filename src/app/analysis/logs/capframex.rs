@@ -104,7 +104,7 @@ pub fn read(text: impl Read) -> Result<Trace> {
             let time = |ms: f64, what: &str| match ms {
                 0.0..=LONGEST_MS => Ok(Duration::from_nanos((ms * 1e6).round() as u64)),
                 _ => Err(anyhow!(
-                    "run {run}, frame {}: the {what} {ms} is no length of time",
+                    "run {run}, frame {}: the {what} is no length of time: it is text, null, negative or over 100 days",
                     index + 1
                 )),
             };

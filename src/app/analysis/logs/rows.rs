@@ -209,8 +209,10 @@ impl<'a> Rows<'a> {
         if self.header.format != Format::Unreal {
             return Ok(false);
         }
-        if self.says(Some(0), &[&self.header.names[0]]) {
-            let name = &self.header.names[self.header.time];
+        let name = &self.header.names[self.header.time];
+        if self.says(Some(0), &[&self.header.names[0]])
+            || self.says(Some(self.header.time), &[name])
+        {
             let time = self.row.iter().position(|cell| plain_name(cell) == *name);
             self.header.time = time.with_context(|| {
                 format!("line {}: the next capture lacks the column", self.line)
@@ -219,8 +221,9 @@ impl<'a> Rows<'a> {
             return Ok(true);
         }
         let bracketed = |column| self.cell(column).starts_with(b"[");
-        let is_metadata = self.says(Some(0), &["[HasHeaderRowAtEnd]"])
-            || bracketed(0) && (bracketed(2) || self.number(Some(1)).is_none());
+        let is_metadata =
+            self.row.iter().any(|cell| matches!(cell, b"[HasHeaderRowAtEnd]" | b"[platform]"))
+                || bracketed(0) && (bracketed(2) || self.number(Some(1)).is_none());
         if is_metadata {
             let pairs = self.row.iter().step_by(2).zip(self.row.iter().skip(1).step_by(2));
             self.facts = pairs.map(|(name, value)| system::fact(name, value)).collect();

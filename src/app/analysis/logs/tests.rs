@@ -450,6 +450,8 @@ fn unreals_events_joined_captures_and_fps_chart_lose_no_frames() {
     let capture = "EVENTS,FrameTime\n,16\n[LevelLoaded],17\nEVENTS,FrameTime\n[HasHeaderRowAtEnd],1,[cpu],Z80\n";
     let second = "EVENTS,GPUTime,FrameTime\n,9,33\n";
     assert_eq!(frames_ms(format!("{capture}{second}")), [16.0, 17.0, 33.0]);
+    let reordered = "GameThreadTime,FrameTime,EVENTS\n5,16,\nGameThreadTime,FrameTime,EVENTS\n,1,[HasHeaderRowAtEnd]\n";
+    assert_eq!(frames_ms(reordered), [16.0]);
     assert_eq!(read(capture).unwrap().source.system, "CPU Z80");
     assert_eq!(
         frames_ms("Percentile,Frame (ms)\n50,21\nTime (sec),Frame (ms)\n0.00,20\n0.02,22\n"),

@@ -55,7 +55,7 @@ pub fn smoothness(times: &[Duration], start_s: f64) -> String {
         let [from, to] = [0, burst.len() - 1].map(|index| start_s + burst[index].time_s);
         let share = if burst.len() == count { "All" } else { "Most" };
         format!(
-            "{share} of its {count} stalls come in one burst, from {from:.1} to {to:.1} s; the worst is {worst_ms:.0} ms"
+            "{share} of its {count} stalls come in one burst, from {from:.1} to {to:.1} s (the worst is {worst_ms:.0} ms)"
         )
     } else if let Some(regular) = regular(&stalls) {
         regular

@@ -62,8 +62,10 @@ impl Analysis {
         let skipped = skipped.with_context(|| {
             format!("--skip leaves no frames: the log lasts {:.3} s", start.as_secs_f64())
         })?;
-        let (stretches, board) = measure(trace, skipped);
-        let (whole, stretches) = stretches.all();
+        let ((whole, stretches), board) = std::thread::scope(|scope| {
+            let scoring = scope.spawn(|| score(trace, skipped));
+            (measure(trace, skipped).all(), scoring.join().expect("scoring does not panic"))
+        });
         let (figures, sampled) = (whole.figures, trace.source.sampled);
         let in_bursts = figures.screen.is_some_and(|screen| {
             let quick =
@@ -112,18 +114,21 @@ impl Analysis {
     }
 }
 
-/// One pass over the frames, for both the figures and the scores.
-fn measure(trace: &Trace, skipped: usize) -> (Stretches, Scoreboard) {
+fn measure(trace: &Trace, skipped: usize) -> Stretches {
     let turned = skipped.checked_sub(1).map_or(Some(0.0), |last| trace.record(last).turned_deg);
     // A log is in memory anyway, so its percentiles are exact at any length.
     let mut stretches = Stretches::new(usize::MAX, turned);
+    (skipped..trace.frames.len()).for_each(|index| stretches.add(&trace.record(index)));
+    stretches
+}
+
+/// Steps and scores every strategy, in one pass over the frames.
+fn score(trace: &Trace, skipped: usize) -> Scoreboard {
     let (mut strategies, mut board, mut time) =
         (Strategies::new(), Scoreboard::default(), Duration::ZERO);
     for index in 0..trace.frames.len() {
         let mut record = trace.record(index);
-        if index >= skipped {
-            stretches.add(&record);
-        } else {
+        if index < skipped {
             record.purpose = Purpose::WarmUp;
         }
         // What the game had measured before a capture's first frame is not known.
@@ -135,7 +140,7 @@ fn measure(trace: &Trace, skipped: usize) -> (Stretches, Scoreboard) {
             board.add(&record);
         }
     }
-    (stretches, board)
+    board
 }
 
 /// What the player saw is the display intervals, so those are judged where the log has them.
