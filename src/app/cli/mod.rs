@@ -28,7 +28,7 @@ Examples:
   judder --scene bars                      see judder and latency for yourself
   judder --scene range --cap 10            see missiles pass through a jet
   judder compare --plot vsync.svg          find out whether vsync works
-  judder --vsync off --jitter 20 --lanes   see every strategy on uneven frames
+  judder --lanes --cap 30 --clock-tick 10  see every strategy on a coarse clock
   judder --seconds 5 --log run.csv         record every frame
   judder analyze run.csv                   report on that, or on a game's log
   judder --replay run.csv --lanes          watch each strategy on those frames

@@ -98,15 +98,15 @@ fn pace(times: &[Duration], slow: &[Hitch], stalls: usize) -> (bool, String) {
     }
 }
 
-/// Most of the stalls, if they come within a sixth of the capture and under a second apart.
+/// Most of the stalls, if they come within a sixth of the capture, at one a second or more, with no long gap.
 fn burst(stalls: &[Hitch], length_s: f64) -> Option<&[Hitch]> {
     let span = |stalls: &[Hitch]| stalls[stalls.len() - 1].time_s - stalls[0].time_s;
     let most = ((MOST * stalls.len() as f64).ceil() as usize).max(3);
     let tightest = stalls.windows(most).min_by(|a, b| span(a).total_cmp(&span(b)));
-    [Some(stalls), tightest]
-        .into_iter()
-        .flatten()
-        .find(|it| it.len() >= 3 && span(it) < (length_s / 6.0).min(it.len() as f64))
+    let has_gap = |it: &[Hitch]| it.windows(2).any(|pair| span(pair) > (span(it) / 2.0).max(1.0));
+    [Some(stalls), tightest].into_iter().flatten().find(|it| {
+        it.len() >= 3 && span(it) < (length_s / 6.0).min(it.len() as f64) && !has_gap(it)
+    })
 }
 
 /// The stalls in words, if most of the gaps between them are the same.
@@ -167,6 +167,8 @@ mod tests {
             burst.starts_with("All of its 4 stalls come in one burst, from 5.1 to 5.8 s"),
             "{burst}"
         );
+        let two_pairs = with_stalls(|frame| [10, 14, 130, 134].contains(&frame));
+        assert!(two_pairs.starts_with("There are 4 stalls"), "{two_pairs}");
     }
 
     #[test]
