@@ -49,7 +49,12 @@ pub fn smoothness(times: &[Duration], start_s: f64) -> String {
     // Small stalls at random can hide large ones that are regular.
     let large: Vec<Hitch> =
         stalls.iter().copied().filter(|it| it.frame_ms > worst_ms / 2.0).collect();
-    let how = if count == 1 {
+    let how = if count == 1 && slow_frames.len() > 1 {
+        let frames = slow_frames.len();
+        format!(
+            "There is one stall, at {worst_at:.1} s, of {frames} slow frames in a row (the worst is {worst_ms:.0} ms)"
+        )
+    } else if count == 1 {
         format!("There is one stall, of {worst_ms:.0} ms at {worst_at:.1} s")
     } else if let Some(burst) = burst(&stalls, length_s) {
         let [from, to] = [0, burst.len() - 1].map(|index| start_s + burst[index].time_s);
@@ -132,7 +137,7 @@ pub fn overdraw(figures: &Figures) -> Option<String> {
         Some(hertz) => format!("a {hertz:.0} Hz screen"),
         None => format!("a screen that showed {hertz:.0}"),
     };
-    (drawn > 1.2 * hertz && wasted > 10.0).then(|| {
+    (drawn > 1.2 * hertz && wasted > 10.0 && figures.frames >= FEWEST_FRAMES as u64).then(|| {
         format!(
             "It draws {drawn:.0} FPS for {shown}, so {wasted:.0}% of its frames are never shown: \
              a cap of {hertz:.0} would do, or {:.0} with variable refresh.",
@@ -181,7 +186,10 @@ mod tests {
             _ if frame % 28 == 0 => 20,
             _ => 16,
         });
-        assert!(long_stall.contains("uneven"), "{long_stall}");
+        assert!(
+            long_stall.contains("25 slow frames") && long_stall.contains("uneven"),
+            "{long_stall}"
+        );
         let mixed_shapes = of_ms(&|frame| match frame % 200 {
             0 | 101 => 200,
             1 | 100 => 40,

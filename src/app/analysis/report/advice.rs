@@ -56,7 +56,7 @@ fn by_measurement(stretches: &[Stretch], variable_refresh: bool) -> Option<Strin
         Pacing { to_display: true, .. } => Some("few games can time their frames like that"),
         _ if mode.screen.shown_fps < 0.9 * most_shown => Some("it shows fewer frames"),
         Pacing { vsync: false, cap: Some(_), .. } if !variable_refresh => {
-            Some("that is the luck of its timing, which drifts")
+            Some("its frames happened to line up with the refreshes, and will drift")
         }
         _ => None,
     };

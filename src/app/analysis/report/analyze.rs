@@ -55,11 +55,12 @@ impl AnalyzeReport {
                 }
             })
             .collect();
+        let title = "Frame times, by the CPU's clock and not the screen's";
         let note =
             "Each column of pixels shows its shortest and longest frame, so every spike is there.";
         match &series[..] {
-            [_, _] => plot::overlay("Frame times", note, &series),
-            _ => plot::frame_times("Frame times", note, None, &series),
+            [_, _] => plot::overlay(title, note, &series),
+            _ => plot::frame_times(title, note, None, &series),
         }
     }
 
@@ -101,11 +102,15 @@ impl Display for AnalyzeReport {
         ];
         let names = self.logs.iter().map(|log| fit(self.short_name(log), 28));
         let header = row("", names.chain((self.logs.len() == 2).then(|| "change".into())));
+        // Counts cannot be compared between logs of different lengths.
+        let seconds = |log: &LogReport| log.analysis.figures.seconds;
+        let same_length =
+            self.logs.windows(2).all(|it| (seconds(&it[0]) / seconds(&it[1]) - 1.0).abs() < 0.1);
         let mut rows = Vec::new();
         for (name, decimals, of) in figures {
             let values: Vec<_> = self.logs.iter().map(|log| of(&log.analysis)).collect();
             let change = match values[..] {
-                [Some(before), Some(after)] if before >= 0.005 => {
+                [Some(before), Some(after)] if before >= 0.005 && (decimals > 0 || same_length) => {
                     Some(format!("{:+.1}%", 100.0 * (after / before - 1.0)))
                 }
                 [_, _] => Some("-".into()),
@@ -196,7 +201,11 @@ impl Display for LogReport {
         if !hitches.is_empty() {
             let worst =
                 hitches.iter().map(|it| format!("{:.1} ms at {:.2} s", it.frame_ms, it.time_s));
-            writeln!(f, "Worst hitches: {}", worst.collect::<Vec<_>>().join(", "))?;
+            writeln!(
+                f,
+                "Worst hitches, by the CPU's clock: {}",
+                worst.collect::<Vec<_>>().join(", ")
+            )?;
         }
         let (listed, more) =
             analysis.stretches.split_at(analysis.stretches.len().min(MOST_STRETCHES));

@@ -179,7 +179,7 @@ impl CompareReport {
         });
         let what =
             if self.has_display_times() { "Display intervals" } else { "Frame times, by the CPU" };
-        let title = format!("{what}. Vsync on {}: {}", self.renderer, self.finding.verdict);
+        let title = format!("{what}. Verdict: {}. {}", self.finding.verdict, self.renderer);
         let hertz = self.finding.synced_hz.or(self.refresh_hz);
         plot::frame_times(&title, &self.finding.reason, hertz, &series.collect::<Vec<_>>())
     }

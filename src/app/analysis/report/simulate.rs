@@ -32,7 +32,7 @@ impl SimulateReport {
         };
         let drift = |strategy| of(strategy).map(|score| score.max_drift_ms).fold(0.0, f64::max);
         format!(
-            "Simulated displays: steady is smoother than clamped on {} of {} and than ema on {}. It drifts {:.0} ms at most, and ema {:.0}.",
+            "Simulated displays: steady beats clamped in {} of {} scenarios, and ema in {}. Worst drift: steady {:.0} ms, ema {:.0} ms.",
             beats(Strategy::Clamped),
             self.scenarios.len(),
             beats(Strategy::Ema),

@@ -55,10 +55,10 @@ pub const NO_DISPLAY_TIMES: &str =
 
 pub fn arrivals(screen: &ScreenSummary) -> String {
     let repeated = match screen.repeated.zip(screen.refresh_hz) {
-        Some((count, hertz)) => format!("{count} refreshes repeated at {hertz:.1} Hz"),
+        Some((count, hertz)) => format!("{count} repeated at {hertz:.1} Hz"),
         None => "display times too uneven to count repeats".into(),
     };
-    format!("{:.1} FPS shown, {} frames dropped, {repeated}", screen.shown_fps, screen.dropped)
+    format!("{:.1} FPS shown, {} dropped, {repeated}", screen.shown_fps, screen.dropped)
 }
 
 /// Columns that need display times are left out if no mode has any.

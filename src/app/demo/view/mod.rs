@@ -62,7 +62,13 @@ impl View<'_> {
         let dead_vsync = self.settings.pacing.vsync && self.observed == Observed::Free;
         let notice = self.notice.filter(|notice| self.meters.elapsed < notice.until);
         let notice = notice.map(|notice| (notice.colour, notice.text.as_str()));
-        notice.or((dead_vsync && self.settings.hud).then_some((ORANGE, NO_EFFECT)))
+        notice.or((dead_vsync && self.settings.hud && self.has_spare_room())
+            .then_some((ORANGE, NO_EFFECT)))
+    }
+
+    /// Lanes and the other scenes fill the picture with figures, which a panel would hide.
+    fn has_spare_room(&self) -> bool {
+        self.settings.shows_lone_model() || self.settings.scene == SceneKind::Bars
     }
 
     /// Makes the canvas's picture afresh.
@@ -97,7 +103,7 @@ impl View<'_> {
         }
         if hud && self.settings.help {
             panels::help(canvas, inside, self);
-        } else if hud {
+        } else if hud && self.has_spare_room() {
             panels::modes(canvas, stage, self);
         }
         canvas.picture.atlas = canvas.font.atlas.clone();

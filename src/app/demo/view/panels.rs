@@ -54,10 +54,10 @@ pub fn modes(canvas: &mut Canvas, area: Rect, view: &View) {
 /// Every key that works in this scene, in two columns, and the four ways to count FPS.
 pub fn help(canvas: &mut Canvas, area: Rect, view: &View) {
     /// Where each column's keys and their actions start, in characters.
-    const COLUMNS: [[f32; 2]; 2] = [[0.0, 6.0], [18.0, 29.0]];
+    const COLUMNS: [[f32; 2]; 2] = [[0.0, 7.0], [18.0, 30.0]];
     let (line, space) = (canvas.line(), canvas.width_of(' '));
     let rows = accepted_keys(view).count().div_ceil(2);
-    let panel = canvas.panel(area, [0.5, 0.5], 40, rows + 4);
+    let panel = canvas.panel(area, [0.5, 0.5], 41, rows + 4);
     let at = |column: f32, row: usize| [panel.x + column * space, panel.y + row as f32 * line];
     for (index, key) in accepted_keys(view).enumerate() {
         let [label, action] = COLUMNS[index / rows];

@@ -97,6 +97,10 @@ fn the_table_of_modes_and_the_keys_float_inside_the_picture_and_r_clears_the_tab
     };
     demo.meters.modes = [mode(true), mode(false), None, None];
     assert_floats(&demo);
+    press(&mut demo, "l");
+    let over_lanes = compose(&demo, SIZES[2]);
+    assert!(over_lanes.overlay.iter().all(|it| it.colour != canvas::PANEL));
+    press(&mut demo, "l");
     press(&mut demo, "r");
     play(&mut demo, 60, 1);
     assert_eq!(

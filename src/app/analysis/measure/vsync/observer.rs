@@ -37,6 +37,8 @@ struct Window {
     time: Duration,
     frames: u32,
     capped: u32,
+    /// Frames that our own `--load` made as long as they were.
+    busy: u32,
     at_refresh: u32,
     at_twice_refresh: u32,
 }
@@ -50,21 +52,27 @@ impl Observer {
         window.time += interval;
         window.frames += 1;
         window.capped += u32::from(capped);
+        window.busy += u32::from(busy);
         window.at_refresh += u32::from(!busy && refresh_hz.is_some_and(one_period));
         window.at_twice_refresh +=
             u32::from(!busy && !capped && refresh_hz.is_some_and(|hertz| one_period(2.0 * hertz)));
         if window.time < WINDOW {
             return;
         }
-        let Window { time, frames, capped, at_refresh, at_twice_refresh } = std::mem::take(window);
+        let Window { time, frames, capped, busy, at_refresh, at_twice_refresh } =
+            std::mem::take(window);
+        let fps = f64::from(frames) / time.as_secs_f64();
+        // A loop that wakes unevenly has few frames of one period, but still one frame for each refresh.
+        let keeps_pace =
+            busy == 0 && refresh_hz.is_some_and(|hertz| (fps / hertz - 1.0).abs() < 0.03);
         // macOS may hold frames to 120 FPS on a 60 Hz display, which is not running free.
         self.latest = if at_twice_refresh > frames * 9 / 10 {
             Observed::Unclear
-        } else if faster_than_display(f64::from(frames) / time.as_secs_f64(), refresh_hz) {
+        } else if faster_than_display(fps, refresh_hz) {
             Observed::Free
         } else if capped > frames / 4 {
             Observed::Capped
-        } else if at_refresh > frames / 2 {
+        } else if at_refresh > frames / 2 || keeps_pace {
             Observed::AtRefresh
         } else {
             Observed::Unclear
@@ -91,6 +99,15 @@ mod tests {
         assert_eq!(observe(Some(60.0), 60, false, 15), Observed::Unclear);
         assert_eq!(observe(Some(60.0), 120, false, 0), Observed::Unclear);
         assert_eq!(observe(None, 60, false, 0), Observed::Unclear);
+    }
+
+    #[test]
+    fn uneven_wake_ups_at_the_displays_rate_count_as_at_that_rate() {
+        let mut observer = Observer::default();
+        for ms in [14, 26].repeat(25) {
+            observer.add(FrameTime::plain(Duration::from_millis(ms)), Some(50.0));
+        }
+        assert_eq!(observer.latest, Observed::AtRefresh);
     }
 
     #[test]
