@@ -20,3 +20,8 @@ pub fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
     values.sort_by(f64::total_cmp);
     values.get(values.len() / 2).copied()
 }
+
+/// Of two middle times, the shorter. There must be at least one.
+pub fn median_ms(times: &[Duration]) -> f64 {
+    millis(*times.to_vec().select_nth_unstable((times.len() - 1) / 2).1)
+}

@@ -73,7 +73,7 @@ pub fn run(options: &CompareOptions) -> Result<()> {
         let synced = measure(demo, Pacing::VSYNC)?;
         modes[1..].iter().try_for_each(|&mode| measure(demo, mode).map(drop))?;
         // A window learns its display's rate only once it is shown, and across two monitors it may
-        // learn the wrong one.  It is at least the rate at which frames were shown.
+        // learn the wrong one. It is at least the rate at which frames were shown.
         let shown_hz = synced.filter(|_| demo.display.claim.is_some_and(|it| it.period.is_none()));
         let reported_hz = demo.display.refresh_hz().unwrap_or(USUAL_HZ);
         let refresh_hz = shown_hz.filter(|&hertz| hertz > 1.1 * reported_hz).unwrap_or(reported_hz);

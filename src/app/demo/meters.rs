@@ -2,6 +2,7 @@
 
 use crate::analysis::measure::{
     figures::ModesTried,
+    hitches::HITCH,
     screen::{is_on_grid, repeats},
     vsync::Observer,
 };
@@ -14,8 +15,6 @@ use std::time::Duration;
 pub const UPDATE_EVERY: Duration = Duration::from_millis(250);
 /// Where a new title is costly, a rate within this share of the one shown is not worth writing.
 const SMALL_CHANGE: f64 = 0.1;
-/// A frame over this many times the usual length is a hitch.
-const HITCH: f64 = 1.5;
 const USUAL_WEIGHT: f64 = 0.1;
 
 #[derive(Default)]

@@ -129,3 +129,80 @@ fn refill(trace: &mut Trace, shares: &[f64]) -> Result<()> {
     };
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::analysis::logs::header::Unit;
+    use crate::analysis::logs::tests::{MANGOHUD, headline, read, read_column, rows};
+    use crate::analysis::measure::log::Analysis;
+    use std::time::Duration;
+
+    #[test]
+    fn a_sampled_mangohud_log_is_noticed_despite_its_absurd_first_frame() {
+        assert!(!read(MANGOHUD).unwrap().source.sampled);
+        let trace =
+            read("fps,frametime,elapsed\n0.001,1000000000,2e8\n500,2000,3e8\n250,4000,4e8\n")
+                .unwrap();
+        assert!(trace.source.sampled);
+        assert_eq!(
+            trace.frames,
+            [[2; 50].as_slice(), &[4; 25]]
+                .concat()
+                .into_iter()
+                .map(Duration::from_millis)
+                .collect::<Vec<_>>()
+        );
+    }
+
+    #[test]
+    fn frames_are_made_to_add_up_to_the_logs_own_clock() {
+        let mangohud = |rows: String| read(format!("fps,frametime,elapsed\n{rows}")).unwrap();
+        let uptime = mangohud(rows(120, |n| {
+            format!("40,{},{}", if n == 30.0 { 9e6 } else { 25.0 }, n * 25e6)
+        }));
+        assert_eq!((headline(&uptime), uptime.warnings.len()), ((120, 3.0, 40.0), 1));
+
+        let sampled = mangohud(rows(60, |n| {
+            format!("{},{}", if n <= 30.0 { "200,5" } else { "50,20" }, n * 1e8)
+        }));
+        assert_eq!(headline(&sampled), (750, 6.0, 125.0));
+        assert_eq!(Analysis::of(&sampled, Duration::ZERO).unwrap().hitch_count, 0);
+
+        let paused = mangohud(rows(100, |n| {
+            format!("50,20,{}", n * 2e7 + if n > 50.0 { 6e10 } else { 0.0 })
+        }));
+        assert!(
+            headline(&paused) == (100, 2.0, 50.0)
+                && paused.warnings[0].contains("missing for 60.0 s")
+        );
+
+        let in_seconds =
+            "elapsed,frame_ms\n".to_owned() + &rows(50, |n| format!("{},20", n * 0.02));
+        assert_eq!(
+            headline(&read_column(&in_seconds, "frame_ms", Unit::Ms).unwrap()),
+            (50, 1.0, 50.0)
+        );
+
+        let columns = "Application,TimeInSeconds,MsBetweenPresents,MsBetweenDisplayChange\n";
+        let overfull =
+            rows(100, |n| format!("g,{},24,{}", n * 0.02, if n == 9.0 { -5 } else { 24 }));
+        let warnings = read(columns.to_owned() + &overfull).unwrap().warnings;
+        assert!(
+            warnings[0].contains("more than its own clock") && warnings[1].contains("not scored")
+        );
+
+        let real_stall = mangohud("50,20,2e7\n50,20,4e7\n0.5,2000,204e7\n50,20,206e7\n".into());
+        assert!(headline(&real_stall).1 == 2.06 && real_stall.warnings.is_empty());
+
+        let header = "Application,TimeInSeconds,MsBetweenPresents,MsBetweenDisplayChange\n";
+        let shown_only =
+            read(header.to_owned() + &rows(60, |n| format!("g,{},5,20", n * 0.02))).unwrap();
+        let screen = Analysis::of(&shown_only, Duration::ZERO).unwrap().figures.screen.unwrap();
+        assert_eq!((headline(&shown_only), screen.shown_fps.round()), ((240, 1.2, 200.0), 50.0));
+        assert!(shown_only.warnings[0].contains("rows are missing"));
+
+        let clock_in_ms =
+            read(header.to_owned() + &rows(60, |n| format!("g,{},20,20", n * 20.0))).unwrap();
+        assert!(headline(&clock_in_ms) == (60, 1.2, 50.0) && clock_in_ms.warnings.is_empty());
+    }
+}

@@ -11,7 +11,7 @@ mod presents;
 mod rows;
 mod system;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod trace;
 pub mod write;
 

@@ -45,3 +45,24 @@ pub fn describe(facts: &[Fact]) -> String {
     });
     known.collect::<Vec<_>>().join("; ")
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::analysis::logs::tests::{MANGOHUD, OURS, read};
+
+    #[test]
+    fn the_logs_own_line_about_the_machine_is_kept() {
+        for (log, system) in [
+            (MANGOHUD, "OS Linux; CPU A CPU"),
+            ("//OS=Windows\n//GPU=A, B\nMsBetweenPresents\n16\n", "OS Windows; GPU A, B"),
+            ("Application,GPU,CPU,MsBetweenPresents\ng,A GPU,NA,16\n", "GPU A GPU"),
+            (
+                r#"{"Info":{"GPUDriverVersion":"1.2"},"Runs":[{"CaptureData":{"MsBetweenPresents":[16]}}]}"#,
+                "driver 1.2",
+            ),
+            (OURS, ""),
+        ] {
+            assert_eq!(read(log).unwrap().source.system, system);
+        }
+    }
+}

@@ -5,7 +5,7 @@ use header::Unit;
 use proptest::prelude::*;
 use std::time::Duration;
 
-const OURS: &str = "frame,time_s,frame_ms,step_ms,turned_deg,speed_deg_s,vsync,cap_fps,strategy
+pub const OURS: &str = "frame,time_s,frame_ms,step_ms,turned_deg,speed_deg_s,vsync,cap_fps,strategy
 1,0.0165,16.5,16.5,1.485,90.000,on,,steady
 2,0.03375,17.25,16.9,3.006,90.000,on,,steady
 3,0.06675,33,33,5.976,90.000,off,29.97,steady
@@ -20,13 +20,13 @@ game.exe,2,0x2,17.25,NA
 dwm.exe,1,0x1,8,8
 game.exe,2,0x2,33,32
 ";
-const MANGOHUD: &str = "os,cpu,gpu\nLinux,A CPU,\nfps,frametime,elapsed
+pub const MANGOHUD: &str = "os,cpu,gpu\nLinux,A CPU,\nfps,frametime,elapsed
 60.6,16500,100000000
 57.97,17250,117250000
 30.3,33000,150250000
 ";
 
-fn read(bytes: impl AsRef<[u8]>) -> Result<Trace> {
+pub fn read(bytes: impl AsRef<[u8]>) -> Result<Trace> {
     super::read(bytes.as_ref(), &Choice::default(), &|_| {})
 }
 
@@ -201,22 +201,6 @@ fn a_process_is_chosen_by_name_or_id() {
     assert_refused(choose(Some("doom")), "no process \"doom\" in this log; it has game.exe (PID 2");
 }
 
-#[test]
-fn a_sampled_mangohud_log_is_noticed_despite_its_absurd_first_frame() {
-    assert!(!read(MANGOHUD).unwrap().source.sampled);
-    let trace =
-        read("fps,frametime,elapsed\n0.001,1000000000,2e8\n500,2000,3e8\n250,4000,4e8\n").unwrap();
-    assert!(trace.source.sampled);
-    assert_eq!(
-        trace.frames,
-        [[2; 50].as_slice(), &[4; 25]]
-            .concat()
-            .into_iter()
-            .map(Duration::from_millis)
-            .collect::<Vec<_>>()
-    );
-}
-
 proptest! {
     #![proptest_config(crate::seeded(2000))]
 
@@ -282,7 +266,7 @@ fn other_tools_logs_and_a_named_column_give_the_same_frames() {
     }
 }
 
-fn analysed(header: &str, rows: &str) -> (Trace, Analysis) {
+pub fn analysed(header: &str, rows: &str) -> (Trace, Analysis) {
     let trace = read(format!("{header}\n{}", rows.repeat(60))).unwrap();
     let analysis = Analysis::of(&trace, Duration::ZERO).unwrap();
     (trace, analysis)
@@ -336,74 +320,21 @@ fn a_bad_display_time_costs_one_score_and_an_undisplayed_row_is_dropped() {
     assert_eq!((screen.dropped, screen.adds_up, screen.latency_ms.unwrap().p50), (60, false, 11.0));
 }
 
-#[test]
-fn start_up_frames_do_not_decide_the_advice() {
-    let (_, analysis) =
-        analysed("frame_ms,display_ms\n50,4\n1.3,30", &"4.1,4\n3.9,4\n4,4\n".repeat(5));
-    assert_eq!(analysis.best, Some(crate::frames::Strategy::Steady));
-}
-
-fn rows(count: u32, row: impl Fn(f64) -> String) -> String {
+pub fn rows(count: u32, row: impl Fn(f64) -> String) -> String {
     (1..=count).map(|number| row(number.into()) + "\n").collect()
 }
 
 /// Its frames, seconds and average FPS, rounded to a hundredth.
 #[track_caller]
-fn headline(trace: &Trace) -> (u64, f64, f64) {
+pub fn headline(trace: &Trace) -> (u64, f64, f64) {
     let figures = Analysis::of(trace, Duration::ZERO).unwrap().figures;
     let round = |number: f64| (number * 100.0).round() / 100.0;
     (figures.frames, round(figures.seconds), round(figures.fps.average))
 }
 
-fn read_column(log: &str, column: &str, unit: Unit) -> Result<Trace> {
+pub fn read_column(log: &str, column: &str, unit: Unit) -> Result<Trace> {
     let choice = Choice { process: None, column: Some(column.into()), unit: Some(unit) };
     super::read(log.as_bytes(), &choice, &|_| {})
-}
-
-#[test]
-fn frames_are_made_to_add_up_to_the_logs_own_clock() {
-    let mangohud = |rows: String| read(format!("fps,frametime,elapsed\n{rows}")).unwrap();
-    let uptime =
-        mangohud(rows(120, |n| format!("40,{},{}", if n == 30.0 { 9e6 } else { 25.0 }, n * 25e6)));
-    assert_eq!((headline(&uptime), uptime.warnings.len()), ((120, 3.0, 40.0), 1));
-
-    let sampled = mangohud(rows(60, |n| {
-        format!("{},{}", if n <= 30.0 { "200,5" } else { "50,20" }, n * 1e8)
-    }));
-    assert_eq!(headline(&sampled), (750, 6.0, 125.0));
-    assert_eq!(Analysis::of(&sampled, Duration::ZERO).unwrap().hitch_count, 0);
-
-    let paused =
-        mangohud(rows(100, |n| format!("50,20,{}", n * 2e7 + if n > 50.0 { 6e10 } else { 0.0 })));
-    assert!(
-        headline(&paused) == (100, 2.0, 50.0) && paused.warnings[0].contains("missing for 60.0 s")
-    );
-
-    let in_seconds = "elapsed,frame_ms\n".to_owned() + &rows(50, |n| format!("{},20", n * 0.02));
-    let choice = Choice { column: Some("frame_ms".into()), unit: Some(Unit::Ms), process: None };
-    assert_eq!(
-        headline(&super::read(in_seconds.as_bytes(), &choice, &|_| {}).unwrap()),
-        (50, 1.0, 50.0)
-    );
-
-    let columns = "Application,TimeInSeconds,MsBetweenPresents,MsBetweenDisplayChange\n";
-    let overfull = rows(100, |n| format!("g,{},24,{}", n * 0.02, if n == 9.0 { -5 } else { 24 }));
-    let warnings = read(columns.to_owned() + &overfull).unwrap().warnings;
-    assert!(warnings[0].contains("more than its own clock") && warnings[1].contains("not scored"));
-
-    let real_stall = mangohud("50,20,2e7\n50,20,4e7\n0.5,2000,204e7\n50,20,206e7\n".into());
-    assert!(headline(&real_stall).1 == 2.06 && real_stall.warnings.is_empty());
-
-    let header = "Application,TimeInSeconds,MsBetweenPresents,MsBetweenDisplayChange\n";
-    let shown_only =
-        read(header.to_owned() + &rows(60, |n| format!("g,{},5,20", n * 0.02))).unwrap();
-    let screen = Analysis::of(&shown_only, Duration::ZERO).unwrap().figures.screen.unwrap();
-    assert_eq!((headline(&shown_only), screen.shown_fps.round()), ((240, 1.2, 200.0), 50.0));
-    assert!(shown_only.warnings[0].contains("rows are missing"));
-
-    let clock_in_ms =
-        read(header.to_owned() + &rows(60, |n| format!("g,{},20,20", n * 20.0))).unwrap();
-    assert!(headline(&clock_in_ms) == (60, 1.2, 50.0) && clock_in_ms.warnings.is_empty());
 }
 
 #[test]
@@ -456,39 +387,5 @@ fn unreals_events_joined_captures_and_fps_chart_lose_no_frames() {
     assert_eq!(
         frames_ms("Percentile,Frame (ms)\n50,21\nTime (sec),Frame (ms)\n0.00,20\n0.02,22\n"),
         [20.0, 22.0]
-    );
-}
-
-#[test]
-fn the_logs_own_line_about_the_machine_is_kept() {
-    for (log, system) in [
-        (MANGOHUD, "OS Linux; CPU A CPU"),
-        ("//OS=Windows\n//GPU=A, B\nMsBetweenPresents\n16\n", "OS Windows; GPU A, B"),
-        ("Application,GPU,CPU,MsBetweenPresents\ng,A GPU,NA,16\n", "GPU A GPU"),
-        (
-            r#"{"Info":{"GPUDriverVersion":"1.2"},"Runs":[{"CaptureData":{"MsBetweenPresents":[16]}}]}"#,
-            "driver 1.2",
-        ),
-        (OURS, ""),
-    ] {
-        assert_eq!(read(log).unwrap().source.system, system);
-    }
-}
-
-#[test]
-fn a_slow_game_on_a_fast_monitor_has_its_repeats_counted() {
-    let (_, analysis) =
-        analysed("frame_ms,display_ms", "20.8333,20.8333\n25,25\n29.1667,29.1667\n");
-    let screen = analysis.figures.screen.unwrap();
-    assert_eq!((screen.refresh_hz.unwrap().round(), screen.repeated), (240.0, Some(900)));
-}
-
-#[test]
-fn drawing_far_more_than_the_screen_shows_is_said_first_with_a_cap() {
-    let (_, analysis) = analysed("frame_ms,display_ms", "4.1667,8.3333\n4.1667,\n");
-    assert!(analysis.findings[0].starts_with("It draws 240 FPS for a 120 Hz screen"));
-    assert!(
-        analysis.findings[0].contains("a cap of 120")
-            && analysis.findings[1].starts_with("It is smooth")
     );
 }

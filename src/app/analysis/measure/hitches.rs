@@ -1,11 +1,11 @@
 //! Frames that took much longer than those around them.
 
-use crate::units::millis;
+use crate::units::{median_ms, millis};
 use std::time::Duration;
 
 /// A hitch is a frame over this many times the median of those near it. The median of the whole
 /// log would make hitches of every frame of a slower stretch.
-const HITCH: f64 = 1.5;
+pub const HITCH: f64 = 1.5;
 pub const NEAR_FRAMES: usize = 64;
 
 #[derive(Clone, Copy, serde::Serialize)]
@@ -24,8 +24,7 @@ pub fn medians(frames: &[Duration]) -> Vec<f64> {
     let median = |block: usize| {
         // The last block overlaps the one before, so that a hitch at the very end is not its own median.
         let end = frames.len().min((block + 1) * NEAR_FRAMES);
-        let block = &frames[end.saturating_sub(NEAR_FRAMES)..end];
-        millis(*block.to_vec().select_nth_unstable((block.len() - 1) / 2).1)
+        median_ms(&frames[end.saturating_sub(NEAR_FRAMES)..end])
     };
     (0..frames.len().div_ceil(NEAR_FRAMES)).map(median).collect()
 }

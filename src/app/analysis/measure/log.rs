@@ -187,3 +187,33 @@ fn advise([clamped, ema, steady]: [Score; 3]) -> (Option<Strategy>, String) {
     };
     (None, advice.into())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::analysis::logs::tests::analysed;
+
+    #[test]
+    fn start_up_frames_do_not_decide_the_advice() {
+        let (_, analysis) =
+            analysed("frame_ms,display_ms\n50,4\n1.3,30", &"4.1,4\n3.9,4\n4,4\n".repeat(5));
+        assert_eq!(analysis.best, Some(crate::frames::Strategy::Steady));
+    }
+
+    #[test]
+    fn a_slow_game_on_a_fast_monitor_has_its_repeats_counted() {
+        let (_, analysis) =
+            analysed("frame_ms,display_ms", "20.8333,20.8333\n25,25\n29.1667,29.1667\n");
+        let screen = analysis.figures.screen.unwrap();
+        assert_eq!((screen.refresh_hz.unwrap().round(), screen.repeated), (240.0, Some(900)));
+    }
+
+    #[test]
+    fn drawing_far_more_than_the_screen_shows_is_said_first_with_a_cap() {
+        let (_, analysis) = analysed("frame_ms,display_ms", "4.1667,8.3333\n4.1667,\n");
+        assert!(analysis.findings[0].starts_with("It draws 240 FPS for a 120 Hz screen"));
+        assert!(
+            analysis.findings[0].contains("a cap of 120")
+                && analysis.findings[1].starts_with("It is smooth")
+        );
+    }
+}

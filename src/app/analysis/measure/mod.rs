@@ -3,7 +3,7 @@
 
 pub mod figures;
 mod findings;
-mod hitches;
+pub mod hitches;
 pub mod log;
 pub mod score;
 pub mod screen;
