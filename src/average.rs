@@ -3,9 +3,6 @@
 use crate::MAX_STEP;
 use std::time::Duration;
 
-/// The weight of the newest frame. The average spans about a dozen frames.
-const ALPHA: f64 = 0.08;
-
 /// Clamps each frame time to [`MAX_STEP`], then takes an exponential moving average (α = 0.08).
 ///
 /// It is smooth but does not conserve time: when the frame time changes, it loses or invents 11.5
@@ -18,16 +15,24 @@ const ALPHA: f64 = 0.08;
 /// assert_eq!(average.step(Duration::from_millis(10)), Duration::from_millis(10));
 /// assert_eq!(average.step(Duration::from_millis(20)), Duration::from_micros(10_800));
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct MovingAverage {
+    alpha: f64,
     seconds: f64,
 }
 
 impl MovingAverage {
-    /// An average that starts at the first frame time above zero.
+    /// An average of about a dozen frames, which starts at the first frame time above zero.
     #[must_use]
     pub fn new() -> Self {
-        Self::default()
+        Self { alpha: 0.08, seconds: 0.0 }
+    }
+
+    /// An average that gives the newest frame the weight `alpha`: a small one is smoother, and a
+    /// large one follows a change sooner. `None` unless it is above 0 and at most 1.
+    #[must_use]
+    pub fn with_alpha(alpha: f64) -> Option<Self> {
+        (alpha > 0.0 && alpha <= 1.0).then_some(Self { alpha, seconds: 0.0 })
     }
 
     /// Takes a frame's measured time and returns the step to give the game.
@@ -36,8 +41,14 @@ impl MovingAverage {
         if self.seconds == 0.0 {
             self.seconds = clamped;
         } else {
-            self.seconds += ALPHA * (clamped - self.seconds);
+            self.seconds += self.alpha * (clamped - self.seconds);
         }
         Duration::from_secs_f64(self.seconds)
+    }
+}
+
+impl Default for MovingAverage {
+    fn default() -> Self {
+        Self::new()
     }
 }

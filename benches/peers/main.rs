@@ -52,7 +52,7 @@ fn uncapped(bench: &Bench) {
 /// What bounds the uncapped rate on a real GPU: the CPU's time, with the drawing taken away.
 fn overhead(bench: &Bench) {
     let micros = rounds(|| {
-        let judder = bench.overhead_us(programs::JUDDER, "--vsync off --seconds 5");
+        let judder = bench.overhead_us(programs::JUDDER, "--vsync off --seconds 5 --json");
         [judder, bench.overhead_us("glxgears", "-geometry 800x600")]
     });
     report("CPU a frame with nothing drawn, µs", micros.iter().map(|it| it[0]), ..);

@@ -79,10 +79,12 @@ impl Bench {
     }
 
     /// A run's CPU time over its frames, on Mesa's driver that draws nothing. Both programs' first
-    /// word is their count of frames.
+    /// number is their count of frames.
     pub fn overhead_us(&self, program: &str, arguments: &str) -> f64 {
         let mut running = Process::start(self.command(program, arguments).env("GALLIUM_NOOP", "1"));
-        let frames: f64 = running.first_line().split(' ').next().unwrap().parse().unwrap();
+        let mut lines = BufReader::new(running.0.stdout.take().unwrap()).lines();
+        let number = |line: String| line.split([' ', ',']).find_map(|word| word.parse().ok());
+        let frames: f64 = lines.find_map(|line| number(line.unwrap())).unwrap();
         1e6 * running.cpu_seconds() / frames
     }
 

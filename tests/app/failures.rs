@@ -12,6 +12,7 @@ fn values_out_of_range_are_wrong_usage() {
         ("--load", "-1 nan 1e9"),
         ("--strategy", "best"),
         ("--lanes", "ema,best"),
+        ("--alpha", "0 -0.1 1.01 nan 8%"),
         ("--clock", "sun"),
         ("--clock-tick", "-1 nan"),
         ("--msaa", "3 999"),

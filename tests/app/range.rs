@@ -23,7 +23,7 @@ fn c_reaches_10_fps_and_the_throttle_sets_the_missiles_speed() {
     let (desk, x) = (Desk::new(), Xvfb::start());
     let running = x.open(&desk, "--scene range");
     x.xdotool("key c plus");
-    x.wait_for_title("10.0 FPS | vsync on | 315 m/s");
+    x.wait_for_title("10.0 FPS | vsync on, cap 10 | 315 m/s");
     x.xdotool("key q");
     assert!(running.finish().text().contains("swept"));
 }

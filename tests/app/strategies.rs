@@ -23,11 +23,12 @@ fn lanes_are_scored_and_per_frame_runs_at_half_speed_at_30_fps() {
 }
 
 #[test]
-fn tab_steps_through_the_strategies_and_l_shows_the_lanes() {
+fn tab_steps_through_the_strategies_and_a_glance_at_the_lanes_gets_no_table() {
     let (desk, x) = (Desk::new(), Xvfb::start());
     let running = x.open(&desk, "--cap 60 --log run.csv");
     x.xdotool("key Tab sleep 0.3 key Tab sleep 0.3 key l sleep 0.3 key q");
-    assert!(running.finish().text().contains("fixed-lerp"));
+    let outcome = running.finish();
+    assert!(outcome.text().contains("strategy raw") && !outcome.text().contains("fixed-lerp"));
     assert_eq!(Log::read(&desk, "run.csv").changes("strategy"), ["steady", "per-frame", "raw"]);
 }
 
@@ -45,6 +46,15 @@ fn the_chosen_clock_drives_the_motion_and_the_counter_judges_it() {
     let log = Log::read(&desk, "run.csv");
     assert!(log.numbers("step_ms").iter().all(|ms| ms % 50.0 == 0.0));
     assert!(log.numbers("frame_ms").iter().all(|&ms| ms > 0.0));
+}
+
+#[test]
+fn alpha_weighs_the_newest_frame_and_lanes_that_were_asked_for_get_their_table() {
+    let desk = Desk::new();
+    desk.write("frames.csv", "10\n20\n20\n");
+    let options = "--headless --size 8x8 --replay frames.csv --strategy ema --lanes --log run.csv";
+    assert!(desk.run(&format!("{options} --alpha 0.5")).text().contains("fixed-lerp"));
+    assert_eq!(Log::read(&desk, "run.csv").numbers("step_ms"), [10.0, 15.0, 17.5]);
 }
 
 #[test]

@@ -18,19 +18,19 @@ fn the_spin_is_the_same_uncapped_and_at_any_cap() {
 fn keys_change_what_the_title_shows() {
     let (desk, x) = (Desk::new(), Xvfb::start());
     let running = x.open(&desk, "--cap 20 --size 320x240 --log run.csv");
-    x.wait_for_title("judder | 20.0 FPS | vsync on | 90°/s");
+    x.wait_for_title("judder | 20.0 FPS | vsync on, cap 20 | 90°/s");
     for (keys, title) in [
         ("plus equal KP_Add", "| 135°/s"),
         ("minus KP_Subtract", "| 105°/s"),
-        ("space", "| 0°/s"),
-        ("space v", "vsync off | 105°/s"),
-        ("ctrl+v r c", "30.0 FPS | vsync off | 90°/s"),
+        ("space", "| 105°/s, paused"),
+        ("space v", "vsync off, cap 20 | 105°/s"),
+        ("ctrl+v r c", "30.0 FPS | vsync off, cap 30 | 90°/s"),
     ] {
         x.xdotool(&format!("key {keys}"));
         x.wait_for_title(title);
     }
     x.xdotool("key Escape");
-    assert!(running.finish().text().contains("FPS"));
+    assert!(running.finish().text().starts_with("The spin held its speed"));
     assert_eq!(Log::read(&desk, "run.csv").changes("cap_fps"), ["20", "30"]);
 }
 
@@ -98,26 +98,25 @@ fn a_display_that_dies_leaves_the_log_the_summary_and_the_screenshot() {
 }
 
 #[test]
-fn j_makes_one_hitch_and_h_hides_the_hud() {
+fn j_makes_one_stall_that_is_clamped_and_h_hides_the_hud() {
     let (desk, x) = (Desk::new(), Xvfb::start());
     let [shown, hidden] = ["j", "h"].map(|key| {
         let running = x.open(&desk, &format!("--cap 60 --log {key}.csv --screenshot shot.png"));
-        x.xdotool(&format!("key {key} sleep 0.6 key q"));
+        x.xdotool(&format!("key {key} sleep 0.9 key q"));
         running.finish().text();
         Picture::read(&desk, "shot.png")
     });
     assert!(shown.has_text_in_its_corner() && !hidden.has_text_in_its_corner());
-    assert_eq!(
-        Log::read(&desk, "j.csv").numbers("frame_ms").iter().filter(|&&ms| ms >= 200.0).count(),
-        1
-    );
+    let log = Log::read(&desk, "j.csv");
+    let frames = log.numbers("frame_ms").into_iter().zip(log.numbers("step_ms"));
+    assert!(frames.filter(|(ms, _)| *ms >= 500.0).map(|(_, step)| step).eq([250.0]));
 }
 
 #[test]
 fn s_changes_scene_and_the_summary_keeps_each_mode_apart() {
     let (desk, x) = (Desk::new(), Xvfb::start());
     let running = x.open(&desk, "--scene bars --cap 141 --size 320x240 --json");
-    x.xdotool("key question c c c c c c c sleep 0.5 key s");
+    x.xdotool("key question c c c c c c sleep 0.5 key s");
     x.wait_for_title("m/s");
     x.xdotool("key q");
     let run = running.finish().json();

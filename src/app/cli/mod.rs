@@ -36,8 +36,8 @@ Examples:
 
 fn keys_and_examples() -> String {
     let mut text = String::from("Keys:");
-    for row in BINDINGS.chunks(3) {
-        let keys = row.iter().map(|key| format!("  {:11} {:16}", key.label, key.action));
+    for row in BINDINGS.chunks(2) {
+        let keys = row.iter().map(|key| format!("  {:11} {:25}", key.label, key.action));
         text = text + "\n" + keys.collect::<String>().trim_end();
     }
     text + "\n\n" + EXAMPLES

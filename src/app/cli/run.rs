@@ -36,6 +36,10 @@ pub struct RunOptions {
     #[arg(long, value_name = "NAME,...", num_args = 0.., value_delimiter = ',', help_heading = "Timing")]
     #[arg(ignore_case = true, hide_possible_values = true)]
     pub lanes: Option<Vec<Strategy>>,
+    /// The weight of the newest frame in `ema`: small is smoother, and large is quicker
+    #[arg(long, value_name = "A", default_value = "0.08", value_parser = values::alpha)]
+    #[arg(help_heading = "Timing", hide_short_help = true)]
+    pub alpha: judder::MovingAverage,
     /// The clock that drives the motion: SDL's counter, gettimeofday() or clock()
     #[arg(long, value_name = "NAME", default_value = "sdl", help_heading = "Timing")]
     #[arg(ignore_case = true, hide_short_help = true)]

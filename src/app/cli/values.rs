@@ -5,6 +5,7 @@ use crate::demo::render::Size;
 use crate::demo::scene::MAX_SPEED;
 use crate::frames::Pacing;
 use clap::builder::{PathBufValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
+use judder::MovingAverage;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -43,6 +44,11 @@ pub fn cap_or_display(text: &str) -> Parsed<Pacing> {
 
 pub fn speed(text: &str) -> Parsed<f64> {
     number(text, -MAX_SPEED..=MAX_SPEED, "degrees a second")
+}
+
+pub fn alpha(text: &str) -> Parsed<MovingAverage> {
+    let average = text.trim().parse().ok().and_then(MovingAverage::with_alpha);
+    average.ok_or("give a weight above 0 and at most 1, such as 0.08".into())
 }
 
 pub fn run_time(text: &str) -> Parsed<Duration> {

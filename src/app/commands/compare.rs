@@ -107,7 +107,7 @@ fn measure(demo: &mut Demo, mode: Pacing, length: Duration) -> Result<Option<f64
     }
     // The next mode's first frame could replace this one's last before it is shown.
     play(demo, Purpose::WarmUp, WARM_UP / 8)?;
-    Ok(demo.meters.on_screen.map(|it| it.fps))
+    Ok(demo.meters.modes.current.shown_fps())
 }
 
 /// Returns the mean frame time.

@@ -5,7 +5,7 @@ use crate::analysis::report::{self, run::RunReport};
 use crate::cli::RunOptions;
 use crate::demo::platform::{self, SurfaceOptions};
 use crate::demo::timing::{Replay, Timer, TroubleSettings};
-use crate::demo::{Demo, Recording, Settings};
+use crate::demo::{Demo, Recording, Settings, settings::SceneKind};
 use crate::frames::{Pacing, Strategy};
 use crate::{console, save};
 use anyhow::{Result, ensure};
@@ -13,7 +13,8 @@ use std::time::Duration;
 
 /// A headless run has no window to close, so it needs an end of its own.
 const HEADLESS_TIME: Duration = Duration::from_secs(3);
-
+/// The text summary has a table for a scene that was watched for this long.
+const GOOD_WHILE: Duration = Duration::from_secs(10);
 const PROGRESS_FRAMES: u64 = 10_000;
 
 pub fn run(options: &RunOptions) -> Result<()> {
@@ -35,6 +36,8 @@ pub fn run(options: &RunOptions) -> Result<()> {
     let endless = options.headless && options.frames.is_none() && options.replay.is_none();
     let time_limit = options.seconds.or(endless.then_some(HEADLESS_TIME));
     let lanes = demo.settings.lanes.clone();
+    let (lanes_were_asked_for, range_was_asked_for) =
+        (options.lanes.is_some(), options.scene == SceneKind::Range);
     let recording = Recording {
         log: options.log.clone(),
         screenshot: options.screenshot.clone(),
@@ -43,8 +46,15 @@ pub fn run(options: &RunOptions) -> Result<()> {
         report: Box::new(move |journal, status| {
             let (whole, stretches) = journal.stretches.all();
             let mut report = RunReport::new(whole, stretches, status);
-            if report.status.lanes_were_watched {
+            report.modes = journal.modes.tried();
+            let is_wanted = |asked_for: bool, watched: Option<Duration>| {
+                watched.is_some_and(|time| json || asked_for || time >= GOOD_WHILE)
+            };
+            if is_wanted(lanes_were_asked_for, report.status.time_in_lanes) {
                 report.strategies = journal.scores.scores(&lanes);
+            }
+            if !is_wanted(range_was_asked_for, report.status.time_in_range) {
+                report.status.range = None;
             }
             if report.figures.frames == 0 && json {
                 console::warn("no frame was timed, so the figures mean nothing");
@@ -96,6 +106,8 @@ fn settings(options: &RunOptions) -> Settings {
         scene: options.scene,
         speed: options.speed,
         strategy: options.strategy,
+        names_strategy: options.strategy != Strategy::default(),
+        average: options.alpha.clone(),
         lanes,
         show_lanes: options.lanes.is_some(),
         hud: !options.no_hud,

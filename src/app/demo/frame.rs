@@ -30,7 +30,7 @@ impl Demo {
         if let Some(time) = self.timer.tick(now) {
             let steps = self.strategies.step(time.measured, plan.step());
             self.scene.advance(steps, time, &self.settings);
-            self.meters.count_frame(time.raw);
+            self.meters.count_frame(time, steps[self.settings.strategy as usize]);
             record = Some(self.record(now, time, steps));
         }
         self.update_title();

@@ -30,7 +30,7 @@ impl Demo {
         self.events = events;
         self.meters.refresh_hz = self.display.refresh_hz();
         if self.settings.pacing.to_display {
-            self.pacer.set_pacing(self.pacing_in_force());
+            self.update_pacer();
             self.warn_if_plain_cap();
         }
         Ok(())
@@ -66,26 +66,26 @@ impl Demo {
         self.quit || stop::requested() || self.timer.replay.as_ref().is_some_and(Replay::is_over)
     }
 
-    pub fn set_pacing(&mut self, asked: Pacing) {
-        self.settings.pacing = asked;
-        let pacing = self.pacing_in_force();
-        let accepted = self.surface.set_vsync(pacing.vsync);
-        if pacing.vsync {
+    pub fn set_pacing(&mut self, pacing: Pacing) {
+        self.settings.pacing = pacing;
+        let vsync = self.update_pacer();
+        let accepted = self.surface.set_vsync(vsync);
+        if vsync {
             self.display.vsync_accepted = accepted;
         }
-        self.pacer.set_pacing(pacing);
         self.meters.vsync = Default::default();
     }
 
-    /// `--cap display` takes the display's rate. Where it times each frame to a refresh, it also
-    /// turns vsync off, or the frame would queue for that refresh as well.
-    fn pacing_in_force(&self) -> Pacing {
-        let asked = self.settings.pacing;
-        if !asked.to_display {
-            return asked;
+    /// Returns whether swaps are to wait for the display. Where `--cap display` times each frame
+    /// to a refresh they must not, or the frame would queue for that refresh as well.
+    fn update_pacer(&mut self) -> bool {
+        let pacing = &mut self.settings.pacing;
+        if pacing.to_display {
+            pacing.cap = self.display.refresh_hz().or(Some(USUAL_HZ));
         }
-        let cap = self.display.refresh_hz().or(Some(USUAL_HZ));
-        Pacing { vsync: asked.vsync && !self.surface.info().gives_feedback, cap, ..asked }
+        let vsync = pacing.vsync && !(pacing.to_display && self.surface.info().gives_feedback);
+        self.pacer.set_pacing(Pacing { vsync, ..*pacing });
+        vsync
     }
 
     fn warn_if_plain_cap(&mut self) {
@@ -93,9 +93,9 @@ impl Demo {
         if self.meters.elapsed > waited && self.display.claim.is_none() && !self.warned_of_plain_cap
         {
             self.warned_of_plain_cap = true;
-            let hertz = self.pacer.in_force.cap.unwrap_or(USUAL_HZ);
+            let hertz = self.settings.pacing.cap.unwrap_or(USUAL_HZ);
             self.warn(&format!(
-                "no display times here, so --cap display is a plain cap of {hertz}"
+                "this desktop does not say when frames are shown, so --cap display is a plain cap of {hertz}"
             ));
         }
     }

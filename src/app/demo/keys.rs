@@ -21,51 +21,53 @@ enum Effect {
 }
 
 pub struct Binding {
-    /// As the HUD and `--help` give them.
+    /// As the list of keys and `--help` give them.
     pub label: &'static str,
     pub action: &'static str,
+    /// Its word in the bar at the foot of the window, or empty if it is not there.
+    pub short: &'static str,
     pub works: fn(&Settings) -> bool,
     /// Keys are bound by what they say, so `+` is `+` on every layout.
     keys: &'static [(Key<&'static str>, Effect)],
 }
 
-/// Most useful first: a small window lists only those that fit, and the last.
+/// Most useful first: a small window's bar has only those that fit, and the last.
 #[rustfmt::skip]
 pub static BINDINGS: &[Binding] = &[
-    Binding { label: "+/-", action: "speed", works: Settings::is_playing, keys: &[
+    Binding { label: "V", action: "vsync on or off", short: "vsync", works: Settings::is_playing,
+        keys: &[(Character("v"), Once(toggle_vsync))] },
+    Binding { label: "C", action: "cap the frame rate", short: "cap", works: Settings::is_live,
+        keys: &[(Character("c"), Once(next_cap))] },
+    Binding { label: "+/-", action: "faster, slower", short: "speed", works: Settings::is_playing, keys: &[
         (Character("+"), Repeats(|demo| demo.scene.spin.nudge(1.0))),
         (Character("="), Repeats(|demo| demo.scene.spin.nudge(1.0))),
         (Character("-"), Repeats(|demo| demo.scene.spin.nudge(-1.0)))] },
-    Binding { label: "Space", action: "pause", works: Settings::is_playing,
+    Binding { label: "Space", action: "pause", short: "pause", works: Settings::is_playing,
         keys: &[(Named(Space), Once(|demo| demo.scene.spin.paused ^= true))] },
-    Binding { label: "V", action: "vsync", works: Settings::is_playing,
-        keys: &[(Character("v"), Once(toggle_vsync))] },
-    Binding { label: "C", action: "cap", works: |it| it.is_playing() && !it.replaying,
-        keys: &[(Character("c"), Once(|demo| demo.set_pacing(demo.settings.next_cap())))] },
-    Binding { label: "S", action: "scene", works: Settings::is_playing,
+    Binding { label: "S", action: "next scene", short: "scene", works: Settings::is_playing,
         keys: &[(Character("s"), Once(next_scene))] },
-    Binding { label: "Tab", action: "strategy", works: |it| it.is_playing() && it.uses_strategy(),
-        keys: &[(Named(Tab), Once(next_strategy))] },
-    Binding { label: "Esc/Q", action: "quit", works: |_| true, keys: &[
-        (Named(Escape), Once(|demo| demo.quit = true)),
-        (Character("q"), Once(|demo| demo.quit = true))] },
-    Binding { label: "L", action: "lanes", works: |it| it.is_playing() && it.scene == SceneKind::Spin,
+    Binding { label: "Esc/Q", action: "quit", short: "quit", works: |_| true,
+        keys: &[(Named(Escape), Once(close)), (Character("q"), Once(|demo| demo.quit = true))] },
+    Binding { label: "Tab", action: "next delta-time strategy", short: "",
+        works: |it| it.is_playing() && it.uses_strategy(), keys: &[(Named(Tab), Once(next_strategy))] },
+    Binding { label: "L", action: "strategies side by side", short: "",
+        works: |it| it.is_playing() && it.scene == SceneKind::Spin,
         keys: &[(Character("l"), Once(toggle_lanes))] },
-    Binding { label: "J", action: "one hitch", works: |it| it.is_playing() && !it.replaying,
+    Binding { label: "J", action: "freeze for a moment", short: "", works: Settings::is_live,
         keys: &[(Character("j"), Once(|demo| demo.trouble.work_once(KEY_HITCH)))] },
-    Binding { label: "H", action: "HUD", works: Settings::is_playing,
+    Binding { label: "H", action: "hide the text and graph", short: "", works: Settings::is_playing,
         keys: &[(Character("h"), Once(|demo| demo.settings.hud ^= true))] },
-    Binding { label: "R", action: "reset", works: Settings::is_playing,
+    Binding { label: "R", action: "reset speed and view", short: "", works: Settings::is_playing,
         keys: &[(Character("r"), Once(reset))] },
-    Binding { label: "F11", action: "full screen", works: Settings::is_playing,
+    Binding { label: "F11", action: "full screen", short: "", works: Settings::is_playing,
         keys: &[(Named(F11), Once(|demo| demo.surface.toggle_fullscreen()))] },
-    Binding { label: "Up/Down", action: "throttle", works: Settings::is_playing,
+    Binding { label: "Up/Down", action: "hold: faster, slower", short: "", works: Settings::is_playing,
         keys: &[(Named(ArrowUp), Hold(Held::Throttle(1.0))), (Named(ArrowDown), Hold(Held::Throttle(-1.0)))] },
-    Binding { label: "Left/Right", action: "roll", works: Settings::is_playing,
+    Binding { label: "Left/Right", action: "hold: tilt the model", short: "", works: Settings::is_playing,
         keys: &[(Named(ArrowLeft), Hold(Held::Roll(-1.0))), (Named(ArrowRight), Hold(Held::Roll(1.0)))] },
-    Binding { label: "drag/wheel", action: "orbit, zoom",
+    Binding { label: "drag/wheel", action: "look around, zoom", short: "",
         works: |it| it.is_playing() && it.scene != SceneKind::Range, keys: &[] },
-    Binding { label: "?", action: "all keys", works: Settings::is_playing,
+    Binding { label: "?", action: "show or hide the keys", short: "all keys", works: Settings::is_playing,
         keys: &[(Character("?"), Once(toggle_help))] },
 ];
 
@@ -82,8 +84,10 @@ impl Demo {
             Some((_, Repeats(act))) => act(self),
             Some((_, Once(act))) if !repeat => act(self),
             Some((_, Hold(held))) if !repeat => self.scene.spin.held.push((physical, *held)),
-            _ => {}
+            _ => return,
         }
+        // A warning is about how things were before this key.
+        self.notice = None;
     }
 }
 
@@ -101,6 +105,15 @@ fn toggle_vsync(demo: &mut Demo) {
     demo.set_pacing(Pacing { vsync: !demo.settings.pacing.vsync, ..demo.settings.pacing });
 }
 
+fn next_cap(demo: &mut Demo) {
+    demo.set_pacing(demo.settings.next_cap(demo.display.claim.is_some()));
+}
+
+fn close(demo: &mut Demo) {
+    demo.quit |= !(demo.settings.help && demo.settings.hud);
+    demo.settings.help = false;
+}
+
 fn next_scene(demo: &mut Demo) {
     let next = [SceneKind::Rates, SceneKind::Bars, SceneKind::Range, SceneKind::Spin];
     demo.settings.scene = next[demo.settings.scene as usize];
@@ -115,6 +128,7 @@ fn next_strategy(demo: &mut Demo) {
         Strategy::Steady => Strategy::PerFrame,
         other => Strategy::ALL[other as usize + 1],
     };
+    settings.names_strategy = true;
     demo.scene.lanes.line_up_one(Strategy::Locked);
 }
 
@@ -130,5 +144,5 @@ fn toggle_help(demo: &mut Demo) {
 
 fn reset(demo: &mut Demo) {
     demo.scene.reset(demo.settings.speed);
-    demo.meters.modes_from = demo.meters.frames;
+    demo.meters.modes.tried.clear();
 }

@@ -1,13 +1,13 @@
 //! What the title and the HUD show of the frames so far.
 
+use super::{modes::Modes, scene::AskedSpeed};
 use crate::analysis::measure::{
-    figures::ModesTried,
     hitches::HITCH,
     screen::{is_on_grid, repeats},
     vsync::Observer,
 };
-use crate::frames::{FrameRecord, Pacing, Shown, USUAL_HZ};
-use crate::units::{millis, per_second};
+use crate::frames::{FrameRecord, FrameTime, Pacing, Shown, USUAL_HZ};
+use crate::units::millis;
 use judder::FpsCounter;
 use std::time::Duration;
 
@@ -23,57 +23,44 @@ pub struct Meters {
     pub frames: u64,
     pub elapsed: Duration,
     pub fps: FpsCounter,
-    /// `fps` as the HUD shows it.
+    /// The same count by the clock that drives the motion, which `--clock` may have changed.
+    fps_by_clock: FpsCounter,
+    step: Duration,
     pub readout: Readout,
     pub history: History,
-    /// Game time over real time, and what reached the screen, in the last half second.
-    pub speed_share: Option<f64>,
-    pub on_screen: Option<OnScreen>,
-    /// From the recorder.
-    pub modes: ModesTried,
-    /// The HUD leaves out modes that ended before this frame.
-    pub modes_from: u64,
+    pub modes: Modes,
     pub vsync: Observer,
     pub refresh_hz: Option<f64>,
     updated_at: Duration,
     pacing: Option<Pacing>,
     usual_ms: f64,
-    window: Window,
 }
 
-#[derive(Clone, Copy)]
-pub struct OnScreen {
-    pub fps: f64,
-    pub latency_ms: f64,
-}
-
-#[derive(Default)]
-struct Window {
-    time: Duration,
-    steps: Duration,
-    shown: f64,
-    intervals: Duration,
-    latencies: Duration,
-}
-
+/// The figures as they were at the last update.
 #[derive(Default)]
 pub struct Readout {
     pub instant: Option<f64>,
     pub over_frames: Option<f64>,
     pub over_interval: Option<f64>,
     pub over_run: Option<f64>,
+    /// Over one frame and over ten. They are infinite where the clock did not move.
+    pub by_clock: Option<[f64; 2]>,
+    pub step: Option<Duration>,
+    pub speed: AskedSpeed,
 }
 
 impl Meters {
     /// Takes a frame as it starts.
-    pub fn count_frame(&mut self, raw: Duration) {
+    pub fn count_frame(&mut self, time: FrameTime, step: Duration) {
         self.frames += 1;
-        self.elapsed += raw;
-        self.fps.record(raw);
+        self.elapsed += time.raw;
+        self.step = step;
+        self.fps.record(time.raw);
+        self.fps_by_clock.record(time.measured);
     }
 
     /// The title and the HUD both show the readout, so they always agree. Returns whether it was due.
-    pub fn update_readout(&mut self, title_is_costly: bool) -> bool {
+    pub fn update_readout(&mut self, speed: AskedSpeed, title_is_costly: bool) -> bool {
         // A costly title's own long frame must have left the average by the next update.
         if self.elapsed < self.updated_at + UPDATE_EVERY * if title_is_costly { 2 } else { 1 } {
             return false;
@@ -82,12 +69,17 @@ impl Meters {
         let (shown, latest) = (self.readout.over_frames, self.fps.over_frames());
         let change = shown.zip(latest).map(|(shown, latest)| (latest / shown - 1.0).abs());
         let hold_back = title_is_costly && change.is_some_and(|change| change < SMALL_CHANGE);
+        let by_clock = [self.fps_by_clock.instant(), self.fps_by_clock.over_frames()];
         self.readout = Readout {
             instant: self.fps.instant(),
             over_frames: if hold_back { shown } else { latest },
             over_interval: self.fps.over_interval(),
             over_run: self.fps.over_run(),
+            by_clock: Some(by_clock.map(|fps| fps.unwrap_or(f64::INFINITY))),
+            step: Some(self.step),
+            speed,
         };
+        self.modes.update();
         true
     }
 
@@ -98,7 +90,7 @@ impl Meters {
 
         let new_mode = self.pacing.is_some_and(|pacing| pacing != frame.pacing);
         if self.pacing != Some(frame.pacing) {
-            (self.pacing, self.usual_ms, self.window) = (Some(frame.pacing), ms, Window::default());
+            (self.pacing, self.usual_ms) = (Some(frame.pacing), ms);
         }
         // On a machine that never makes the period, not every frame is a hitch.
         let usual_ms = self.usual_ms.max(1e3 / self.target(frame.pacing).1);
@@ -114,7 +106,7 @@ impl Meters {
             new_mode,
         };
         self.history.record(time.raw, slice);
-        self.add_to_window(frame);
+        self.modes.add(frame);
     }
 
     /// What sets the frame rate, or would if the machine were fast enough, and that rate.
@@ -123,25 +115,6 @@ impl Meters {
             (Some(cap), refresh) if cap < refresh.unwrap_or(f64::MAX) => ("cap", cap),
             (_, Some(refresh)) => ("refresh", refresh),
             _ => ("60 FPS", USUAL_HZ),
-        }
-    }
-
-    fn add_to_window(&mut self, frame: &FrameRecord) {
-        let window = &mut self.window;
-        window.time += frame.time.raw;
-        window.steps += frame.step;
-        if let Shown::Yes { interval: Some(interval), latency: Some(latency) } = frame.shown {
-            window.shown += 1.0;
-            window.intervals += interval;
-            window.latencies += latency;
-        }
-        if window.time >= 2 * UPDATE_EVERY {
-            self.speed_share = Some(window.steps.div_duration_f64(window.time));
-            self.on_screen = (window.shown > 0.0).then(|| OnScreen {
-                fps: per_second(window.shown, window.intervals.as_secs_f64()),
-                latency_ms: millis(window.latencies) / window.shown,
-            });
-            self.window = Window::default();
         }
     }
 }

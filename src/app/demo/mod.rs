@@ -5,6 +5,7 @@ mod input;
 pub mod keys;
 pub mod mesh;
 mod meters;
+mod modes;
 mod output;
 pub mod platform;
 mod recorder;
@@ -19,7 +20,7 @@ mod view;
 pub use {recorder::Recording, settings::Settings, view::Notice};
 
 use crate::analysis::report::run::DisplayStatus;
-use crate::frames::{FrameRecord, Strategies};
+use crate::frames::{FrameRecord, Strategies, Usage};
 use crate::{save, stop};
 use anyhow::{Result, anyhow};
 use mesh::{Mesh, Source};
@@ -44,9 +45,10 @@ pub struct Demo {
     records: Option<SyncSender<FrameRecord>>,
     title: String,
     canvas: view::Canvas,
-    /// When the HUD is next laid out, in the run's time, and when CPU time is next read.
+    /// When the HUD is next laid out, in the run's time.
     overlay_due: Duration,
-    usage_due: Duration,
+    /// The last readings of real time and of CPU time.
+    usage: Option<Usage>,
     warned_of_plain_cap: bool,
     quit: bool,
     /// Kept from frame to frame, so that a frame allocates nothing.
@@ -71,7 +73,7 @@ impl Demo {
         let mut demo = Self {
             pacer: Pacer::default(),
             timer,
-            strategies: Strategies::new(),
+            strategies: Strategies::with_average(settings.average.clone()),
             scene: scene::Scene::new(&settings),
             meters: meters::Meters::default(),
             trouble: Trouble::new(settings.trouble),
@@ -82,7 +84,7 @@ impl Demo {
             title: String::with_capacity(256),
             canvas: view::Canvas::new(),
             overlay_due: Duration::ZERO,
-            usage_due: Duration::ZERO,
+            usage: None,
             warned_of_plain_cap: false,
             quit: false,
             events: Vec::new(),

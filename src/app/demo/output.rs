@@ -3,7 +3,7 @@
 use super::platform::{FrameId, clock};
 use super::{Demo, recorder::lock, render, view::View};
 use crate::analysis::measure::vsync::{self, Observed};
-use crate::frames::{FrameRecord, FrameTime, Pacing, PerStrategy, Purpose, Strategy, Usage};
+use crate::frames::{FrameRecord, FrameTime, PerStrategy, Purpose, Strategy, Usage};
 use crate::{stop, units::on_off};
 use anyhow::Result;
 use judder::FramePlan;
@@ -27,36 +27,40 @@ impl Demo {
         time: FrameTime,
         steps: PerStrategy<Duration>,
     ) -> FrameRecord {
-        let usage = (now >= self.usage_due).then(|| {
-            self.usage_due = now + USAGE_EVERY;
-            Usage { real: now, cpu: clock::cpu_time() }
-        });
         FrameRecord {
             number: self.meters.frames,
             time: FrameTime { capped: self.pacer.waited, extra_work: self.trouble.latest, ..time },
             steps,
             step: steps[self.settings.strategy as usize],
             strategy: self.settings.strategy,
-            pacing: Pacing { vsync: self.settings.pacing.vsync, ..self.pacer.in_force },
+            pacing: self.settings.pacing,
             purpose: self.settings.purpose,
             turned_deg: Some(self.scene.spin.turned),
             speed_deg_s: self.scene.spin.velocity(),
-            usage,
+            usage: self.usage_since_last_reading(now),
             ..FrameRecord::default()
         }
     }
 
+    fn usage_since_last_reading(&mut self, now: Duration) -> Usage {
+        if self.usage.is_some_and(|last| now < last.real + USAGE_EVERY) {
+            return Usage::default();
+        }
+        let latest = Usage { real: now, cpu: clock::cpu_time() };
+        let last = self.usage.replace(latest).unwrap_or(latest);
+        Usage { real: now - last.real, cpu: latest.cpu.saturating_sub(last.cpu) }
+    }
+
     pub fn update_title(&mut self) {
-        if !self.meters.update_readout(self.surface.info().title_is_costly) {
+        let (speed, pacing) = (self.scene.asked_speed(&self.settings), self.settings.pacing);
+        if !self.meters.update_readout(speed, self.surface.info().title_is_costly) {
             return;
         }
         let playing = self.settings.is_playing();
         let Some(fps) = self.meters.readout.over_frames.filter(|_| playing) else { return };
-        let (speed, unit) = self.scene.asked_speed(&self.settings);
-        let vsync = on_off(self.settings.pacing.vsync);
         // The new title is written after the old, so that a frame allocates nothing.
         let old = self.title.len();
-        let _ = write!(self.title, "judder | {fps:.1} FPS | vsync {vsync} | {speed}{unit}");
+        let _ = write!(self.title, "judder | {fps:.1} FPS | {pacing:#} | {speed}");
         if self.title[..old] != self.title[old..] {
             self.surface.set_title(&self.title[old..]);
         }
@@ -87,7 +91,8 @@ impl Demo {
         let (picture, size) = (&mut self.canvas.picture, self.surface.info().size);
         if settings.shows_lone_model() && meters.elapsed < self.overlay_due && picture.size == size
         {
-            picture.models[0].orientation = scene.orientation(scene.spin.dial.angle);
+            let orientation = scene.orientation(scene.spin.dial.angle);
+            picture.models.iter_mut().for_each(|model| model.orientation = orientation);
             return;
         }
         self.overlay_due = meters.elapsed + OVERLAY_EVERY;
@@ -170,12 +175,9 @@ impl Demo {
         }
     }
 
-    /// Tells the recorder what it would need to report, and takes its table of modes for the HUD.
+    /// Tells the recorder what it would need to report.
     pub(super) fn publish_status(&mut self) {
         let (scene, settings, mut shared) = (&self.scene, &self.settings, lock(&self.shared));
-        if let Some(modes) = shared.modes.take() {
-            self.meters.modes = modes;
-        }
         if let Some(picture) = &mut shared.picture {
             picture.copy_from(&self.canvas.picture);
         }
@@ -183,8 +185,9 @@ impl Demo {
         (status.vsync, status.vsync_observed) =
             (on_off(settings.pacing.vsync), self.vsync_observed());
         (status.triangles, status.strategy) = (self.renderer.triangles(), settings.strategy);
-        status.lanes_were_watched = scene.lanes_were_watched(settings);
-        status.range = scene.range_was_watched(settings).then(|| scene.range.results());
+        status.time_in_lanes = scene.time_in_lanes(settings);
+        status.time_in_range = scene.time_in_range(settings);
+        status.range = status.time_in_range.map(|_| scene.range.results());
         status.display = self.display;
     }
 

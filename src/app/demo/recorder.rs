@@ -9,7 +9,7 @@ use super::platform::{self, SurfaceOptions, clock};
 use super::render::{Picture, Renderer};
 use super::{mesh::Source, timing::InFlight};
 use crate::analysis::logs::write;
-use crate::analysis::measure::figures::{ModesTried, Stretches};
+use crate::analysis::measure::figures::{Modes, Stretches};
 use crate::analysis::{measure::score::Scoreboard, report::run::Status};
 use crate::frames::FrameRecord;
 use crate::{console, save, stop};
@@ -28,7 +28,6 @@ const CHUNK_BYTES: usize = 32 << 10;
 const QUEUED_CHUNKS: usize = 16_384;
 /// The thread polls, so that a frame never has to spend time on waking it.
 const POLL_EVERY: Duration = Duration::from_millis(20);
-const HUD_EVERY: Duration = Duration::from_millis(400);
 /// How long the loop has to end by itself: first at its time limit, then once it is asked to.
 const GRACE: Duration = Duration::from_millis(350);
 /// Each stretch keeps this many frames exactly, which is 36 minutes at 60 FPS.
@@ -47,12 +46,13 @@ pub struct Recording {
 /// What is kept of a run's frames.
 pub struct Journal {
     pub stretches: Stretches,
+    pub modes: Modes,
     pub scores: Scoreboard,
     /// If they are kept: the first `EXACT_FRAMES` of each stretch.
     pub frames: Vec<FrameRecord>,
 }
 
-/// What the recorder needs of the loop, and the loop of the recorder. Neither holds the lock
+/// What the recorder needs of the loop. Neither holds the lock
 /// across anything that can block, except for the final report when the loop is stuck.
 #[derive(Default)]
 pub struct Shared {
@@ -62,7 +62,6 @@ pub struct Shared {
     pub picture: Option<Picture>,
     pub model: Source,
     pub samples: u8,
-    pub modes: Option<ModesTried>,
 }
 
 pub fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
@@ -87,9 +86,11 @@ fn record(
     shared: &Mutex<Shared>,
 ) -> Result<()> {
     let stretches = Stretches::new(EXACT_FRAMES, Some(0.0));
-    let mut journal = Journal { stretches, scores: Scoreboard::default(), frames: Vec::new() };
+    let (modes, scores, frames) = Default::default();
+    let mut journal = Journal { stretches, modes, scores, frames };
     let add = |journal: &mut Journal, log: &mut Option<Log>, frame: FrameRecord| {
         journal.stretches.add(&frame);
+        journal.modes.add(&frame);
         journal.scores.add(&frame);
         if recording.keeps_frames && journal.stretches.frames_in_current() <= EXACT_FRAMES as u64 {
             journal.frames.push(frame);
@@ -97,7 +98,7 @@ fn record(
         log.iter_mut().for_each(|log| log.add(&frame));
     };
     let deadline = recording.time_limit.map_or(Duration::MAX, |limit| clock::now() + limit + GRACE);
-    let (mut stuck_at, mut hud_due) = (Duration::MAX, Duration::ZERO);
+    let mut stuck_at = Duration::MAX;
     let loop_is_stuck = loop {
         stop::note_progress();
         let (received, now) = (incoming.try_recv(), clock::now());
@@ -106,11 +107,6 @@ fn record(
         }
         if received.is_ok() || !stop::requested() {
             stuck_at = now + GRACE;
-        }
-        if now >= hud_due {
-            hud_due = now + HUD_EVERY;
-            let modes = journal.stretches.modes_tried();
-            lock(shared).modes = Some(modes);
         }
         match received {
             Ok(frame) => add(&mut journal, &mut log, frame),

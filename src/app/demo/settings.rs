@@ -4,7 +4,7 @@ use super::timing::TroubleSettings;
 use crate::demo::platform::clock::ChosenClock;
 use crate::frames::{Pacing, Purpose, Strategy};
 
-/// The caps that C steps through, after which come `display` and none.
+/// The caps that C steps through, after which come `display`, where it works, and none.
 const CAPS: [f64; 4] = [30.0, 60.0, 144.0, 240.0];
 /// The range needs a lower one too, at which its faults show.
 const RANGE_CAP: f64 = 10.0;
@@ -28,6 +28,9 @@ pub struct Settings {
     /// The speed to start at, in degrees a second.
     pub speed: f64,
     pub strategy: Strategy,
+    /// The HUD explains a strategy only once the user has chosen one.
+    pub names_strategy: bool,
+    pub average: judder::MovingAverage,
     /// The strategies that have a lane, when lanes are shown.
     pub lanes: Vec<Strategy>,
     pub show_lanes: bool,
@@ -48,6 +51,8 @@ impl Default for Settings {
             scene: SceneKind::Spin,
             speed: 90.0,
             strategy: Strategy::Steady,
+            names_strategy: false,
+            average: judder::MovingAverage::new(),
             lanes: Strategy::ALL.into(),
             show_lanes: false,
             hud: true,
@@ -65,6 +70,11 @@ impl Settings {
     /// Under `compare` most input is ignored, as it would spoil the measurement.
     pub fn is_playing(&self) -> bool {
         self.purpose == Purpose::Play
+    }
+
+    /// A replay's frame times are its log's, so no key can change them.
+    pub fn is_live(&self) -> bool {
+        self.is_playing() && !self.replaying
     }
 
     /// The rates and range scenes ignore the strategy, and run on clamped time.
@@ -89,13 +99,13 @@ impl Settings {
         self.show_lanes && self.scene == SceneKind::Spin
     }
 
-    pub fn next_cap(&self) -> Pacing {
+    pub fn next_cap(&self, has_display_times: bool) -> Pacing {
         let Pacing { vsync, cap, to_display } = self.pacing;
         let lowest = (self.scene == SceneKind::Range).then_some(RANGE_CAP);
         let caps = CAPS.into_iter().chain(lowest).chain(self.own_cap);
         match caps.filter(|&next| next > cap.unwrap_or(0.0)).reduce(f64::min) {
             _ if to_display => Pacing { vsync, ..Pacing::UNCAPPED },
-            None => Pacing { vsync, ..Pacing::DISPLAY },
+            None if has_display_times => Pacing { vsync, ..Pacing::DISPLAY },
             cap => Pacing { vsync, cap, to_display: false },
         }
     }

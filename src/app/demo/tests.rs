@@ -133,14 +133,85 @@ fn the_cap_cycles_from_wherever_it_is() {
     let mut demo = headless(Settings::default());
     demo.settings.pacing.cap = Some(59.94);
     (demo.settings.own_cap, demo.settings.pacing.vsync) = (Some(59.94), false);
-    let caps = [(); 7].map(|()| {
-        press(&mut demo, "c");
+    let next = |demo: &mut Demo| {
+        press(demo, "c");
         demo.settings.pacing.to_string()
-    });
+    };
+    let caps = [(); 6].map(|()| next(&mut demo));
+    assert_eq!(caps, ["cap 60", "cap 144", "cap 240", "uncapped", "cap 30", "cap 59.94"]);
+    demo.display.claim = Some(Default::default());
+    assert_eq!([(); 5].map(|()| next(&mut demo))[2..], ["cap 240", "cap display", "uncapped"]);
+}
+
+/// Each row's mode, rate, step in degrees and spin in percent.
+fn table(demo: &Demo) -> Vec<String> {
+    let row = |mode: &modes::Mode| {
+        let (fps, spin) = (mode.frames / mode.spin.real, mode.spin.percent().unwrap());
+        let step = demo.meters.readout.speed.value * mode.spin.game / mode.frames;
+        format!("{} {fps:.0} {step:.2} {spin:.0}", mode.pacing)
+    };
+    demo.meters.modes.tried.iter().map(row).collect()
+}
+
+#[test]
+fn the_table_keeps_vsync_and_uncapped_and_its_spin_survives_a_pause_a_stall_and_a_new_speed() {
+    let mut demo = headless(Settings { strategy: Strategy::Clamped, ..Settings::default() });
+    for (keys, fps) in [("", 60), ("v", 500), ("c", 30), ("c ", 60), ("c ++", 144), ("c", 240)] {
+        press(&mut demo, keys);
+        play(&mut demo, fps, 1);
+    }
+    play_ms(&mut demo, &[5000]);
+    play(&mut demo, 240, 1);
+    let rows = ["vsync on 60 2.00", "uncapped 500 0.24", "cap 144 144 0.83", "cap 240 240 0.50"];
+    assert_eq!(table(&demo), rows.map(|row| row.to_owned() + " 100"));
+}
+
+#[test]
+fn without_delta_time_the_table_shows_the_spin_going_wrong() {
+    let mut demo = headless(Settings::default());
+    for (keys, fps) in [("", 100), ("\t", 60), ("v", 2400), ("c", 30)] {
+        press(&mut demo, keys);
+        play(&mut demo, fps, 1);
+    }
     assert_eq!(
-        caps,
-        ["cap 60", "cap 144", "cap 240", "cap display", "uncapped", "cap 30", "cap 59.94"]
+        table(&demo),
+        ["vsync on 60 1.50 100", "uncapped 2400 1.50 4000", "cap 30 30 1.50 50"]
     );
+}
+
+#[test]
+fn the_title_names_the_cap_and_the_speed_that_is_set_during_a_pause() {
+    let mut demo = headless(Settings::default());
+    press(&mut demo, "vc +");
+    play(&mut demo, 30, 1);
+    assert_eq!(demo.title, "judder | 30.0 FPS | vsync off, cap 30 | 105°/s, paused");
+}
+
+#[test]
+fn on_a_clock_of_10_ms_one_frame_reads_infinite_or_100_and_ten_frames_read_true() {
+    let clock = ChosenClock { tick: Duration::from_millis(10), ..ChosenClock::default() };
+    let (mut demo, mut readings) =
+        (headless(Settings { clock, ..Settings::default() }), Vec::new());
+    replay(&mut demo, vec![Duration::from_millis(7); 500], |demo| {
+        readings.extend(demo.meters.readout.by_clock.map(|rates| rates.map(f64::round)));
+    });
+    readings.sort_by(|a, b| a[0].total_cmp(&b[0]));
+    readings.dedup();
+    assert_eq!(readings, [[100.0, 143.0], [f64::INFINITY, 143.0]]);
+    assert!(demo.title.starts_with("judder | 142.9 FPS"));
+}
+
+#[test]
+fn escape_closes_the_keys_before_it_quits_and_any_key_ends_a_warning() {
+    let mut demo = headless(Settings::default());
+    demo.notice = Some(Notice::warning("stale".into(), Duration::ZERO));
+    press(&mut demo, "?");
+    assert!(demo.notice.is_none());
+    let states = [(); 2].map(|()| {
+        demo.press(Key::Named(NamedKey::Escape), KeyCode::Escape.into(), false);
+        (demo.settings.help, demo.quit)
+    });
+    assert_eq!(states, [(false, false), (false, true)]);
 }
 
 #[test]
@@ -244,8 +315,8 @@ fn a_scene_that_was_only_passed_through_is_not_reported() {
             press(&mut demo, "s");
         }
         press(&mut demo, "l");
-        assert_eq!(demo.scene.lanes_were_watched(&demo.settings), watched);
-        assert_eq!(demo.scene.range_was_watched(&demo.settings), watched);
+        assert_eq!(demo.scene.time_in_lanes(&demo.settings).is_some(), watched);
+        assert_eq!(demo.scene.time_in_range(&demo.settings).is_some(), watched);
     }
 }
 

@@ -25,7 +25,7 @@ pub struct FrameRecord {
     /// All the rotation so far, and its speed now.
     pub turned_deg: Option<f64>,
     pub speed_deg_s: f64,
-    pub usage: Option<Usage>,
+    pub usage: Usage,
 }
 
 impl FrameRecord {
@@ -106,8 +106,8 @@ pub const USUAL_HZ: f64 = 60.0;
 pub struct Pacing {
     pub vsync: bool,
     pub cap: Option<f64>,
-    /// `--cap display`: a frame for each refresh, as late as is safe. Once it is in force,
-    /// `cap` is the display's rate.
+    /// `--cap display`: a frame for each refresh, as late as is safe. `cap` then follows the
+    /// display's rate.
     pub to_display: bool,
 }
 
@@ -125,14 +125,22 @@ impl PartialEq for Pacing {
     }
 }
 
+/// A short name, such as "cap 30". `{:#}` spells it out, as "vsync off, cap 30".
 impl std::fmt::Display for Pacing {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match (self.vsync, self.cap.map(|cap| (cap * 1e3).round() / 1e3)) {
-            _ if self.to_display => write!(f, "cap display"),
-            (true, None) => write!(f, "vsync on"),
-            (true, Some(cap)) => write!(f, "vsync, cap {cap}"),
-            (false, None) => write!(f, "uncapped"),
-            (false, Some(cap)) => write!(f, "cap {cap}"),
+        let vsync = match (self.vsync, self.cap.is_some() || self.to_display, f.alternate()) {
+            (true, false, _) => "vsync on",
+            (true, true, true) => "vsync on, ",
+            (true, true, false) if !self.to_display => "vsync, ",
+            (false, false, false) => "uncapped",
+            (false, false, true) => "vsync off",
+            (false, true, true) => "vsync off, ",
+            _ => "",
+        };
+        match self.cap {
+            _ if self.to_display => write!(f, "{vsync}cap display"),
+            Some(cap) => write!(f, "{vsync}cap {}", (cap * 1e3).round() / 1e3),
+            None => f.write_str(vsync),
         }
     }
 }
@@ -150,8 +158,8 @@ pub enum Purpose {
     ProbeVariableRefresh,
 }
 
-/// Readings of real time and of the process's CPU time.
-#[derive(Clone, Copy, Debug)]
+/// The process's CPU time over some real time. Both are zero where it was not read.
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Usage {
     pub real: Duration,
     pub cpu: Duration,

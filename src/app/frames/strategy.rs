@@ -31,8 +31,20 @@ impl Strategy {
     pub const FILTERS: [Self; 7] = *Self::ALL.first_chunk().unwrap();
 
     pub fn name(self) -> &'static str {
-        ["per-frame", "raw", "clamped", "ema", "fixed", "fixed-lerp", "steady", "locked"]
-            [self as usize]
+        self.name_and_meaning().0
+    }
+
+    pub fn name_and_meaning(self) -> (&'static str, &'static str) {
+        match self {
+            Self::PerFrame => ("per-frame", "no delta time"),
+            Self::Raw => ("raw", "dt is the last frame's time"),
+            Self::Clamped => ("clamped", "dt is at most 250 ms"),
+            Self::Ema => ("ema", "dt is a moving average"),
+            Self::Fixed => ("fixed", "whole steps of 1/60 s"),
+            Self::FixedLerp => ("fixed-lerp", "drawn between fixed steps"),
+            Self::Steady => ("steady", "smoothed, and keeps real time"),
+            Self::Locked => ("locked", "dt is timed to the screen"),
+        }
     }
 }
 
@@ -51,8 +63,11 @@ pub struct Strategies {
 
 impl Strategies {
     pub fn new() -> Self {
-        let (average, steady) = (MovingAverage::new(), Steady::new());
-        Self { average, fixed: SIXTY_HERTZ, drawn_behind: Duration::ZERO, steady }
+        Self::with_average(MovingAverage::new())
+    }
+
+    pub fn with_average(average: MovingAverage) -> Self {
+        Self { average, fixed: SIXTY_HERTZ, drawn_behind: Duration::ZERO, steady: Steady::new() }
     }
 
     /// `planned` is the time from the last frame's planned showing to this one's.

@@ -5,6 +5,7 @@ use super::tally::{Bin, Tally, percentile};
 use crate::frames::{FrameRecord, Pacing, Purpose, Usage};
 use crate::units::{millis, on_off, per_second};
 use serde::Serialize;
+use std::time::Duration;
 
 /// Every report of frames starts with these.
 #[derive(Clone, Copy, Serialize)]
@@ -38,13 +39,15 @@ pub struct FrameTimes {
     pub max: f64,
 }
 
-/// Frames in a row with the same pacing.
+/// Frames with the same pacing: those in a row, or all of a run's.
 #[derive(Clone, Copy, Serialize)]
 pub struct Stretch {
     #[serde(skip)]
-    pub last_frame: FrameRecord,
+    pub pacing: Pacing,
     #[serde(skip)]
     pub turned_deg: Option<f64>,
+    #[serde(skip)]
+    pub spin: Spin,
     vsync: &'static str,
     cap_fps: Option<f64>,
     #[serde(flatten)]
@@ -53,66 +56,85 @@ pub struct Stretch {
     pub cpu_percent: Option<f64>,
 }
 
-impl Stretch {
-    pub fn pacing(&self) -> Pacing {
-        self.last_frame.pacing
+/// A mode that was left sooner than this was only passed through.
+pub const TRIED_SECONDS: f64 = 0.5;
+
+/// The game time and the real time for which the model was turning, in seconds.
+#[derive(Clone, Copy, Default)]
+pub struct Spin {
+    pub game: f64,
+    pub real: f64,
+}
+
+impl Spin {
+    /// Its speed, as a percentage of the speed asked for.
+    pub fn percent(self) -> Option<f64> {
+        (self.real > 0.0).then(|| 100.0 * self.game / self.real)
     }
 
-    /// A mode that was left within half a second was only passed through.
-    pub fn was_tried(&self) -> bool {
-        self.figures.seconds >= 0.5
+    /// Within 1%, once the 25 ms by which `steady` may lead or lag at each end are allowed for.
+    pub fn held_its_speed(self) -> bool {
+        (self.game - self.real).abs() <= 0.01 * self.real + 0.05
     }
 }
 
 /// Adds frames up, in bounded memory.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Totals {
-    frames: Tally,
+    frames: u64,
+    time: Duration,
+    frame_times: Tally,
     screen: ScreenMeter,
-    last_frame: FrameRecord,
-    /// The rotation before the first frame, and the first and last readings of CPU time.
-    turned_before: Option<f64>,
-    usage: [Option<Usage>; 2],
+    mode: (Pacing, Purpose),
+    /// The rotation before the first frame, and after the last.
+    turned: [Option<f64>; 2],
+    spin: Spin,
+    usage: Usage,
 }
 
 impl Totals {
     fn new(exact_limit: usize, turned_before: Option<f64>) -> Self {
-        let (frames, screen) = (Tally::new(exact_limit), ScreenMeter::new(exact_limit));
-        let last_frame = FrameRecord { turned_deg: turned_before, ..FrameRecord::default() };
-        Self { frames, screen, last_frame, turned_before, usage: [None; 2] }
+        let (frame_times, screen) = (Tally::new(exact_limit), ScreenMeter::new(exact_limit));
+        Self { frame_times, screen, turned: [turned_before; 2], ..Self::default() }
     }
 
-    fn add(&mut self, frame: &FrameRecord) {
-        self.frames.add(frame.time.raw);
+    /// A frame that `straddles` a change of mode has the length of neither, so it is in no percentile.
+    fn add(&mut self, frame: &FrameRecord, straddles: bool) {
+        self.frames += 1;
+        self.time += frame.time.raw;
+        if !straddles {
+            self.frame_times.add(frame.time.raw);
+        }
         self.screen.add(frame);
-        self.last_frame = *frame;
-        self.usage = [self.usage[0].or(frame.usage), frame.usage.or(self.usage[1])];
+        (self.mode, self.turned[1]) = (mode_of(frame), frame.turned_deg);
+        if frame.speed_deg_s != 0.0 {
+            self.spin.game += frame.step.as_secs_f64();
+            self.spin.real += frame.time.raw.as_secs_f64();
+        }
+        self.usage.real += frame.usage.real;
+        self.usage.cpu += frame.usage.cpu;
     }
 
     fn stretch(&self) -> Stretch {
-        let cpu_percent = self.usage[0].zip(self.usage[1]).map(|(first, last)| {
-            let (cpu, real) = (last.cpu.saturating_sub(first.cpu), last.real - first.real);
-            100.0 * per_second(cpu.as_secs_f64(), real.as_secs_f64())
-        });
-        let Self { last_frame, .. } = *self;
-        let (vsync, cap_fps) = (on_off(last_frame.pacing.vsync), last_frame.pacing.cap);
-        let turned_deg =
-            last_frame.turned_deg.zip(self.turned_before).map(|(end, start)| end - start);
+        let Self { mode: (pacing, _), turned: [before, after], spin, usage, .. } = *self;
+        let turned_deg = after.zip(before).map(|(after, before)| after - before);
         Stretch {
-            last_frame,
+            pacing,
             turned_deg,
-            vsync,
-            cap_fps,
+            spin,
+            vsync: on_off(pacing.vsync),
+            cap_fps: pacing.cap,
             figures: self.figures(turned_deg),
-            cpu_percent,
+            cpu_percent: (!usage.real.is_zero())
+                .then(|| 100.0 * usage.cpu.div_duration_f64(usage.real)),
         }
     }
 
     fn figures(&self, turned_deg: Option<f64>) -> Figures {
-        let (bins, total) = (&self.frames.bins(), self.frames.total());
-        let (frames, seconds) = (self.frames.count(), total.as_secs_f64());
+        let (bins, frames, seconds) =
+            (&self.frame_times.bins(), self.frames, self.time.as_secs_f64());
         let [p50, p95, p99, p99_9] = [500, 950, 990, 999].map(|rank| percentile(bins, rank));
-        let slowest = frames.div_ceil(100);
+        let (slowest, total) = (self.frame_times.count().div_ceil(100), self.frame_times.total());
         Figures {
             frames,
             seconds,
@@ -122,7 +144,7 @@ impl Totals {
                 low1_mean: per_second(slowest as f64 * 1e3, sum_of_slowest(bins, slowest)),
                 low1_time: per_second(1e3, slowest_reaching(bins, millis(total) / 100.0)),
             },
-            frame_ms: FrameTimes { p50, p95, p99, p99_9, max: millis(self.frames.max()) },
+            frame_ms: FrameTimes { p50, p95, p99, p99_9, max: millis(self.frame_times.max()) },
             screen: self.screen.summary(),
             spin_deg_s: turned_deg.map(|degrees| per_second(degrees, seconds)),
         }
@@ -148,9 +170,6 @@ fn slowest_reaching(bins: &[Bin], total_ms: f64) -> f64 {
     reached.map_or(0.0, |bin| bin.ms)
 }
 
-/// The latest stretch of each of the last few modes, newest first.
-pub type ModesTried = [Option<Stretch>; 4];
-
 /// Adds frames up as a whole, and afresh whenever their pacing or their purpose changes.
 pub struct Stretches {
     exact_limit: usize,
@@ -173,20 +192,21 @@ impl Stretches {
 
     pub fn add(&mut self, frame: &FrameRecord) {
         let last = &self.current;
-        if self.frames_in_current() > 0 && mode_of(&last.last_frame) != mode_of(frame) {
-            let mut next = Totals::new(self.exact_limit, last.last_frame.turned_deg);
-            (next.usage, next.screen.motion) = ([last.usage[1]; 2], last.screen.motion);
+        let straddles = last.frames > 0 && last.mode.0 != frame.pacing;
+        if last.frames > 0 && last.mode != mode_of(frame) {
+            let mut next = Totals::new(self.exact_limit, last.turned[1]);
+            next.screen.motion = last.screen.motion;
             self.ended.push(last.stretch());
             self.whole.get_or_insert(std::mem::replace(&mut self.current, next));
         }
-        self.current.add(frame);
+        self.current.add(frame, straddles);
         if let Some(whole) = &mut self.whole {
-            whole.add(frame);
+            whole.add(frame, false);
         }
     }
 
     pub fn frames_in_current(&self) -> u64 {
-        self.current.frames.count()
+        self.current.frames
     }
 
     /// The whole, and each stretch of it.
@@ -195,30 +215,61 @@ impl Stretches {
         let stretches = self.ended.iter().chain([&current]).filter(|it| it.figures.frames > 0);
         (self.whole.as_ref().map_or(current, Totals::stretch), stretches.copied().collect())
     }
+}
 
-    /// Empty until there has been a change of mode.
-    pub fn modes_tried(&self) -> ModesTried {
-        let mut modes = ModesTried::default();
-        let current = (!self.ended.is_empty()).then(|| self.current.stretch());
-        for stretch in current.iter().chain(self.ended.iter().rev().filter(|it| it.was_tried())) {
-            let place =
-                modes.iter_mut().find(|it| it.is_none_or(|it| it.pacing() == stretch.pacing()));
-            if let Some(place) = place {
-                place.get_or_insert(*stretch);
-            }
+/// Adds up all the visits to each mode, without the frames that straddle a change.
+#[derive(Default)]
+pub struct Modes {
+    modes: Vec<Totals>,
+    last: Option<Pacing>,
+}
+
+impl Modes {
+    pub fn add(&mut self, frame: &FrameRecord) {
+        let straddles = self.last.replace(frame.pacing).is_some_and(|last| last != frame.pacing);
+        match self.modes.iter_mut().find(|totals| totals.mode.0 == frame.pacing) {
+            Some(totals) if straddles => totals.screen.motion = Default::default(),
+            Some(totals) => totals.add(frame, false),
+            None => self.modes.push(Totals { mode: mode_of(frame), ..Totals::default() }),
         }
-        modes
+    }
+
+    pub fn tried(&self) -> Vec<Stretch> {
+        let all = self.modes.iter().map(Totals::stretch);
+        all.filter(|mode| mode.figures.seconds >= TRIED_SECONDS).collect()
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use std::time::Duration;
+    use crate::frames::Shown;
+
+    fn frame(ms: u64) -> FrameRecord {
+        FrameRecord::plain(Duration::from_millis(ms), Shown::Unknown)
+    }
+
+    #[test]
+    fn a_mode_gathers_its_visits_and_the_frame_that_straddles_a_change_spoils_no_low() {
+        let (mut stretches, mut modes) = (Stretches::new(1000, None), Modes::default());
+        let visits = [(25.0, 40, 40), (50.0, 40, 20), (25.0, 20, 40), (50.0, 40, 20)];
+        for (cap, first_ms, ms) in visits {
+            for ms in [first_ms].into_iter().chain([ms; 30]) {
+                let pacing = Pacing { cap: Some(cap), ..Pacing::UNCAPPED };
+                stretches.add(&FrameRecord { pacing, ..frame(ms) });
+                modes.add(&FrameRecord { pacing, ..frame(ms) });
+            }
+        }
+        let figures = |all: Vec<Stretch>| -> Vec<_> {
+            all.iter().map(|it| (it.figures.frames, it.figures.fps.low1_mean.round())).collect()
+        };
+        assert_eq!(figures(modes.tried()), [(60, 25.0), (60, 50.0)]);
+        assert_eq!(figures(stretches.all().1), [(31, 25.0), (31, 50.0), (31, 25.0), (31, 50.0)]);
+    }
 
     fn summary(frames_ms: impl IntoIterator<Item = u64>) -> Figures {
         let mut totals = Totals::new(1000, None);
-        frames_ms.into_iter().for_each(|ms| totals.frames.add(Duration::from_millis(ms)));
+        frames_ms.into_iter().for_each(|ms| totals.add(&frame(ms), false));
         totals.figures(None)
     }
 

@@ -18,7 +18,7 @@ struct Mode {
 impl Mode {
     /// `None` without display times or enough frames, and for a cap that the machine did not reach.
     fn of(stretch: &Stretch) -> Option<Self> {
-        let (pacing, screen) = (stretch.pacing(), stretch.figures.screen?);
+        let (pacing, screen) = (stretch.pacing, stretch.figures.screen?);
         let reached = pacing.cap.is_none_or(|cap| stretch.figures.fps.average > 0.95 * cap);
         let (judder_ms, latency_ms) = (screen.motion_error_rms_ms?, screen.latency_ms?.p50);
         (reached && stretch.figures.frames >= FEWEST_FRAMES).then_some(Self {

@@ -1,7 +1,7 @@
 //! The result of `judder analyze`.
 
 use super::plot::{self, Series};
-use super::tables::{NO_DISPLAY_TIMES, figure, mode_table, row, score_table, table};
+use super::tables::{NO_DISPLAY_TIMES, SECONDS, figure, mode_table, row, score_table, table};
 use crate::analysis::logs::{Format, Source};
 use crate::analysis::measure::log::{Analysis, Reference};
 use crate::console::{fit, printable};
@@ -210,7 +210,7 @@ impl Display for LogReport {
         let (listed, more) =
             analysis.stretches.split_at(analysis.stretches.len().min(MOST_STRETCHES));
         if listed.len() > 1 {
-            writeln!(f, "\n{}\n", mode_table(listed))?;
+            writeln!(f, "\n{}\n", mode_table(listed, Some(SECONDS)))?;
         }
         if !more.is_empty() {
             writeln!(f, "{} more stretches are in --json.", more.len())?;

@@ -70,7 +70,7 @@ pub struct ModeReport {
 
 impl ModeReport {
     fn new(stretch: Stretch, frames: &[FrameRecord], mut status: Status) -> Self {
-        let (pacing, mut observer) = (stretch.pacing(), Observer::default());
+        let (pacing, mut observer) = (stretch.pacing, Observer::default());
         frames.iter().for_each(|frame| observer.add(frame.time, status.display.refresh_hz()));
         (status.vsync, status.vsync_observed) = (on_off(pacing.vsync), observer.latest);
         let run = RunReport::new(stretch, vec![stretch], status);
@@ -193,7 +193,7 @@ impl Display for CompareReport {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let modes: Vec<_> = self.runs.iter().map(|mode| mode.run.stretches[0]).collect();
         if !modes.is_empty() {
-            writeln!(f, "{}\n", mode_table(&modes))?;
+            writeln!(f, "{}\n", mode_table(&modes, None))?;
             if self.has_display_times() {
                 writeln!(
                     f,

@@ -1,13 +1,15 @@
 //! The summary of a run.
 
-use super::tables::{NO_DISPLAY_TIMES, mode_table, row, score_table, table};
-use crate::analysis::measure::figures::{Figures, Stretch};
+use super::tables::{NO_DISPLAY_TIMES, SPIN, mode_table, row, score_table, table};
+use crate::analysis::measure::figures::{Figures, Spin, Stretch};
 use crate::analysis::measure::score::Score;
 use crate::analysis::measure::vsync::Observed;
 use crate::frames::{DisplayClaim, Strategy};
-use crate::units::on_off;
+use crate::units::{millis, on_off};
+use judder::MAX_STEP;
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
+use std::time::Duration;
 
 /// What the loop knows at the end of a run, and its frames' records do not tell.
 #[derive(Clone, Default, Serialize)]
@@ -19,8 +21,11 @@ pub struct Status {
     pub strategy: Strategy,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub range: Option<[RangeResult; 3]>,
+    /// How long each was watched; `None` if it was only passed through.
     #[serde(skip)]
-    pub lanes_were_watched: bool,
+    pub time_in_lanes: Option<Duration>,
+    #[serde(skip)]
+    pub time_in_range: Option<Duration>,
     #[serde(skip)]
     pub ran_to_its_end: bool,
     #[serde(skip)]
@@ -69,13 +74,42 @@ pub struct RunReport {
     pub status: Status,
     /// Of each lane, if lanes were shown.
     pub strategies: Vec<Score>,
+    #[serde(skip)]
+    pub modes: Vec<Stretch>,
+    #[serde(skip)]
+    spin: Spin,
 }
 
 impl RunReport {
     pub fn new(whole: Stretch, stretches: Vec<Stretch>, status: Status) -> Self {
-        let Stretch { figures, cpu_percent, turned_deg, .. } = whole;
+        let Stretch { figures, cpu_percent, turned_deg, spin, .. } = whole;
         let (turned_deg, cpu_percent) = (turned_deg.unwrap_or(0.0), cpu_percent.unwrap_or(0.0));
-        Self { figures, stretches, turned_deg, cpu_percent, status, strategies: Vec::new() }
+        let (strategies, modes) = Default::default();
+        Self { figures, stretches, turned_deg, cpu_percent, status, strategies, modes, spin }
+    }
+
+    /// One mode that ran fast can make up for one that ran slow, so each is judged on its own.
+    fn spin_in_words(&self) -> String {
+        let Some(percent) = self.spin.percent() else {
+            return "The model stood still, so there was no spin to measure.".into();
+        };
+        let off_speed = self.modes.iter().filter(|mode| !mode.spin.held_its_speed());
+        let off_speed: Vec<_> = off_speed
+            .filter_map(|it| Some(format!("{:.0}% in \"{}\"", it.spin.percent()?, it.pacing)))
+            .collect();
+        let share = match self.modes.len() {
+            2.. if !off_speed.is_empty() => off_speed.join(", "),
+            _ if !self.spin.held_its_speed() => format!("{percent:.0}%"),
+            count => {
+                let modes = if count > 1 { " in every mode" } else { "" };
+                return format!("The spin held its speed{modes}: {percent:.1}% of what was asked.");
+            }
+        };
+        let clamps = !matches!(self.status.strategy, Strategy::PerFrame | Strategy::Raw);
+        let stalled = clamps && self.figures.frame_ms.max > millis(MAX_STEP);
+        let clamp =
+            if stalled { "\nFrames of over 250 ms are clamped, and lose time." } else { "" };
+        format!("The spin did not hold its speed. Of what was asked, it made {share}.{clamp}")
     }
 
     fn vsync_in_words(&self) -> Option<&'static str> {
@@ -94,12 +128,23 @@ impl RunReport {
 
 impl Display for RunReport {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let Figures { frames, seconds, fps, frame_ms, screen, spin_deg_s } = self.figures;
+        let Figures { frames, seconds, fps, frame_ms, screen, .. } = self.figures;
         let Status { triangles, renderer, vsync, strategy, range, .. } = &self.status;
-        writeln!(f, "{frames} frames timed in {seconds:.2} s on {renderer}")?;
         if frames == 0 {
             return writeln!(f, "No frame was timed: the run ended before its second frame began.");
         }
+        writeln!(f, "{}", self.spin_in_words())?;
+        if *strategy != Strategy::default() {
+            let (name, meaning) = strategy.name_and_meaning();
+            writeln!(f, "It ended on the strategy {name}: {meaning}.")?;
+        }
+        if self.modes.len() > 1 {
+            writeln!(f, "\n{}", mode_table(&self.modes, Some(SPIN)))?;
+        }
+        writeln!(
+            f,
+            "\n{frames} frames timed in {seconds:.2} s, of {triangles} triangles on {renderer}"
+        )?;
         let mut line = |name: &str, text: String| writeln!(f, "  {name:12}{text}");
         let (average, low) = (fps.average, fps.low1_mean);
         line("FPS", format!("{average:.1} average, {low:.1} over the slowest 1% of frames"))?;
@@ -112,19 +157,9 @@ impl Display for RunReport {
         if let Some(error) = screen.and_then(|screen| screen.motion_error_rms_ms) {
             line("Judder", format!("{error:.2} ms of motion error on screen, RMS"))?;
         }
-        let ending = match strategy {
-            Strategy::Steady => String::new(),
-            _ => format!(", ending on {}", strategy.name()),
-        };
-        let spin = spin_deg_s.unwrap_or(0.0);
-        line("Spin", format!("{spin:.1}°/s measured{ending}, {triangles} triangles"))?;
         line("CPU", format!("{:.0}% of one core", self.cpu_percent))?;
         if let Some(observed) = self.vsync_in_words() {
             line("Vsync", format!("{vsync} at the end, {observed}"))?;
-        }
-        let modes: Vec<_> = self.stretches.iter().copied().filter(Stretch::was_tried).collect();
-        if modes.len() > 1 {
-            writeln!(f, "\n{}", mode_table(&modes))?;
         }
         if let Some(lanes) = range {
             let header = row("method", ["missiles", "hits", "rounds due", "rounds fired"]);
@@ -137,5 +172,46 @@ impl Display for RunReport {
             writeln!(f, "\n{}", score_table(&self.strategies, screen.is_some()))?;
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::measure::figures::{Modes, Stretches};
+    use crate::frames::{FrameRecord, Pacing, Shown};
+
+    /// Each visit is 100 frames: the cap, the frame time and step in milliseconds, and the speed.
+    fn summary(visits: &[(f64, u64, u64, f64)]) -> String {
+        let (mut stretches, mut modes) = (Stretches::new(1000, None), Modes::default());
+        for &(cap, ms, step_ms, speed_deg_s) in visits {
+            let frame = FrameRecord {
+                pacing: Pacing { cap: Some(cap), ..Pacing::UNCAPPED },
+                step: Duration::from_millis(step_ms),
+                speed_deg_s,
+                ..FrameRecord::plain(Duration::from_millis(ms), Shown::Unknown)
+            };
+            for _ in 0..100 {
+                stretches.add(&frame);
+                modes.add(&frame);
+            }
+        }
+        let report = RunReport::new(stretches.all().0, Vec::new(), Status::default());
+        RunReport { modes: modes.tried(), ..report }.to_string()
+    }
+
+    #[test]
+    fn it_opens_with_the_spin_without_pauses_and_has_a_row_for_each_mode() {
+        let text = summary(&[(50.0, 20, 20, 90.0), (25.0, 40, 40, -30.0), (50.0, 20, 5, 0.0)]);
+        assert!(text.starts_with("The spin held its speed in every mode: 100.0%"), "{text}");
+        assert_eq!(text.matches("cap 50").count(), 1);
+        assert!(summary(&[(50.0, 20, 20, 0.0)]).starts_with("The model stood still"));
+    }
+
+    #[test]
+    fn a_fast_mode_does_not_make_up_for_a_slow_one() {
+        let text = summary(&[(100.0, 10, 20, 90.0), (33.0, 30, 20, 90.0)]);
+        assert!(text.contains(r#"200% in "cap 100", 67% in "cap 33"."#), "{text}");
+        assert!(summary(&[(2.0, 500, 250, 90.0)]).contains("50%.\nFrames of over 250 ms"));
     }
 }

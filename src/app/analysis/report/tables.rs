@@ -61,23 +61,25 @@ pub fn arrivals(screen: &ScreenSummary) -> String {
     format!("{:.1} FPS shown, {} dropped, {repeated}", screen.shown_fps, screen.dropped)
 }
 
-/// Columns that need display times are left out if no mode has any.
-pub fn mode_table(modes: &[Stretch]) -> String {
-    type Column = (&'static str, usize, fn(&Stretch) -> Option<f64>);
-    let columns: [Column; 9] = [
-        ("drawn FPS", 1, |it| Some(it.figures.fps.average)),
+/// A heading, the decimals, and the figure.
+pub type Column = (&'static str, usize, fn(&Stretch) -> Option<f64>);
+pub const SPIN: Column = ("spin %", 0, |it| it.spin.percent());
+pub const SECONDS: Column = ("seconds", 1, |it| Some(it.figures.seconds));
+
+/// The usual columns, with `extra` after the first. One that no mode has a figure for is left out.
+pub fn mode_table(modes: &[Stretch], extra: Option<Column>) -> String {
+    let drawn: Column = ("drawn FPS", 1, |it| Some(it.figures.fps.average));
+    let rest: [Column; 5] = [
         ("shown FPS", 1, |it| Some(it.figures.screen?.shown_fps)),
         ("judder ms", 2, |it| it.figures.screen?.motion_error_rms_ms),
         ("latency ms", 1, |it| Some(it.figures.screen?.latency_ms?.p50)),
         ("CPU %", 0, |it| it.cpu_percent),
         ("1% low", 1, |it| Some(it.figures.fps.low1_mean)),
-        ("dropped", 0, |it| Some(it.figures.screen?.dropped as f64)),
-        ("repeated", 0, |it| Some(it.figures.screen?.repeated? as f64)),
-        ("seconds", 1, |it| Some(it.figures.seconds)),
     ];
-    let known = || columns.iter().filter(|(.., of)| modes.iter().any(|mode| of(mode).is_some()));
+    let columns = [drawn].into_iter().chain(extra).chain(rest);
+    let known = columns.filter(|(.., of)| modes.iter().any(|mode| of(mode).is_some()));
     let rows = modes.iter().map(|mode| {
-        row(mode.pacing(), known().map(|(_, decimals, of)| figure(of(mode), *decimals)))
+        row(mode.pacing, known.clone().map(|(_, decimals, of)| figure(of(mode), decimals)))
     });
-    table(row("mode", known().map(|(name, ..)| name)), rows)
+    table(row("mode", known.clone().map(|(name, ..)| name)), rows)
 }

@@ -9,7 +9,7 @@ mod target;
 pub use objects::Gl;
 #[cfg(test)]
 pub use objects::program;
-pub use picture::{Atlas, BACKGROUND, OverlayVertex, Picture, Placement, Size};
+pub use picture::{Atlas, OverlayVertex, Picture, Placement, Size};
 pub use target::Target;
 
 use crate::demo::mesh::{self, Mesh};
@@ -18,6 +18,7 @@ use glow::HasContext;
 use model::ModelPass;
 use overlay::OverlayPass;
 
+const BACKGROUND: [u8; 4] = [16, 19, 27, 255];
 pub const GPU_SAMPLES: u8 = 4;
 
 pub struct Renderer {

@@ -1,7 +1,7 @@
 //! Draws the mesh, lit, into a part of the picture.
 
 use super::objects::{Attribute, Geometry, Gl, Owned, program};
-use super::picture::{BACKGROUND, Placement, Size};
+use super::{BACKGROUND, Placement, Size};
 use crate::demo::mesh::{Mesh, TUBE_RADIUS, Vertex};
 use anyhow::{Result, ensure};
 use glow::{HasContext, UniformLocation};

@@ -4,8 +4,6 @@ use bytemuck::{Pod, Zeroable};
 use nalgebra::Rotation3;
 use std::sync::Arc;
 
-pub const BACKGROUND: [u8; 4] = [16, 19, 27, 255];
-
 /// A size in pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Size {

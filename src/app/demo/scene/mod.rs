@@ -64,12 +64,13 @@ impl Scene {
         self.camera.orientation(angle, self.spin.roll)
     }
 
-    pub fn lanes_were_watched(&self, settings: &Settings) -> bool {
-        settings.in_lanes() || self.time_in_lanes >= WATCHED
+    pub fn time_in_lanes(&self, settings: &Settings) -> Option<Duration> {
+        Some(self.time_in_lanes).filter(|&time| settings.in_lanes() || time >= WATCHED)
     }
 
-    pub fn range_was_watched(&self, settings: &Settings) -> bool {
-        settings.scene == SceneKind::Range || self.range.trigger_held >= WATCHED
+    pub fn time_in_range(&self, settings: &Settings) -> Option<Duration> {
+        let is_on_show = settings.scene == SceneKind::Range;
+        Some(self.range.trigger_held).filter(|&time| is_on_show || time >= WATCHED)
     }
 
     pub fn reset(&mut self, speed: f64) {
@@ -78,12 +79,26 @@ impl Scene {
         (self.rates, self.range, self.camera) = (Rates::default(), Range::new(), Camera::default());
     }
 
-    /// The speed that the keys change, rounded, and its unit.
-    pub fn asked_speed(&self, settings: &Settings) -> (i32, &'static str) {
-        let (speed, unit) = match settings.scene {
+    pub fn asked_speed(&self, settings: &Settings) -> AskedSpeed {
+        let (value, unit) = match settings.scene {
             SceneKind::Range => (range::missile_speed(self.spin.speed()), " m/s"),
             _ => (self.spin.speed(), "°/s"),
         };
-        (if self.spin.paused { 0 } else { speed.round() as i32 }, unit)
+        AskedSpeed { value, unit, paused: self.spin.paused }
+    }
+}
+
+/// The speed that the keys set, even during a pause.
+#[derive(Clone, Copy, Default)]
+pub struct AskedSpeed {
+    pub value: f64,
+    unit: &'static str,
+    pub paused: bool,
+}
+
+impl std::fmt::Display for AskedSpeed {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let paused = if self.paused { ", paused" } else { "" };
+        write!(f, "{}{}{paused}", self.value.round() as i32, self.unit)
     }
 }

@@ -36,7 +36,7 @@ impl Rates {
 }
 
 /// Each row moves once in this many frames.
-pub const ROWS: [(u64, &str); 3] = [(1, "full rate"), (2, "half rate"), (4, "quarter rate")];
+pub const ROWS: [(u64, &str); 3] = [(1, "full"), (2, "half"), (4, "quarter")];
 
 #[derive(Default)]
 pub struct Bars {

@@ -14,8 +14,6 @@ const NEAR: Duration = Duration::from_millis(1);
 pub struct Pacer {
     pub planner: ScreenPacer,
     sleeper: Sleeper,
-    /// What is in force. `Settings` has what was asked for, which `--cap display` makes different.
-    pub in_force: Pacing,
     /// When a replay's next frame is due.
     pub not_before: Duration,
     /// Whether there was any wait for the latest frame.
@@ -24,7 +22,6 @@ pub struct Pacer {
 
 impl Pacer {
     pub fn set_pacing(&mut self, pacing: Pacing) {
-        self.in_force = pacing;
         self.planner.set_vsync(pacing.vsync);
         self.planner.set_cap(pacing.cap);
         self.planner.set_low_latency(pacing.to_display);

@@ -5,8 +5,8 @@ use rand_pcg::Pcg64;
 use std::time::Duration;
 
 const HITCH_EVERY: Duration = Duration::from_secs(2);
-/// Long enough to see, and short of the clamp.
-pub const KEY_HITCH: Duration = Duration::from_millis(200);
+/// Twice the clamp, so that a clamped step plainly falls short of it.
+pub const KEY_HITCH: Duration = judder::MAX_STEP.saturating_mul(2);
 
 #[derive(Clone, Copy, Default)]
 pub struct TroubleSettings {
@@ -43,7 +43,7 @@ impl Trouble {
         let mut work = load + jitter.mul_f64(self.random.random());
         self.since_hitch += elapsed;
         // A hitch of two seconds or more still leaves some frames between it and the next.
-        if self.since_hitch >= HITCH_EVERY.max(hitch + KEY_HITCH) {
+        if self.since_hitch >= HITCH_EVERY.max(hitch + HITCH_EVERY / 10) {
             self.since_hitch = Duration::ZERO;
             work += hitch;
         }

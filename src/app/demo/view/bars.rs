@@ -2,13 +2,13 @@
 
 use super::View;
 use super::canvas::{Canvas, Colour, DIM, Flow, ORANGE, Rect, TEXT};
-use crate::demo::render::{BACKGROUND, Placement};
+use crate::demo::render::Placement;
 use crate::demo::scene::rates::ROWS;
 
-/// Everything crosses the window once in this many degrees of the spin.
+/// Everything crosses the scene once in this many degrees of the spin.
 const DEGREES_ACROSS: f64 = 120.0;
-const BARS: u32 = 5;
-const BAR: Colour = [112, 126, 158, 255];
+const BARS: u8 = 5;
+const BAR: Colour = [84, 96, 124, 255];
 
 /// Returns the area below the hint.
 fn hint(canvas: &mut Canvas, area: Rect, can_tear: bool) -> Rect {
@@ -20,40 +20,46 @@ fn hint(canvas: &mut Canvas, area: Rect, can_tear: bool) -> Rect {
     flow.rest(canvas)
 }
 
-/// `stage` is what the HUD leaves, if that is shown.
-pub fn scene(canvas: &mut Canvas, whole: Rect, stage: Option<Rect>, view: &View) {
-    let mut stage = stage.map_or(whole, |stage| hint(canvas, stage, view.can_tear));
-    if stage.height < whole.height {
-        stage.cut_top((canvas.line() / 3.0).round());
+pub fn scene(canvas: &mut Canvas, mut stage: Rect, with_text: bool, view: &View) {
+    let (bars, line, left) = (&view.scene.bars, canvas.line(), stage.x);
+    if with_text {
+        if stage.height >= 12.0 * line {
+            stage = hint(canvas, stage, view.can_tear);
+        }
+        stage.cut_top((line / 3.0).round());
+        // The labels stand beside the bars: a gap across a bar would look like a tear.
+        let labels = canvas.width_of("quarter ");
+        (stage.x, stage.width) = (stage.x + labels, stage.width - labels);
     }
-    let (bars, line) = (&view.scene.bars, canvas.line());
-    let across = |degrees: f64| (degrees / DEGREES_ACROSS).rem_euclid(1.0) as f32 * whole.width;
-
     let height = (stage.height / ROWS.len() as f32).floor();
-    stage.height = height * ROWS.len() as f32;
+    let strip_height = (0.7 * line).min(height / 4.0).round();
+    let radius = (0.47 * (height - strip_height).min(stage.width / 4.0)).max(1.0);
+    let (start, length) = (stage.x + radius, (stage.width - 2.0 * radius).max(1.0));
+    let along = |degrees: f64| (degrees / DEGREES_ACROSS).rem_euclid(1.0) as f32 * length;
+
     let in_front = canvas.picture.overlay.len();
-    let (spacing, width) = (whole.width / BARS as f32, (whole.width / 32.0).ceil());
-    for bar in 0..=BARS {
-        let x = (across(bars.rows[0].0[0]) % spacing + (bar as f32 - 1.0) * spacing).round();
-        canvas.fill(Rect { x, width, ..stage }, BAR);
+    let (spacing, width) = (length / f32::from(BARS), (stage.width / 32.0).ceil());
+    for bar in 0..=2 * BARS {
+        let x = (stage.x + along(bars.rows[0].0[0]) % spacing + spacing * f32::from(bar) - spacing)
+            .round();
+        let (from, to) = (x.max(stage.x), (x + width).min(stage.right()));
+        if from < to {
+            canvas.fill(Rect { x: from, width: to - from, ..stage }, BAR);
+        }
     }
     canvas.picture.overlay.rotate_left(in_front);
     canvas.picture.backdrop = canvas.picture.overlay.len() - in_front;
 
     for (trail, (_, name)) in bars.rows.iter().zip(ROWS) {
-        let mut row = Rect { x: 0.0, width: whole.width, ..stage.cut_top(height) };
-        let strip = row.cut_bottom(line.min(height / 2.0).round());
-        canvas.fill(strip, BACKGROUND);
-        let mut ticks = strip.inset(canvas.hair());
-        if view.settings.hud && strip.height >= line {
-            ticks.x = canvas.label([stage.x, strip.y], DIM, name)[0] + line / 2.0;
-            ticks.width -= ticks.x;
+        let mut row = stage.cut_top(height);
+        if with_text && height >= 2.0 * line {
+            canvas.label([left, row.centre()[1] - line], DIM, name);
+            canvas.label([left, row.centre()[1]], DIM, "rate");
         }
-        canvas.trail(ticks, trail.0.into_iter().map(across));
+        canvas.trail(row.cut_bottom(strip_height), trail.0.into_iter().map(|it| start + along(it)));
         canvas.picture.models.push(Placement {
-            centre: [across(trail.0[0]), row.centre()[1]],
-            radius: (0.47 * row.height.min(whole.width / 3.0) * view.scene.camera.zoom.min(1.0))
-                .max(1.0),
+            centre: [start + along(trail.0[0]), row.centre()[1]],
+            radius: radius * view.scene.camera.zoom.min(1.0),
             orientation: view.scene.orientation(0.0),
         });
     }

@@ -14,7 +14,6 @@ const HARD_EDGES: [[f32; 2]; 4] = [[1.0; 2]; 4];
 pub type Colour = [u8; 4];
 pub type Point = [f32; 2];
 
-pub const PANEL: Colour = [27, 32, 45, 255];
 // The accents are from Okabe and Ito's palette, which survives every common colour blindness.
 pub const TEXT: Colour = [232, 236, 244, 255];
 pub const DIM: Colour = [146, 156, 176, 255];
@@ -105,22 +104,10 @@ impl Canvas {
         self.push_quad(corners, SOLID, edges, colour);
     }
 
-    /// A backing for so many columns and lines of text. `place` is from 0, the left or top of
-    /// `area`, to 1. Returns where the text goes.
-    pub fn panel(&mut self, area: Rect, place: Point, columns: usize, lines: usize) -> Rect {
-        let padding = (self.line() / 2.0).round();
-        let width = columns as f32 * self.font.advance(false) + 2.0 * padding;
-        let height = lines as f32 * self.line() + 2.0 * padding;
-        let x = (area.x + place[0] * (area.width - width)).round();
-        let y = (area.y + place[1] * (area.height - height)).round();
-        let panel = Rect { x, y, width, height };
-        self.fill(panel, FAINT);
-        self.fill(panel.inset(self.hair()), PANEL);
-        panel.inset(padding)
-    }
-
     pub fn centred(&mut self, row: Rect, colour: Colour, text: impl Display) {
-        self.text([row.centre()[0] - self.width_of(&text) / 2.0, row.y], colour, text);
+        if self.width_of(&text) <= row.width {
+            self.text([row.centre()[0] - self.width_of(&text) / 2.0, row.y], colour, text);
+        }
     }
 
     /// Writes from `at`, the top left, and returns where more text would go.
@@ -240,12 +227,11 @@ impl Canvas {
 pub struct Flow {
     area: Rect,
     at: Point,
-    pub one_a_line: bool,
 }
 
 impl Flow {
     pub fn new(area: Rect) -> Self {
-        Self { area, at: [area.x, area.y], one_a_line: false }
+        Self { area, at: [area.x, area.y] }
     }
 
     /// An item is a fixed name and a value, each in its own colour.
@@ -256,9 +242,9 @@ impl Flow {
         value: (Colour, impl Display),
     ) {
         let space = canvas.width_of(' ');
-        let gap = space.min(canvas.width_of(&value.1));
+        let gap = space.min(canvas.width_of(name.1)).min(canvas.width_of(&value.1));
         let width = canvas.width_of(name.1) + gap + canvas.width_of(&value.1);
-        if self.one_a_line || self.at[0] + width > self.area.right() {
+        if self.at[0] + width > self.area.right() {
             self.end_line(canvas);
         }
         if width <= self.area.width && self.at[1] + canvas.line() <= self.area.bottom() {
@@ -268,7 +254,7 @@ impl Flow {
         }
     }
 
-    fn end_line(&mut self, canvas: &Canvas) {
+    pub fn end_line(&mut self, canvas: &Canvas) {
         if self.at[0] > self.area.x {
             self.at = [self.area.x, self.at[1] + canvas.line()];
         }
@@ -291,6 +277,17 @@ impl Display for Figure {
             Some(number) => number.fmt(f),
             None => write!(f, "{:>1$}", "-", f.width().unwrap_or(1)),
         }
+    }
+}
+
+/// A number to three significant digits.
+pub struct Digits(pub f64);
+
+impl Display for Digits {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let powers = [99.95, 9.995, 0.9995, 0.09995];
+        let decimals = powers.iter().filter(|&&it| self.0 != 0.0 && self.0.abs() < it).count();
+        write!(f, "{:.decimals$}", self.0 + 0.0)
     }
 }
 

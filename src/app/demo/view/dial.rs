@@ -1,12 +1,50 @@
 //! The model inside a dial, which has a tick for each recent frame.
 
 use super::View;
-use super::canvas::{BLUE, Canvas, FAINT, Point, TEXT, faded};
+use super::canvas::{BLUE, Canvas, DIM, Digits, FAINT, Point, Rect, TEXT, faded};
 use crate::demo::render::Placement;
 use crate::demo::scene::spin::{Dial, SPAN};
+use crate::units::millis;
 
 /// The longest band of crowded ticks that is drawn in one shade, in degrees.
 const LONGEST_BAND: f64 = 9.0;
+
+const TICKS: &str = "  (each tick is one frame)";
+
+/// The default scene. `header` is the place of the HUD's header, if that is shown.
+pub fn scene(canvas: &mut Canvas, mut stage: Rect, header: Option<Rect>, view: &View) {
+    if let Some(header) = header {
+        let line = canvas.line();
+        let row = stage.cut_bottom(line);
+        arithmetic(canvas, row, view);
+        stage.cut_bottom((line / 3.0).round());
+        // The dial is round, so its top may fit between the figures in the header's corners.
+        let chord = 2.0 * ((stage.height + header.height) * header.height).sqrt();
+        let gap = header.width - 2.0 * canvas.width_of(' ') * super::status::CORNER_COLUMNS;
+        if stage.y == header.bottom() && chord < gap {
+            stage = Rect { y: header.y, height: stage.height + header.height, ..stage };
+        }
+    }
+    let radius = stage.width.min(stage.height) / 2.0 * view.scene.camera.zoom;
+    with_model(canvas, stage.centre(), radius, &view.scene.spin.dial, view);
+}
+
+/// Why the speed holds: a longer frame turns the model further.
+fn arithmetic(canvas: &mut Canvas, row: Rect, view: &View) {
+    let (speed, Some(step)) = (view.meters.readout.speed, view.meters.readout.step) else { return };
+    if speed.paused {
+        return canvas.centred(row, TEXT, format_args!("speed {speed}"));
+    }
+    let (ms, turn) = (Digits(millis(step)), Digits(speed.value * step.as_secs_f64()));
+    let sum = format_args!("dt {ms} ms × {speed} = {turn}° a frame");
+    let width = canvas.width_of(sum) + canvas.width_of(TICKS);
+    if width <= row.width {
+        let end = canvas.text([row.centre()[0] - width / 2.0, row.y], TEXT, sum);
+        canvas.label(end, DIM, TICKS);
+    } else {
+        canvas.centred(row, TEXT, sum);
+    }
+}
 
 /// Both fit within `radius`.
 pub fn with_model(canvas: &mut Canvas, centre: Point, radius: f32, dial: &Dial, view: &View) {

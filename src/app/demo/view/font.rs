@@ -11,7 +11,7 @@ const LARGE_CHARACTERS: &str = " 0123456789.-FPS";
 const LARGE_SCALE: f32 = 2.0;
 /// Room for all of those, the labels, and 250 more from file names and messages.
 const ATLAS_COLUMNS: usize = 40;
-const ATLAS_LINES: usize = 24;
+const ATLAS_LINES: usize = 28;
 
 /// A glyph's pixels in the atlas, and their place from the top left of its character cell.
 #[derive(Clone, Copy, Default)]

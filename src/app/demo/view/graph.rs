@@ -6,6 +6,7 @@ use crate::demo::meters::Slice;
 
 /// The graph's least height, in frames of the length that they should be.
 const HEADROOM: f32 = 2.2;
+const LEAST_COLUMNS: usize = 30;
 
 type Mark = (&'static str, Colour, fn(&Slice) -> bool);
 const MARKS: [Mark; 2] =
@@ -13,7 +14,10 @@ const MARKS: [Mark; 2] =
 
 pub fn frame_times(canvas: &mut Canvas, mut area: Rect, view: &View) {
     let (line, hair, slices) = (canvas.line(), canvas.hair(), &view.meters.history.slices);
-    title(canvas, area.cut_top(line), slices);
+    if canvas.columns(area.width) < LEAST_COLUMNS {
+        return;
+    }
+    title(canvas, area.cut_top(line), view);
     // The top label stands half a line above the graph.
     area.cut_top((line / 2.0).round());
 
@@ -73,9 +77,9 @@ pub fn frame_times(canvas: &mut Canvas, mut area: Rect, view: &View) {
     }
 }
 
-/// The title, and a key to whatever marks are in view.
-fn title(canvas: &mut Canvas, row: Rect, slices: &[Slice]) {
-    let mut flow = Flow::new(row);
+/// The title, a key to whatever marks are in view, and what the table would say of a lone mode.
+fn title(canvas: &mut Canvas, row: Rect, view: &View) {
+    let (mut flow, slices) = (Flow::new(row), &view.meters.history.slices);
     flow.item(canvas, (DIM, "Frame time, last 6 s"), (DIM, ""));
     let worst = slices.iter().filter(|it| it.hitch).map(|it| it.longest_ms).reduce(f32::max);
     if let Some(ms) = worst {
@@ -83,6 +87,12 @@ fn title(canvas: &mut Canvas, row: Rect, slices: &[Slice]) {
     }
     for (name, colour, _) in MARKS.iter().filter(|(.., happened)| slices.iter().any(happened)) {
         flow.item(canvas, (*colour, name), (*colour, ""));
+    }
+    if let [mode] = view.meters.modes.tried[..]
+        && let Some((fps, ms)) = mode.shown_fps().zip(mode.latency_ms())
+    {
+        flow.item(canvas, (DIM, "shown"), (TEXT, format_args!("{fps:.0} FPS")));
+        flow.item(canvas, (DIM, "latency"), (TEXT, format_args!("{ms:.0} ms")));
     }
 }
 

@@ -75,7 +75,7 @@ fn lane(canvas: &mut Canvas, mut cell: Rect, strategy: Strategy, view: &View) {
     let true_angle = view.scene.lanes.true_angle;
     canvas.arc(centre, [0.92, 0.94].map(|share| share * radius), [0.0, 360.0], FAINT);
     canvas.arc(centre, [0.88, 0.98].map(|share| share * radius), [true_angle, lane.lead], ORANGE);
-    canvas.arc(centre, [0.80, 1.04].map(|share| share * radius), [true_angle - 2.0, 4.0], TEXT);
+    canvas.spoke(centre, [0.84 * radius, radius], true_angle, 3.0 * canvas.hair(), TEXT);
     canvas.picture.models.push(Placement {
         centre,
         radius: (0.82 * radius * view.scene.camera.zoom.min(1.0)).max(1.0),
@@ -86,8 +86,8 @@ fn lane(canvas: &mut Canvas, mut cell: Rect, strategy: Strategy, view: &View) {
 /// Returns the area below it.
 fn legend(canvas: &mut Canvas, area: Rect) -> Rect {
     let mut flow = Flow::new(area);
-    flow.item(canvas, (TEXT, "White:"), (DIM, "where it should be"));
-    flow.item(canvas, (ORANGE, "Orange:"), (DIM, "how far off it is"));
+    flow.item(canvas, (TEXT, "White:"), (DIM, "real time, with stalls cut to 250 ms"));
+    flow.item(canvas, (ORANGE, "Orange:"), (DIM, "how far from that"));
     flow.item(canvas, (BLUE, "Blue:"), (DIM, "its last steps; even is smooth"));
     flow.rest(canvas)
 }

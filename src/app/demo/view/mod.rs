@@ -17,13 +17,13 @@ pub use canvas::Canvas;
 
 use crate::analysis::measure::vsync::Observed;
 use crate::demo::meters::Meters;
+use crate::demo::modes::MOST_MODES;
 use crate::demo::render::{Placement, Size};
 use crate::demo::scene::Scene;
 use crate::demo::settings::{SceneKind, Settings};
 use canvas::{Colour, ORANGE, Rect, TEXT};
 use std::time::Duration;
 
-const NO_EFFECT: &str = "Vsync has no effect here: press C to cap";
 /// Long enough to read an error.
 const WARNING_TIME: Duration = Duration::from_secs(10);
 /// The HUD is left out of a picture smaller than this, in lines of text.
@@ -58,19 +58,6 @@ pub struct View<'a> {
 }
 
 impl View<'_> {
-    fn current_notice(&self) -> Option<(Colour, &str)> {
-        let dead_vsync = self.settings.pacing.vsync && self.observed == Observed::Free;
-        let notice = self.notice.filter(|notice| self.meters.elapsed < notice.until);
-        let notice = notice.map(|notice| (notice.colour, notice.text.as_str()));
-        notice.or((dead_vsync && self.settings.hud && self.has_spare_room())
-            .then_some((ORANGE, NO_EFFECT)))
-    }
-
-    /// Lanes and the other scenes fill the picture with figures, which a panel would hide.
-    fn has_spare_room(&self) -> bool {
-        self.settings.shows_lone_model() || self.settings.scene == SceneKind::Bars
-    }
-
     /// Makes the canvas's picture afresh.
     pub fn compose(&self, canvas: &mut Canvas, size: Size) {
         let picture = &mut canvas.picture;
@@ -83,57 +70,52 @@ impl View<'_> {
         let fits = whole.width >= LEAST_LINES[0] * line && whole.height >= LEAST_LINES[1] * line;
         let hud = self.settings.hud && fits;
 
-        let inside = whole.inset((line / 2.0).round());
-        let mut stage = if hud { self.hud(canvas, inside) } else { inside };
+        // Each part cuts its own place out of the stage, and the scene gets what is left.
+        let mut stage = whole.inset((line / 2.0).round());
+        let header = hud.then(|| self.hud(canvas, &mut stage));
+        if let Some(notice) = self.notice.filter(|it| fits && self.meters.elapsed < it.until) {
+            panels::notice(canvas, &mut stage, notice.colour, &notice.text);
+        }
         match self.settings.scene {
+            _ if fits && stage.height < 3.0 * line => {}
             SceneKind::Spin if self.settings.show_lanes => lanes::grid(canvas, stage, self),
-            SceneKind::Spin => {
-                // The dial is round, so it can rise between the figures in the top corners.
-                let clear_of_text = whole.width >= 40.0 * line && whole.height >= 30.0 * line;
-                let top = if clear_of_text { inside.y } else { stage.y.min(inside.y + 3.0 * line) };
-                stage = Rect { y: top, height: stage.bottom() - top, ..stage };
-                self.lone_model(canvas, stage, fits);
-            }
+            SceneKind::Spin if fits => dial::scene(canvas, stage, header, self),
+            SceneKind::Spin => canvas.picture.models.push(Placement {
+                centre: stage.centre(),
+                radius: (stage.width.min(stage.height) / 2.0).max(1.0) * self.scene.camera.zoom,
+                orientation: self.scene.orientation(self.scene.spin.dial.angle),
+            }),
             SceneKind::Rates => rates::scene(canvas, stage, self),
-            SceneKind::Bars => bars::scene(canvas, whole, hud.then_some(stage), self),
+            SceneKind::Bars => bars::scene(canvas, stage, hud, self),
             SceneKind::Range => range::scene(canvas, stage, &self.scene.range, self),
-        }
-        if let Some((colour, text)) = self.current_notice().filter(|_| fits) {
-            stage = panels::notice(canvas, stage, colour, text);
-        }
-        if hud && self.settings.help {
-            panels::help(canvas, inside, self);
-        } else if hud && self.has_spare_room() {
-            panels::modes(canvas, stage, self);
         }
         canvas.picture.atlas = canvas.font.atlas.clone();
     }
 
-    fn lone_model(&self, canvas: &mut Canvas, stage: Rect, with_dial: bool) {
-        let (centre, dial) = (stage.centre(), &self.scene.spin.dial);
-        let radius = (stage.width.min(stage.height) / 2.0).max(1.0) * self.scene.camera.zoom;
-        if with_dial {
-            dial::with_model(canvas, centre, radius, dial, self);
+    /// Returns the header's place.
+    fn hud(&self, canvas: &mut Canvas, stage: &mut Rect) -> Rect {
+        let (line, is_tall) = (canvas.line(), stage.height >= 24.0 * canvas.line());
+        let gap = (line / 3.0).round();
+        if self.settings.help {
+            panels::help(canvas, stage, self);
         } else {
-            let orientation = self.scene.orientation(dial.angle);
-            canvas.picture.models.push(Placement { centre, radius, orientation });
+            status::keys(canvas, stage.cut_bottom(line), self);
         }
-    }
-
-    /// Returns the area that is left for the scene.
-    fn hud(&self, canvas: &mut Canvas, area: Rect) -> Rect {
-        let line = canvas.line();
-        let mut stage = status::header(canvas, area, self);
-        status::keys(canvas, stage.cut_bottom(line), self);
-        stage.cut_bottom((line / 3.0).round());
-        let has_room = area.height >= 24.0 * line && self.settings.scene != SceneKind::Rates;
-        if has_room || self.settings.shows_lone_model() {
-            graph::frame_times(canvas, stage.cut_bottom(4.5 * line), self);
-            if !self.settings.shows_lone_model() {
-                stage.cut_bottom((line / 2.0).round());
-            }
+        stage.cut_bottom(gap);
+        let header = status::header(canvas, stage, self);
+        let has_room = is_tall && self.settings.scene != SceneKind::Rates;
+        if !self.settings.help && (has_room || self.settings.shows_lone_model()) {
+            let height = (1 + MOST_MODES) as f32 * line;
+            let mut graph = stage.cut_bottom(height);
+            stage.cut_bottom(gap);
+            // The table goes beside the graph, so that the scene keeps its size when it appears.
+            let is_above = stage.height >= stage.width + height;
+            let mut above = stage.cut_bottom(if is_above { height + gap } else { 0.0 });
+            above.cut_top(gap);
+            panels::modes(canvas, if is_above { &mut above } else { &mut graph }, self);
+            graph::frame_times(canvas, graph, self);
         }
-        stage
+        header
     }
 }
 

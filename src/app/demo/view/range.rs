@@ -10,6 +10,7 @@ use std::time::Duration;
 
 /// In metres a second: slow, so that the spacing of the rounds can be seen.
 const ROUND_SPEED: f64 = 110.0;
+const LANE_METRES: f32 = 12.0;
 /// In seconds.
 const HIT_FADES: f32 = 0.6;
 const MISS_FADES: f32 = 1.5;
@@ -26,6 +27,9 @@ pub fn scene(canvas: &mut Canvas, mut area: Rect, range: &Range, view: &View) {
         area = limits(canvas, area, view);
     }
     let height = (area.height / 3.0).floor();
+    // All is to one scale, so a low window has a short range.
+    let width = RANGE_LENGTH as f32 * (0.9 * height - line) / LANE_METRES;
+    area.width = area.width.min(width.max(48.0 * canvas.width_of(' ')));
     for (lane, result) in range.lanes.iter().zip(range.results()) {
         let mut strip = area.cut_top(height);
         if height >= 2.0 * line {
@@ -67,13 +71,11 @@ fn heading(canvas: &mut Canvas, row: Rect, lane: &RangeLane, result: &RangeResul
 }
 
 fn flight(canvas: &mut Canvas, strip: Rect, lane: &RangeLane) {
-    let metre = strip.width / RANGE_LENGTH as f32;
+    let metre = (strip.width / RANGE_LENGTH as f32).min(strip.height / LANE_METRES);
     let x = |metres: f64| strip.x + metres.min(RANGE_LENGTH) as f32 * metre;
     let (y, hair) = ((strip.y + 0.42 * strip.height).round(), canvas.hair());
-    // Lengths are to scale. Heights are squeezed into a low strip.
-    let up = metre.min(strip.height / 13.0);
     let shape = |canvas: &mut Canvas, tail: f32, quad: [Point; 4], colour| {
-        for side in [-up, up] {
+        for side in [-metre, metre] {
             canvas.quad(quad.map(|[along, out]| [tail + along * metre, y + out * side]), colour);
         }
     };
@@ -90,7 +92,7 @@ fn flight(canvas: &mut Canvas, strip: Rect, lane: &RangeLane) {
     trail(canvas, 0.0, RANGE_LENGTH, FAINT);
     JET.into_iter().for_each(|quad| shape(canvas, x(JET_AT), quad, DIM));
     if let Some(left @ 0.0..) = lane.missiles.last_hit.map(|time| 1.0 - age(time) / HIT_FADES) {
-        burst(canvas, [x(JET_AT), y], up * (5.0 - 2.0 * left), faded(BLUE, left.sqrt()));
+        burst(canvas, [x(JET_AT), y], metre * (5.0 - 2.0 * left), faded(BLUE, left.sqrt()));
     }
     // The two places that the last miss was seen in, one on each side of the jet.
     if let Some((time, miss)) = lane.missiles.last_miss.filter(|(time, _)| age(*time) < MISS_FADES)
@@ -103,7 +105,7 @@ fn flight(canvas: &mut Canvas, strip: Rect, lane: &RangeLane) {
         missile(canvas, flying.nose, if flying.missed { ORANGE } else { TEXT });
     }
 
-    let (y, thick) = ((strip.y + 0.88 * strip.height).round(), (0.7 * up).round().max(1.0));
+    let (y, thick) = ((strip.y + 0.88 * strip.height).round(), (0.7 * metre).round().max(1.0));
     canvas.fill(
         Rect { x: strip.x, y: y - hair, width: 3.0 * metre, height: thick + 2.0 * hair },
         DIM,

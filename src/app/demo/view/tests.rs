@@ -1,114 +1,137 @@
-use super::canvas::ORANGE;
+use super::canvas::{Digits, ORANGE};
 use super::*;
-use crate::analysis::measure::figures::Stretches;
 use crate::demo::Demo;
-use crate::demo::render::Picture;
+use crate::demo::platform::clock::ChosenClock;
+use crate::demo::render::{OverlayVertex, Picture};
 use crate::demo::tests::{headless, play, play_ms, press};
-use crate::frames::{FrameRecord, Pacing, Strategy};
+use crate::frames::{Pacing, Strategy};
 
-const SIZES: [(u32, u32); 8] = [
+const SIZES: [(u32, u32); 12] = [
     (320, 240),
     (640, 480),
     (800, 600),
-    (400, 900),
+    (400, 1000),
     (1600, 1200),
     (1920, 1080),
-    (1920, 300),
+    (1600, 350),
     (3840, 2160),
+    (320, 2160),
+    (3840, 240),
+    (1080, 1920),
+    (700, 700),
 ];
 
 fn compose(demo: &Demo, (width, height): (u32, u32)) -> Picture {
     let (mut canvas, Demo { settings, scene, meters, .. }) = (Canvas::new(), demo);
-    let view = View {
-        settings,
-        scene,
-        meters,
-        notice: None,
-        observed: meters.vsync.latest,
-        can_tear: true,
-    };
+    let (notice, observed) = (demo.notice.as_ref(), meters.vsync.latest);
+    let view = View { settings, scene, meters, notice, observed, can_tear: true };
     view.compose(&mut canvas, Size { width, height });
     canvas.picture
 }
 
-/// The corners of each glyph.
-fn glyphs(picture: &Picture) -> Vec<[[f32; 2]; 2]> {
-    let quads = picture.overlay.chunks(6).filter(|quad| quad[0].texel != quad[2].texel);
-    quads.map(|quad| [quad[0].position, quad[2].position]).collect()
+/// The top left and bottom right of a quad.
+fn bounds(quad: &[OverlayVertex]) -> [[f32; 2]; 2] {
+    [f32::min, f32::max].map(|pick| {
+        [0, 1].map(|axis| quad.iter().map(|it| it.position[axis]).reduce(pick).unwrap())
+    })
 }
 
+/// No text lies on other text, on a shape or on a model; no model on another; and all is in view.
 #[track_caller]
 fn assert_tidy(demo: &Demo) {
     for size in SIZES {
-        let glyphs = glyphs(&compose(demo, size));
-        assert!(glyphs.len() > 30, "{size:?}");
-        for (index, [from, to]) in glyphs.iter().enumerate() {
-            assert!(from[0] >= 0.0 && from[1] >= 0.0, "{size:?}");
-            assert!(to[0] <= size.0 as f32 && to[1] <= size.1 as f32, "{size:?}: {to:?}");
+        let picture = compose(demo, size);
+        let quads = || picture.overlay.chunks(6);
+        let in_view = |[from, to]: [[f32; 2]; 2]| {
+            from[0] >= 0.0 && from[1] >= 0.0 && to[0] <= size.0 as f32 && to[1] <= size.1 as f32
+        };
+        assert!(quads().map(bounds).all(in_view), "{size:?}");
+        let glyphs = || quads().enumerate().filter(|(_, quad)| quad[0].texel != quad[2].texel);
+        assert!(glyphs().count() > 20, "{size:?}");
+        for (index, [from, to]) in glyphs().map(|(index, quad)| (index, bounds(quad))) {
             assert_eq!(from.map(f32::fract), [0.0; 2], "text is on whole pixels");
-            // Neighbours may share their faint edges.
-            let overlaps =
-                |[a, b]: &[[f32; 2]; 2]| (0..2).all(|i| to[i].min(b[i]) - from[i].max(a[i]) > 3.0);
-            assert!(!glyphs[..index].iter().any(overlaps), "{size:?}: text overlaps at {from:?}");
+            for (other, quad) in quads().enumerate().filter(|(other, _)| *other != index) {
+                // Neighbouring letters may share their faint edges.
+                let slack = if quad[0].texel == quad[2].texel { 0.5 } else { 3.0 };
+                let [a, b] = bounds(quad);
+                let overlaps = (0..2).all(|i| to[i].min(b[i]) - from[i].max(a[i]) > slack);
+                assert!(!overlaps, "{size:?}: quad {other} covers the text at {from:?}");
+            }
+            for Placement { centre, radius, .. } in &picture.models {
+                let [x, y] = [0, 1].map(|i| centre[i].clamp(from[i], to[i]) - centre[i]);
+                assert!(x.hypot(y) >= *radius, "{size:?}: a model is under the text at {from:?}");
+            }
+        }
+        for (index, &Placement { centre: [x, y], radius, .. }) in picture.models.iter().enumerate()
+        {
+            assert!(in_view([[x - radius, y - radius], [x + radius, y + radius]]), "{size:?}");
+            for other in &picture.models[..index] {
+                let apart = (x - other.centre[0]).hypot(y - other.centre[1]);
+                assert!(apart >= radius + other.radius, "{size:?}");
+            }
         }
     }
 }
 
-#[test]
-fn text_is_neither_clipped_nor_overlapping_from_320x240_to_4k() {
-    for fps in [3, 999, 12_000] {
-        let mut demo = headless(Settings::default());
-        demo.settings.pacing = Pacing { cap: Some(59.94), ..Pacing::UNCAPPED };
-        demo.scene.spin.nudge(-100.0);
-        play(&mut demo, fps, 1);
-        assert_tidy(&demo);
-        for scene in [SceneKind::Rates, SceneKind::Bars, SceneKind::Spin] {
-            demo.settings.scene = scene;
-            assert_tidy(&demo);
-        }
-        demo.settings.show_lanes = true;
-        assert_tidy(&demo);
-        demo.settings.scene = SceneKind::Range;
-        play(&mut demo, fps.min(100), 20);
-        assert_tidy(&demo);
+#[track_caller]
+fn assert_every_scene_is_tidy(demo: &mut Demo) {
+    for scene in [SceneKind::Range, SceneKind::Rates, SceneKind::Bars, SceneKind::Spin] {
+        demo.settings.scene = scene;
+        play_ms(demo, &[90; 4]);
+        assert_tidy(demo);
     }
+    demo.settings.show_lanes = true;
+    assert_tidy(demo);
+    demo.settings.show_lanes = false;
 }
 
 #[test]
-fn the_table_of_modes_and_the_keys_float_inside_the_picture_and_r_clears_the_table() {
+fn nothing_overlaps_or_leaves_the_window_in_any_scene_from_320x240_to_4k() {
     let mut demo = headless(Settings::default());
-    play(&mut demo, 60, 1);
-    let plain = SIZES.map(|size| compose(&demo, size));
-    let assert_floats = |demo: &Demo| {
-        for (size, plain) in SIZES.into_iter().zip(&plain) {
-            let picture = compose(demo, size);
-            assert_eq!(picture.models[0].radius, plain.models[0].radius);
-            let added = &picture.overlay[plain.overlay.len()..];
-            let inside =
-                |[x, y]: [f32; 2]| x >= 0.0 && y >= 0.0 && x <= size.0 as f32 && y <= size.1 as f32;
-            assert!(added.len() > 100 && added.iter().all(|it| inside(it.position)), "{size:?}");
-        }
-    };
-    let mode = |vsync| {
-        let (mut stretches, pacing) =
-            (Stretches::new(0, None), Pacing { vsync, ..Pacing::UNCAPPED });
-        stretches.add(&FrameRecord { number: 60, pacing, ..FrameRecord::default() });
-        Some(stretches.all().0)
-    };
-    demo.meters.modes = [mode(true), mode(false), None, None];
-    assert_floats(&demo);
-    press(&mut demo, "l");
-    let over_lanes = compose(&demo, SIZES[2]);
-    assert!(over_lanes.overlay.iter().all(|it| it.colour != canvas::PANEL));
-    press(&mut demo, "l");
-    press(&mut demo, "r");
-    play(&mut demo, 60, 1);
-    assert_eq!(
-        compose(&demo, SIZES[2]).overlay.iter().filter(|it| it.colour == canvas::PANEL).count(),
-        0
-    );
+    assert_every_scene_is_tidy(&mut demo);
+    demo.scene.spin.nudge(-100.0);
+    for (cap, fps) in [(None, 12_000), (Some(3.0), 3), (Some(59.94), 999)] {
+        demo.set_pacing(Pacing { cap, ..Pacing::VSYNC });
+        play(&mut demo, fps, 2);
+        assert_tidy(&demo);
+    }
+    assert_every_scene_is_tidy(&mut demo);
+    press(&mut demo, "\t");
+    demo.settings.clock = ChosenClock { tick: Duration::from_millis(10), ..ChosenClock::default() };
+    demo.notice = Some(Notice::progress("a notice of many words ".repeat(20)));
+    assert_every_scene_is_tidy(&mut demo);
     demo.settings.help = true;
-    assert!(compose(&demo, SIZES[0]).overlay.iter().any(|it| it.colour == canvas::PANEL));
+    assert_every_scene_is_tidy(&mut demo);
+}
+
+#[test]
+fn the_table_appears_with_a_second_mode_without_shrinking_the_model_and_r_clears_it() {
+    let mut demo = headless(Settings::default());
+    let look = |demo: &mut Demo| {
+        play(demo, 60, 1);
+        let pictures = SIZES.map(|size| compose(demo, size));
+        // Blue text is the table's row for the mode in force.
+        let is_row = |quad: &[OverlayVertex]| {
+            quad[0].colour == canvas::BLUE
+                && quad[0].texel != quad[2].texel
+                && quad[0].position[1] > 60.0
+        };
+        demo.meters.vsync = Default::default();
+        let rows = pictures.each_ref().map(|it| it.overlay.chunks(6).any(is_row));
+        (rows, pictures.map(|it| it.models[0].radius))
+    };
+    let (rows, radii) = look(&mut demo);
+    assert_eq!(rows, [false; 12]);
+    press(&mut demo, "v");
+    assert_eq!(look(&mut demo), ([true; 12], radii));
+    press(&mut demo, "r");
+    assert_eq!(look(&mut demo).0, [false; 12]);
+}
+
+#[test]
+fn figures_have_three_significant_digits() {
+    let texts = [333.3, 33.33, 3.0, -0.4167, 0.0375, 9.999, -0.0].map(|it| Digits(it).to_string());
+    assert_eq!(texts, ["333", "33.3", "3.00", "-0.417", "0.0375", "10.0", "0"]);
 }
 
 #[test]
@@ -160,7 +183,7 @@ fn a_change_of_cap_is_marked_and_turns_no_healthy_frame_into_a_hitch() {
 fn the_measured_speed_is_half_for_per_frame_at_30_fps_and_a_lanes_speed_agrees_with_its_drift() {
     let mut demo = headless(Settings { strategy: Strategy::PerFrame, ..Settings::default() });
     play(&mut demo, 30, 2);
-    assert!((demo.meters.speed_share.unwrap() - 0.5).abs() < 1e-6);
+    assert!((demo.meters.modes.tried[0].spin.percent().unwrap() - 50.0).abs() < 1e-4);
     assert!(compose(&demo, SIZES[2]).overlay.iter().any(|it| it.colour == ORANGE));
     play_ms(&mut demo, &[1000]);
     let [raw, clamped] =
