@@ -15,13 +15,14 @@ pub fn on_off(switch: bool) -> &'static str {
     if switch { "on" } else { "off" }
 }
 
-pub fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
-    let mut values: Vec<f64> = values.collect();
-    values.sort_by(f64::total_cmp);
-    values.get(values.len() / 2).copied()
+/// The middle value; of two, the lower.
+pub fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
+    quantile(values, 0.5)
 }
 
-/// Of two middle times, the shorter. There must be at least one.
-pub fn median_ms(times: &[Duration]) -> f64 {
-    millis(*times.to_vec().select_nth_unstable((times.len() - 1) / 2).1)
+/// The value that this share of the others is below, rounded down to one of them.
+pub fn quantile(values: impl IntoIterator<Item = f64>, share: f64) -> Option<f64> {
+    let mut values: Vec<f64> = values.into_iter().collect();
+    let rank = (values.len().checked_sub(1)? as f64 * share) as usize;
+    Some(*values.select_nth_unstable_by(rank, f64::total_cmp).1)
 }

@@ -51,13 +51,25 @@ fn display_times_are_the_reference_and_the_advice_follows_the_scores() {
     assert_eq!(logs[1]["frames"], 100);
     let text = desk.run("analyze synced.csv even.txt --strategies");
     let plain = desk.run("analyze synced.csv");
-    assert!(plain.text().starts_with("It is smooth") && !plain.text().contains("steady"));
+    assert!(plain.text().starts_with("It was smooth") && !plain.text().contains("steady"));
     assert_eq!(plain.text().matches("1% low").count(), 1);
     assert!(
         text.text().contains("steady suits this trace")
             && text.text().contains("No strategy helps")
     );
     desk.run("analyze even.txt --skip 7").assert_fails(1, "lasts 6.000 s");
+}
+
+#[test]
+fn two_logs_are_compared_in_a_sentence_and_share_their_common_lines() {
+    let desk = Desk::new();
+    desk.write("a.csv", "10\n".repeat(400));
+    desk.write("b.csv", "20\n".repeat(200));
+    let outcome = desk.run("analyze a.csv b.csv");
+    let text = outcome.text();
+    assert!(text.starts_with("b.csv drew 50.0 FPS where a.csv drew 100.0"), "{text}");
+    assert_eq!(text.matches("no display times").count(), 1);
+    assert!(!text.lines().find(|line| line.starts_with("frames ")).unwrap().contains('%'));
 }
 
 #[test]

@@ -31,8 +31,9 @@ fn an_override_of_vsync_is_found_and_named() {
     let desk = Desk::new();
     for (mode, verdict) in [(0, "ignored"), (3, "forced")] {
         let outcome = on_vsync_display(&desk, &format!("vblank_mode={mode} $JUDDER {QUICKLY}"));
-        assert!(outcome.text().contains(&format!("Verdict   {verdict}")), "{outcome:?}");
+        assert!(outcome.text().starts_with(&format!("Vsync is {verdict}.")), "{outcome:?}");
         assert!(outcome.text().contains(&format!("vblank_mode={mode} is set")));
+        assert!(!outcome.text().contains("cap display") && !outcome.text().contains("seconds"));
     }
 }
 

@@ -95,7 +95,9 @@ fn on_wayland_the_report_promises_no_tear_points_to_full_screen_and_gives_true_r
         outcome.text().to_owned()
     };
     let text = report("--seconds 0.7");
-    for part in ["Tearing   none", "try --fullscreen", "for even motion: vsync o"] {
+    for part in
+        ["Tearing   none", "try --fullscreen", "Vsync is working.", "\nKeep it on for even motion."]
+    {
         assert!(text.contains(part), "{text}");
     }
     assert!(report("--seconds 0.05").contains("Too few frames"));

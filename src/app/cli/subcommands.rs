@@ -71,7 +71,7 @@ pub struct CompareOptions {
     pub fullscreen: bool,
     #[command(flatten)]
     pub model: Source,
-    /// Plot each mode's display intervals, or its frame times where those are not known
+    /// Plot each mode's frame times, and its display times and latency where those are known
     #[arg(long, value_name = "FILE.svg", value_parser = values::picture("svg"))]
     pub plot: Option<PathBuf>,
     /// Print the result as JSON

@@ -48,9 +48,10 @@ fn analyze(path: &Path, options: &AnalyzeOptions) -> Result<LogReport> {
             "{file}: the display intervals do not add up to the frames' time, so errors on screen are doubtful"
         ));
     }
-    let Trace { source, frames, pacings, .. } = trace;
-    let frames = if options.plot.is_some() { frames } else { Vec::new() };
-    Ok(LogReport { source, analysis, frames, pacings })
+    let plotted = (analysis.skipped..trace.frames.len()).filter(|_| options.plot.is_some());
+    let points = plotted.map(|row| (trace.frames[row], trace.lasted(row))).collect();
+    let Trace { source, pacings, .. } = trace;
+    Ok(LogReport { findings: report::findings::of(&analysis), source, analysis, points, pacings })
 }
 
 pub fn simulate(options: &SimulateOptions) -> Result<()> {

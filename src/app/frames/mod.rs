@@ -19,6 +19,8 @@ pub struct FrameRecord {
     pub shown: Shown,
     /// The generated frames that were shown within its display interval.
     pub generated: u8,
+    /// The frames like it that are missing from a log, and that its row stands for too.
+    pub missing: u32,
     pub display: DisplayClaim,
     pub pacing: Pacing,
     pub purpose: Purpose,

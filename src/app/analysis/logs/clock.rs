@@ -1,133 +1,127 @@
-//! One rule for every log that has a clock: its frames must add up to the time that the clock ran.
+//! Holds a log's frame times against its own clock. Times are in milliseconds.
 //!
-//! Where they do not, the clock wins. A row that claims far more time than passed is corrected.
-//! Then each row stands for as many frames as fit in its share of the clock: many where the log
-//! holds only samples, and none where a row repeats the frame before. Times are in milliseconds.
+//! - A hole in the clock is left out, with a warning.
+//! - If rows are missing all through the log, each gets a weight: the frames that fit in its time.
+//! - Only MangoHud's known faults are repaired. Anything else that does not add up gets a warning.
 
-use super::rows::{MAX_ROWS, too_large};
+use super::rows::LONGEST_MS;
 use super::trace::{Format, Trace};
-use crate::frames::Shown;
 use crate::units::{median, millis};
 use anyhow::{Result, ensure};
-use std::time::Duration;
 
 /// The frames add up if they are within this share of the clock's time.
 const TOLERANCE: f64 = 0.05;
-/// If the rows cover less than this share of it, their order means little.
+/// If the rows cover less than this share of it, they are only samples.
 const SAMPLED: f64 = 0.8;
-/// The first frame can begin before the log does, but not by this much.
+/// A frame can begin before the log does, but not by this much.
 const IMPOSSIBLE_HEAD_START: f64 = 10e3;
 
 pub const SAMPLED_ADVICE: &str = "rows are missing from the log. To capture every frame, set \
     log_interval=0 in MangoHud, or leave out --exclude_dropped in PresentMon";
 
 pub fn check(trace: &mut Trace, unit_was_given: bool) -> Result<()> {
-    let mut clock = std::mem::take(&mut trace.clock);
-    if clock.len() != trace.frames.len() || clock.len() < 2 {
-        return Ok(());
-    }
     let mangohud = trace.source.format == Format::MangoHud;
-    if mangohud && millis(trace.frames[0]) > clock[0] + IMPOSSIBLE_HEAD_START {
-        trace.warnings.push("the first frame is from before the log began, and was dropped".into());
-        trace.frames.remove(0);
-        clock.remove(0);
+    if mangohud && trace.clock.len() > 1 {
+        repair_uptimes(trace);
     }
+    if trace.clock.len() != trace.frames.len() || trace.clock.len() < 2 {
+        return Ok(());
+    }
+    let gaps: Vec<f64> = trace.clock.windows(2).map(|pair| pair[1] - pair[0]).collect();
     // A few hundred rows are enough to tell the usual ones.
-    let rows = || (1..clock.len()).step_by(clock.len() / 500 + 1);
-    let usual_gap = median(rows().map(|row| clock[row] - clock[row - 1])).unwrap_or(0.0);
-    let usual_frame = median(rows().map(|row| millis(trace.frames[row]))).unwrap_or(0.0);
-    let frames_a_row = usual_gap / usual_frame;
-    let runs_back =
-        rows().filter(|&row| clock[row] < clock[row - 1]).count() > clock.len().min(500) / 5;
-    if runs_back || usual_gap <= 0.0 || !frames_a_row.is_finite() {
-        return Ok(());
-    }
-    // So far out, it is a unit that is wrong. Only MangoHud samples as rarely as once in 100 frames.
-    if frames_a_row < 0.005 || frames_a_row > 100.0 && !mangohud {
-        ensure!(!unit_was_given, "in that --unit, the frame times do not fit the log's own clock");
-        return Ok(());
-    }
-
-    let shares = shares_of_clock(trace, &clock, usual_gap);
-    let (ran, logged) = (shares.iter().sum::<f64>(), millis(trace.frames.iter().sum()));
-    // A clock may be read at the start of a frame or at its end.
-    let ends = millis(trace.frames[0] + trace.frames[clock.len() - 1]);
-    if (ran - logged).abs() > TOLERANCE * ran + ends {
-        refill(trace, &shares)?;
-        trace.source.sampled = logged < SAMPLED * ran;
-        trace.warnings.push(match (100.0 * logged / ran).round() {
-            100.0.. if trace.frames.len() >= shares.len() => {
-                "its frame times add up to more than its own clock ran".into()
-            }
-            100.0.. => "rows that repeat a frame were left out; log_interval=0 logs each once".into(),
-            percent => format!("its rows cover {percent}% of its time, so each stands for the frames around it: {SAMPLED_ADVICE}"),
-        });
+    let few = gaps.len() / 500 + 1;
+    let usual_gap = median(gaps.iter().step_by(few).copied().filter(|gap| *gap < LONGEST_MS));
+    let usual_frame = median(trace.frames[1..].iter().step_by(few).copied().map(millis));
+    let [usual_gap, usual_frame] = [usual_gap, usual_frame].map(|ms| ms.unwrap_or(0.0));
+    trace.source.out_of_order = gaps.iter().filter(|&&gap| gap < 0.0).count() > 1 + gaps.len() / 5;
+    // Beyond this it is a unit that is wrong. Only MangoHud samples as rarely as once in 100 frames.
+    let believable = 0.005..if mangohud { f64::MAX } else { 100.0 };
+    if trace.source.out_of_order {
+        trace.warnings.push("its rows are out of order; sort them by the log's clock".into());
+    } else if believable.contains(&(usual_gap / usual_frame)) {
+        let shares = shares_of_clock(trace, &gaps, usual_gap);
+        add_up(trace, &shares);
+    } else {
+        let is_wrong = unit_was_given && usual_gap > 0.0 && usual_frame > 0.0;
+        ensure!(!is_wrong, "in that --unit, the frame times do not fit the log's own clock");
+        trace.warnings.push("its clock is too unlike its frame times to check them by".into());
     }
     Ok(())
 }
 
-/// The time that each row accounts for. Corrects any row whose frame cannot have fitted in it.
-fn shares_of_clock(trace: &mut Trace, clock: &[f64], usual_gap: f64) -> Vec<f64> {
-    let overfull = millis(trace.frames.iter().sum()) > clock[clock.len() - 1] - clock[0];
-    let gap = |row: usize| clock.get(row).map_or(0.0, |time| time - clock[row - 1]);
-    let (mut shares, mut corrected, mut paused) =
-        (vec![millis(trace.frames[0]).max(usual_gap)], 0, 0.0);
-    for row in 1..clock.len() {
+/// MangoHud can log the machine's uptime as a frame time.
+fn repair_uptimes(Trace { frames, clock, warnings, .. }: &mut Trace) {
+    let is_uptime = |row: &usize| millis(frames[*row]) > clock[*row] + IMPOSSIBLE_HEAD_START;
+    let rows: Vec<_> = (0..frames.len()).filter(is_uptime).collect();
+    // Those at the start are dropped, and a later one is taken to be like the frame before.
+    let at_start =
+        rows.iter().zip(0..frames.len() - 1).take_while(|(row, place)| *row == place).count();
+    rows[at_start..].iter().for_each(|&row| frames[row] = frames[row - 1]);
+    frames.drain(..at_start);
+    clock.drain(..at_start);
+    if !rows.is_empty() {
+        warnings.push(format!("frame times far longer than the log were ignored: {}", rows.len()));
+    }
+}
+
+/// The time that each row accounts for, without the holes.
+fn shares_of_clock(trace: &mut Trace, gaps: &[f64], usual_gap: f64) -> Vec<f64> {
+    let (mut shares, mut holes) = (vec![millis(trace.frames[0]).max(usual_gap)], 0.0);
+    for (row, &gap) in (1..).zip(gaps) {
+        // A clock may be read at the start of a frame or at its end.
         let [before, frame] = [row - 1, row].map(|row| millis(trace.frames[row]));
-        // Captures that were joined, or paused, have a jump in their clock.
-        let jumps = gap(row) < 0.0 || gap(row) > before + frame + 1e3 + 20.0 * usual_gap;
-        shares.push(if jumps { frame.max(usual_gap) } else { gap(row) });
-        paused += (gap(row) - shares[row]).max(0.0);
-        if overfull && frame > 2.0 * (shares[row] + gap(row + 1).abs()) + millis(judder::MAX_STEP) {
-            // It fills as much of its share as the row before did.
-            let filled = (before / shares[row - 1]).min(1.0);
-            trace.frames[row] = Duration::from_secs_f64(filled * shares[row].min(frame) / 1e3);
-            corrected += 1;
-        }
+        let on_screen = trace.shown.get(row).and_then(|it| it.interval()).map_or(0.0, millis);
+        let explained = 0.0..=before + frame + on_screen + 3.0 * usual_gap;
+        shares.push(if explained.contains(&gap) { gap } else { frame.max(usual_gap) });
+        holes += (gap - shares[row]).max(0.0);
     }
-    if corrected > 0 {
-        trace.warnings.push(format!(
-            "frame times that are impossible by the log's own clock were corrected: {corrected}"
-        ));
-    }
-    if paused > 0.0 {
+    if holes > 0.0 {
         trace
             .warnings
-            .push(format!("rows are missing for {:.1} s, which is left out", paused / 1e3));
+            .push(format!("rows are missing for {:.1} s, which is left out", holes / 1e3));
     }
     shares
 }
 
-/// Makes each row into the frames that fit its share.
-fn refill(trace: &mut Trace, shares: &[f64]) -> Result<()> {
-    let Trace { frames, shown, generated, .. } = &*trace;
+fn add_up(trace: &mut Trace, shares: &[f64]) {
+    let (ran, logged) = (shares.iter().sum::<f64>(), millis(trace.frames.iter().sum()));
+    let ends = millis(trace.frames[0] + trace.frames[shares.len() - 1]);
+    if (ran - logged).abs() <= TOLERANCE * ran + ends {
+        return;
+    }
+    if logged < ran || trace.source.format == Format::MangoHud {
+        weigh(trace, shares);
+    }
     // If the display intervals cover the clock's time, the missing frames are those never shown.
-    let displayed = millis(shown.iter().filter_map(|it| it.interval()).sum());
-    let only_drops_are_missing = displayed > SAMPLED * shares.iter().sum::<f64>();
-    let (mut new, mut unfilled) = (Trace::default(), 0.0);
-    for (row, (&frame, share)) in frames.iter().zip(shares).enumerate() {
+    let displayed = millis(trace.shown.iter().filter_map(|it| it.interval()).sum());
+    if displayed <= SAMPLED * ran {
+        trace.shown.clear();
+    }
+    trace.source.sampled = logged < SAMPLED * ran;
+    trace.warnings.push(match (100.0 * logged / ran).round() {
+        100.0.. if trace.frames.len() == shares.len() => {
+            "its frame times add up to more than its own clock ran".into()
+        }
+        100.0.. => "rows that repeat a frame were left out; log_interval=0 logs each once".into(),
+        percent => format!("its rows cover {percent}% of its time, so each stands for the frames around it: {SAMPLED_ADVICE}"),
+    });
+}
+
+/// Lets each row stand for the frames that fit its share. Where MangoHud logs more often than
+/// frames come, none fits, and the row repeats the one before.
+fn weigh(trace: &mut Trace, shares: &[f64]) {
+    let (mut unfilled, mangohud) = (0.0, trace.source.format == Format::MangoHud);
+    for (frame, share) in std::mem::take(&mut trace.frames).into_iter().zip(shares) {
         unfilled += share;
-        let is_new = row == 0 || frame != frames[row - 1] || !shown.is_empty();
-        let fitting = if frame.is_zero() { 0 } else { (unfilled / millis(frame) + 1e-6) as u64 };
-        let copies = fitting.max(is_new.into());
-        ensure!(copies.saturating_add(new.frames.len() as u64) <= MAX_ROWS, too_large());
-        unfilled -= copies as f64 * millis(frame);
-        for copy in 1..=copies {
-            let own = shown.get(row).filter(|_| only_drops_are_missing);
-            new.push(
-                frame,
-                own.map_or(Shown::Unknown, |&own| if copy == copies { own } else { Shown::No }),
-            );
-            new.generated.extend(generated.get(row).map(|&it| if copy == copies { it } else { 0 }));
+        let is_new = !mangohud || trace.frames.last() != Some(&frame);
+        let fitting = if frame.is_zero() { 0 } else { (unfilled / millis(frame) + 1e-6) as u32 };
+        if let Some(missing) = fitting.max(is_new.into()).checked_sub(1) {
+            unfilled -= f64::from(1 + missing) * millis(frame);
+            trace.frames.push(frame);
+            trace.missing.push(missing);
         }
     }
-    *trace = Trace {
-        source: std::mem::take(&mut trace.source),
-        warnings: std::mem::take(&mut trace.warnings),
-        bad_display_times: trace.bad_display_times.take(),
-        ..new
-    };
-    Ok(())
+    trace.measured.clear();
 }
 
 #[cfg(test)]
@@ -135,6 +129,7 @@ mod tests {
     use crate::analysis::logs::header::Unit;
     use crate::analysis::logs::tests::{MANGOHUD, headline, read, read_column, rows};
     use crate::analysis::measure::log::Analysis;
+    use crate::analysis::report::findings;
     use std::time::Duration;
 
     #[test]
@@ -144,18 +139,38 @@ mod tests {
             read("fps,frametime,elapsed\n0.001,1000000000,2e8\n500,2000,3e8\n250,4000,4e8\n")
                 .unwrap();
         assert!(trace.source.sampled);
-        assert_eq!(
-            trace.frames,
-            [[2; 50].as_slice(), &[4; 25]]
-                .concat()
-                .into_iter()
-                .map(Duration::from_millis)
-                .collect::<Vec<_>>()
+        assert_eq!(trace.frames, [2, 4].map(Duration::from_millis));
+        assert_eq!((headline(&trace), trace.missing), ((75, 0.2, 375.0), vec![49, 24]));
+    }
+
+    #[test]
+    fn a_day_of_samples_keeps_a_row_for_each_even_if_its_last_clock_cell_is_empty() {
+        let samples = rows(86_399, |n| format!("250,4,{}", n * 1e9));
+        let trace = read(format!("fps,frametime,elapsed\n{samples}250,4,\n")).unwrap();
+        assert_eq!((trace.frames.len(), headline(&trace)), (86_400, (21_600_000, 86_400.0, 250.0)));
+    }
+
+    #[test]
+    fn a_hang_is_kept_a_hole_is_left_out_and_rows_out_of_order_are_named() {
+        let log = |row: fn(f64) -> (f64, f64)| {
+            let rows = rows(200, |n| format!("g,{},{}", row(n).0, row(n).1));
+            read(format!("Application,CPUStartTime,FrameTime\n{rows}")).unwrap()
+        };
+        let hang = log(|n| (20.0 * n, if n == 200.0 { 2000.0 } else { 20.0 }));
+        assert!(headline(&hang).1 == 5.98 && hang.warnings.is_empty());
+        let hole = log(|n| (20.0 * n + if n > 90.0 { 300.0 } else { 0.0 }, 20.0));
+        assert!(headline(&hole) == (200, 4.0, 50.0) && hole.warnings[0].contains("for 0.3 s"));
+        let sorted = log(|n| (20.0 * (n * 77.0 % 200.0), 10.0 + n / 10.0));
+        assert!(headline(&sorted).0 == 200 && sorted.warnings[0].contains("out of order"));
+        let findings = findings::of(&Analysis::of(&sorted, Duration::ZERO).unwrap()).join(" ");
+        assert!(
+            findings.contains("50 FPS") && !findings.contains("second to second"),
+            "{findings}"
         );
     }
 
     #[test]
-    fn frames_are_made_to_add_up_to_the_logs_own_clock() {
+    fn rows_are_weighed_or_warned_of_by_the_logs_own_clock() {
         let mangohud = |rows: String| read(format!("fps,frametime,elapsed\n{rows}")).unwrap();
         let uptime = mangohud(rows(120, |n| {
             format!("40,{},{}", if n == 30.0 { 9e6 } else { 25.0 }, n * 25e6)
@@ -203,6 +218,7 @@ mod tests {
 
         let clock_in_ms =
             read(header.to_owned() + &rows(60, |n| format!("g,{},20,20", n * 20.0))).unwrap();
-        assert!(headline(&clock_in_ms) == (60, 1.2, 50.0) && clock_in_ms.warnings.is_empty());
+        assert_eq!(headline(&clock_in_ms), (60, 1.2, 50.0));
+        assert!(clock_in_ms.warnings[0].contains("to check them by"));
     }
 }

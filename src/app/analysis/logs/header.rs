@@ -4,6 +4,7 @@
 use super::number;
 use super::trace::Format;
 use anyhow::{Result, bail, ensure};
+use std::io::{Cursor, SeekFrom};
 
 /// With one column they all do as well, and the last is taken: it must not be a decimal comma.
 const DELIMITERS: [u8; 4] = *b",|\t;";
@@ -26,6 +27,7 @@ const CLOCKS: [(&str, f64); 8] = [
     ("times", 1e3),
     ("timesec", 1e3),
 ];
+const FRAME_COLUMNS: &str = "frame framenumber frameindex frametime dt delta deltatime ms";
 const RATES: [&str; 3] = ["fps", "hz", "rate"];
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -87,11 +89,12 @@ impl Header {
     /// `head` is the start of the file, and `newline` what ends its lines.
     pub fn find(head: &[u8], newline: u8, choice: &Choice) -> Result<Self> {
         let (mut best, mut length, mut title) = (None::<Self>, 0, &b""[..]);
-        let mut first_number = None;
+        let (mut first_number, mut splitters) = (None, DELIMITERS.map(|it| (it, splitter(it))));
         for (line, number) in head.split_inclusive(|&byte| byte == newline).zip(1..=MOST_LINES) {
             length += line.len();
-            let headers =
-                DELIMITERS.iter().filter_map(|&delimiter| Self::of(line, delimiter, choice));
+            let headers = splitters
+                .iter_mut()
+                .filter_map(|(delimiter, split)| Self::of(line, split(line), *delimiter, choice));
             // Beside any other delimiter, the commas in a row of numbers are decimal ones.
             let rank = |it: &Self| {
                 (choice.column.is_some() && it.delimiter != b',' && it.width() > 1, it.width())
@@ -142,15 +145,16 @@ impl Header {
         }
         ensure!(!head.iter().all(|byte| b" \t\r\n,;".contains(byte)), "the file is empty");
         ensure!(!head.contains(&0), "this is a binary file, not a log; export the capture as CSV");
-        let letters = plain_name(head);
-        if ["averagefps", "avgfps", "timemsminmaxavg"].iter().any(|it| letters.contains(it)) {
-            return Err(IsSummary.into());
-        }
+        ensure!(!is_summary(head, newline), IsSummary);
         if let Some(name) = &choice.column {
-            bail!("there is no column \"{name}\"");
+            bail!(
+                "there is no column \"{name}\" in a header within the limit of {MOST_LINES} lines"
+            );
         }
         let Some((row, length, lines)) = first_number else {
-            bail!("found no frame times that judder knows; {REMEDY}");
+            bail!(
+                "found no frame times that judder knows, within the limit of {MOST_LINES} lines for a header; {REMEDY}"
+            );
         };
         check_title(title, row, choice)?;
         let delimiter = if row.trim_ascii().ends_with(b",") { b',' } else { b';' };
@@ -159,11 +163,15 @@ impl Header {
         Ok(Self { format, delimiter, length, lines, names, title, unit, ..Self::default() })
     }
 
-    fn of(line: &[u8], delimiter: u8, choice: &Choice) -> Option<Self> {
-        let cells = split(line, delimiter);
+    fn of(line: &[u8], cells: csv::ByteRecord, delimiter: u8, choice: &Choice) -> Option<Self> {
         let names: Vec<String> = cells.iter().map(plain_name).collect();
         // Unreal's FPS chart has a table of percentiles, under the same names, above its frames.
-        if line.starts_with(b"//") || names.first()? == "percentile" {
+        let is_other_table = line.starts_with(b"//") || names.first()? == "percentile";
+        // `frame,ms` is two names, and not one with a mark in it.
+        let is_unsplit = names.len() == 1
+            && !line.contains(&b'"')
+            && DELIMITERS.iter().any(|it| number::without_padding(line).contains(it));
+        if is_other_table || is_unsplit {
             return None;
         }
         let written = |column| {
@@ -231,13 +239,24 @@ impl std::fmt::Display for IsSummary {
     }
 }
 
-impl std::error::Error for IsSummary {}
+/// A summary has an average FPS. So can a log of frames, but that has a column that names them.
+fn is_summary(head: &[u8], newline: u8) -> bool {
+    let (letters, cells) =
+        (plain_name(head), head.split(|it| *it == newline || DELIMITERS.contains(it)));
+    ["averagefps", "avgfps", "timemsminmaxavg"].iter().any(|it| letters.contains(it))
+        && !cells.map(plain_name).any(|cell| FRAME_COLUMNS.split(' ').any(|name| name == cell))
+}
 
-/// The cells of one line.
-pub fn split(line: &[u8], delimiter: u8) -> csv::ByteRecord {
-    let mut reader = csv::ReaderBuilder::new();
-    let mut reader = reader.has_headers(false).delimiter(delimiter).from_reader(line);
-    reader.byte_records().next().and_then(Result::ok).unwrap_or_default()
+/// Gives the cells of one line at a time. A reader is slow to build, so one serves every line.
+pub fn splitter(delimiter: u8) -> impl FnMut(&[u8]) -> csv::ByteRecord {
+    let mut builder = csv::ReaderBuilder::new();
+    builder.has_headers(false).flexible(true).delimiter(delimiter);
+    let mut reader = builder.from_reader(Cursor::new(Vec::new()));
+    move |line| {
+        *reader.get_mut() = Cursor::new(line.to_vec());
+        let rewound = reader.seek_raw(SeekFrom::Start(0), csv::Position::new());
+        rewound.ok().and_then(|()| reader.byte_records().next()?.ok()).unwrap_or_default()
+    }
 }
 
 /// Whether a column's name says that it holds frames a second.

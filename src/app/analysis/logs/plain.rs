@@ -4,7 +4,7 @@ use super::header::REMEDY;
 use super::rows::Rows;
 use super::trace::{Format, OwnColumns, Trace};
 use crate::frames::{Pacing, Shown};
-use crate::units::median_ms;
+use crate::units::{median, millis};
 use anyhow::{Result, ensure};
 use std::time::Duration;
 
@@ -82,7 +82,7 @@ fn check_unknown_column(rows: &mut Rows, frames: &[Duration]) -> Result<()> {
         !frames.is_sorted() || rises < RISING.max(frames.len() / 2),
         "the numbers only ever rise, so they are a clock's readings or two columns; judder needs each frame's own time"
     );
-    let median = median_ms(frames);
+    let median = median(frames.iter().copied().map(millis)).unwrap_or(0.0);
     let believable = median == 0.0 || BELIEVABLE_MS.contains(&median);
     match rows.header.unit {
         None => ensure!(

@@ -37,11 +37,22 @@ pub struct Presents {
     carried_time: Duration,
     carried_interval: Option<Duration>,
     carried_shown: u8,
+    /// The last row's clock reading and time, if it was a generated frame.
+    last_generated: Option<(f64, Duration)>,
 }
 
 impl Presents {
     pub fn add(&mut self, present: Present) {
         let trace = &mut self.trace;
+        // A driver's generated frame has a row of its own, which repeats the times of its present.
+        let times = present.clock_ms.map(|clock| (clock, present.time));
+        if times.is_some() && times == self.last_generated {
+            self.carried_time -= present.time;
+            if present.reached_screen == Some(true) {
+                self.carried_interval = self.carried_interval.map(|_| Duration::ZERO);
+            }
+        }
+        self.last_generated = times.filter(|_| present.generated);
         self.carried_time += present.time;
         if present.reached_screen == Some(true) {
             let interval = present.display_interval.unwrap_or_else(|fault| {

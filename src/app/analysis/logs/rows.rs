@@ -240,7 +240,7 @@ impl<'a> Rows<'a> {
     /// This row's reading of the log's own clock, in milliseconds.
     pub fn clock(&self) -> Option<f64> {
         let (column, unit_ms) = self.header.clock?;
-        Some(self.number(Some(column))? * unit_ms)
+        Some(self.number(Some(column)).unwrap_or(f64::NAN) * unit_ms)
     }
 
     /// Empty if the row ends before `column`.

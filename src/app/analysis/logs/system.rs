@@ -28,7 +28,7 @@ pub fn above_header(text: &[u8], newline: u8, delimiter: u8) -> Vec<Fact> {
             line.iter().position(|&byte| byte == b'=').filter(|_| line.starts_with(b"//"))?;
         Some(fact(&line[..equals], &line[equals + 1..]))
     });
-    let cells = |line| super::header::split(line, delimiter);
+    let cells = super::header::splitter(delimiter);
     let mut from_names =
         lines().map(cells).skip_while(|names| names.get(0).is_none_or(|it| plain_name(it) != "os"));
     let (names, values) = from_names.next().zip(from_names.next()).unwrap_or_default();

@@ -43,7 +43,8 @@ fn assert_refused(outcome: Result<Trace>, cause: &str) {
 
 #[test]
 fn every_format_reads_the_same_however_it_was_saved() {
-    let in_ms = MANGOHUD.replace("16500", "16.5").replace("17250", "17.25").replace("33000", "33");
+    let in_ms =
+        MANGOHUD.replace("16500", "16.5").replace(",17250", ",17.25").replace("33000", "33");
     for log in
         [OURS, PRESENTMON, MANGOHUD, &in_ms, "frame_ms\n16.5\n17.25\n33\n", "16.5\n17.25\n33\n"]
     {
@@ -69,7 +70,11 @@ fn every_format_reads_the_same_however_it_was_saved() {
         for variant in variants {
             assert_eq!(frames_ms(&variant), [16.5, 17.25, 33.0], "{variant}");
             let titled_column = variant.starts_with("My") && log.starts_with("16");
-            assert_eq!(read(&variant).unwrap().warnings.len(), usize::from(titled_column));
+            assert_eq!(
+                read(&variant).unwrap().warnings.len(),
+                usize::from(titled_column),
+                "{variant}"
+            );
         }
         let utf16: Vec<u8> =
             format!("\u{feff}{log}").encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -125,6 +130,10 @@ fn what_could_be_misread_is_refused() {
         ("\u{89}PNG\r\n\0\0", "binary"),
         ("frame_ms\n", "no frames"),
         ("a,b\n1,2\n3,4\n", "found no frame times"),
+        ("frame,ms\n0,17\n1,17\n", "--column NAME"),
+        ("frame;ms\n0;16.5\n1;16.5\n", "--column NAME"),
+        ("Frame,FrameTime,AvgFPS\n0,0.0165,60.5\n", "--column NAME"),
+        (&("title\n".repeat(500) + "frame_ms\n16\n"), "limit of 500 lines"),
         ("fps,frametime\nNaN,16500\n", "line 2: the fps cell"),
         ("frame time (s)\n0.016\n", "milliseconds"),
         ("1,16\n2,17\n3,16\n", "two columns"),
@@ -255,6 +264,7 @@ fn other_tools_logs_and_a_named_column_give_the_same_frames() {
     }
     for (log, column, unit) in [
         ("n,Delta T\n1,0.0165\n2,0.033\n", Some("delta t"), Unit::S),
+        ("frame,ms\n0,16.5\n1,33\n", Some("ms"), Unit::Ms),
         ("n,dt\n1,16500\n2,33000\n", Some("2"), Unit::Us),
         ("dt;t\n16,5;0,5\n33,0;0,6\n", Some("1"), Unit::Ms),
         ("1,16.5\n2,33\n", Some("2"), Unit::Ms),
@@ -292,13 +302,11 @@ fn generated_frames_are_shown_but_are_not_the_games() {
             (125.0, Some(0.0), 0)
         );
     }
-    let (_, unlabelled) = analysed("MsBetweenPresents,MsBetweenDisplayChange", "15.7,8\n0.3,8\n");
-    assert!(unlabelled.findings[1].contains("in bursts") && unlabelled.best.is_none());
-    let (_, stalled) = analysed(
-        "MsBetweenPresents,MsBetweenDisplayChange",
-        &("15.7,8\n0.3,8\n".repeat(100) + "200,200\n"),
-    );
-    assert_eq!((unlabelled.hitch_count, stalled.hitch_count), (0, 60));
+    let present = |n| format!("AMD AFMF,{n},16,8\nApplication,{n},16,16");
+    let header = "FrameType,TimeInMs,MsBetweenPresents,MsBetweenDisplayChange\n";
+    let repeated = read(header.to_owned() + &rows(60, |n| present(16.0 * n))).unwrap();
+    let figures = Analysis::of(&repeated, Duration::ZERO).unwrap().figures;
+    assert_eq!((figures.fps.average, figures.screen.unwrap().shown_fps.round()), (62.5, 125.0));
 }
 
 #[test]
@@ -338,13 +346,12 @@ pub fn read_column(log: &str, column: &str, unit: Unit) -> Result<Trace> {
 }
 
 #[test]
-fn generated_frames_are_found_by_a_multiplier_a_json_type_or_their_bursts() {
+fn generated_frames_are_found_by_a_multiplier_or_a_json_type() {
     let burst = "17.3,6.3,3\n0.5,5.5,3\n0.2,6.2,3\n";
     let (trace, analysis) =
         analysed("MsBetweenPresents,MsBetweenDisplayChange,Frame Gen Multiplier", burst);
     assert_eq!((headline(&trace), analysis.hitch_count), ((60, 1.08, 55.56), 0));
     assert!((analysis.figures.screen.unwrap().shown_fps - 166.67).abs() < 0.01);
-    assert_eq!(analysed("MsBetweenPresents,MsBetweenDisplayChange,Other", burst).1.hitch_count, 0);
 
     let [times, types] =
         ["15.5,0.5", r#""Intel XeSS-FG","Application""#].map(|it| [it; 60].join(","));

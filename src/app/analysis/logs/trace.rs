@@ -26,8 +26,10 @@ pub struct Source {
     pub format: Format,
     pub process: Option<String>,
     pub other_streams: Vec<String>,
-    /// Only some frames were logged, so their order means nothing.
+    /// Only some frames were logged, so no row follows on from the last.
     pub sampled: bool,
+    #[serde(skip)]
+    pub out_of_order: bool,
     /// The name of the column of frame times.
     pub column: String,
     pub generated_frames: u64,
@@ -43,12 +45,14 @@ pub struct Trace {
     pub source: Source,
     pub frames: Vec<Duration>,
     pub shown: Vec<Shown>,
-    /// The log's own clock, in milliseconds.
+    /// The log's own clock, in milliseconds. It is NaN where a cell could not be read.
     pub clock: Vec<f64>,
     /// What the game had measured as it made each frame. For the first that is not known.
     pub measured: Vec<Duration>,
     /// The generated frames that were shown since the game's frame before.
     pub generated: Vec<u8>,
+    /// The frames missing from the log that each row stands for, beside its own.
+    pub missing: Vec<u32>,
     /// These two are of our own log only. Each pacing holds from the frame with that index.
     pub pacings: Vec<(usize, Pacing)>,
     pub own: Vec<OwnColumns>,
@@ -77,12 +81,18 @@ impl Trace {
         self.bad_display_times.get_or_insert_with(|| (0, fault.to_string())).0 += 1;
     }
 
+    /// The time that a row accounts for.
+    pub fn lasted(&self, index: usize) -> Duration {
+        self.missing.get(index).map_or(self.frames[index], |more| self.frames[index] * (1 + more))
+    }
+
     pub fn record(&self, index: usize) -> FrameRecord {
         let measured = *self.measured.get(index).unwrap_or(&self.frames[index]);
         let mut record =
             FrameRecord::plain(measured, self.shown.get(index).copied().unwrap_or_default());
         record.time.raw = self.frames[index];
         record.generated = self.generated.get(index).copied().unwrap_or(0);
+        record.missing = self.missing.get(index).copied().unwrap_or(0);
         if let Some(own) = self.own.get(index) {
             (record.step, record.strategy) = (own.step, own.strategy);
             record.turned_deg = own.turned_deg;

@@ -100,10 +100,10 @@ impl Totals {
 
     /// A frame that `straddles` a change of mode has the length of neither, so it is in no percentile.
     fn add(&mut self, frame: &FrameRecord, straddles: bool) {
-        self.frames += 1;
-        self.time += frame.time.raw;
+        self.frames += 1 + u64::from(frame.missing);
+        self.time += frame.time.raw * (1 + frame.missing);
         if !straddles {
-            self.frame_times.add(frame.time.raw);
+            self.frame_times.add_many(frame.time.raw, 1 + frame.missing);
         }
         self.screen.add(frame);
         (self.mode, self.turned[1]) = (mode_of(frame), frame.turned_deg);

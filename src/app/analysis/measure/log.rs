@@ -1,17 +1,15 @@
 //! What a log says of its pacing, and of each strategy.
 
 use super::figures::{Figures, Stretch, Stretches};
-use super::findings;
 use super::hitches::{self, Hitch};
+use super::pace::Pace;
 use super::score::{Score, Scoreboard};
 use crate::analysis::logs::Trace;
 use crate::frames::{FrameTime, Purpose, Strategies, Strategy};
-use crate::units::millis;
 use anyhow::{Context, Result};
 use serde::Serialize;
 use std::time::Duration;
 
-const IN_BURSTS: &str = "Frames were handed over in bursts, as with frame generation, so only their times on screen count.";
 const MOST_HITCHES: usize = 5;
 /// Fewer scored frames than this are too few to advise on.
 const FEW_FRAMES: u64 = 30;
@@ -23,7 +21,8 @@ const START_UP: Duration = Duration::from_secs(3);
 
 #[derive(Serialize)]
 pub struct Analysis {
-    pub findings: Vec<String>,
+    #[serde(skip)]
+    pub pace: Pace,
     #[serde(flatten)]
     pub figures: Figures,
     pub hitch_count: usize,
@@ -55,24 +54,23 @@ impl Analysis {
     /// Frames that start in the first `skip` are left out of the figures, but warm the strategies up.
     pub fn of(trace: &Trace, skip: Duration) -> Result<Self> {
         let mut start = Duration::ZERO;
-        let skipped = trace.frames.iter().position(|&frame| {
-            start += frame;
-            start - frame >= skip
+        let skipped = (0..trace.frames.len()).position(|row| {
+            start += trace.lasted(row);
+            start - trace.lasted(row) >= skip
         });
         let skipped = skipped.with_context(|| {
             format!("--skip leaves no frames: the log lasts {:.3} s", start.as_secs_f64())
         })?;
-        let ((whole, stretches), board) = std::thread::scope(|scope| {
+        let sampled = trace.source.sampled;
+        let ((whole, stretches), board, pace) = std::thread::scope(|scope| {
             let scoring = scope.spawn(|| score(trace, skipped));
-            (measure(trace, skipped).all(), scoring.join().expect("scoring does not panic"))
-        });
-        let (figures, sampled) = (whole.figures, trace.source.sampled);
-        let in_bursts = figures.screen.is_some_and(|screen| {
-            let quick =
-                trace.frames.iter().filter(|&&frame| millis(frame) < 500.0 / screen.shown_fps);
-            screen.even
-                && screen.dropped < figures.frames / 20
-                && quick.count() > trace.frames.len() / 3
+            let pace = scope.spawn(|| Pace::of(trace, skipped));
+            let failed = "measuring does not panic";
+            (
+                measure(trace, skipped).all(),
+                scoring.join().expect(failed),
+                pace.join().expect(failed),
+            )
         });
         let settled =
             [Strategy::Clamped, Strategy::Ema, Strategy::Steady].map(|it| board.after_start_up(it));
@@ -82,25 +80,14 @@ impl Analysis {
             (strategies, candidates, best) = Default::default();
             advice = "Strategies are not scored: the log holds only a sample of the frames.".into();
         }
-        let mut hitches = Vec::new();
-        if in_bursts {
-            let shown: Vec<_> =
-                trace.shown.iter().map(|it| it.interval().unwrap_or_default()).collect();
-            hitches.extend(hitches::find(&shown));
-            (candidates, best, advice) = (Vec::new(), None, IN_BURSTS.into());
-        } else if !sampled {
-            hitches.extend(hitches::find(&trace.frames));
-        }
-        hitches.retain(|hitch| hitch.frame > skipped);
+        let counts = |hitch: &Hitch| hitch.frame > skipped && !sampled;
+        let mut hitches: Vec<_> = hitches::find(&trace.frames).filter(counts).collect();
         let hitch_count = hitches.len();
         hitches.sort_by(|a, b| b.frame_ms.total_cmp(&a.frame_ms));
         hitches.truncate(MOST_HITCHES);
-        let mut findings = Vec::from_iter(findings::overdraw(&figures));
-        findings.push(smoothness(trace, skipped, &figures));
-        findings.extend(in_bursts.then(|| IN_BURSTS.into()));
         Ok(Self {
-            findings,
-            figures,
+            pace,
+            figures: whole.figures,
             hitch_count,
             hitches,
             stretches: if trace.pacings.is_empty() { Vec::new() } else { stretches },
@@ -137,30 +124,14 @@ fn score(trace: &Trace, skipped: usize) -> Scoreboard {
             time += record.time.raw;
             record.time = FrameTime::plain(record.time.measured);
             record.steps = strategies.step(record.time.measured, record.step);
+            if record.missing > 0 {
+                record.steps = record.steps.map(|step| step * (1 + record.missing));
+                record.time.raw *= 1 + record.missing;
+            }
             board.add(&record);
         }
     }
     board
-}
-
-/// What the player saw is the display intervals, so those are judged where the log has them.
-fn smoothness(trace: &Trace, skipped: usize, figures: &Figures) -> String {
-    let start_s = trace.frames[..skipped].iter().sum::<Duration>().as_secs_f64();
-    if figures.screen.is_some_and(|screen| screen.adds_up) {
-        let pictures = |index: usize| {
-            let count = 1 + trace.generated.get(index).map_or(0, |&generated| generated.into());
-            Some(std::iter::repeat_n(trace.shown[index].interval()? / count, count as usize))
-        };
-        let times: Vec<_> = (skipped..trace.shown.len()).filter_map(pictures).flatten().collect();
-        findings::smoothness(&times, start_s).replacen(" FPS", " FPS on screen", 1)
-    } else if trace.source.sampled {
-        let fps = figures.fps.average;
-        format!(
-            "It runs at about {fps:.0} FPS, but the log holds only samples, which cannot show whether it is smooth."
-        )
-    } else {
-        findings::smoothness(&trace.frames[skipped..], start_s)
-    }
 }
 
 fn advise([clamped, ema, steady]: [Score; 3]) -> (Option<Strategy>, String) {
@@ -205,15 +176,5 @@ mod tests {
             analysed("frame_ms,display_ms", "20.8333,20.8333\n25,25\n29.1667,29.1667\n");
         let screen = analysis.figures.screen.unwrap();
         assert_eq!((screen.refresh_hz.unwrap().round(), screen.repeated), (240.0, Some(900)));
-    }
-
-    #[test]
-    fn drawing_far_more_than_the_screen_shows_is_said_first_with_a_cap() {
-        let (_, analysis) = analysed("frame_ms,display_ms", "4.1667,8.3333\n4.1667,\n");
-        assert!(analysis.findings[0].starts_with("It draws 240 FPS for a 120 Hz screen"));
-        assert!(
-            analysis.findings[0].contains("a cap of 120")
-                && analysis.findings[1].starts_with("It is smooth")
-        );
     }
 }

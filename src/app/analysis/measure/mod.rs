@@ -2,11 +2,12 @@
 //! JSON keys, which must never change.
 
 pub mod figures;
-mod findings;
 pub mod hitches;
 pub mod log;
+pub mod pace;
 pub mod score;
 pub mod screen;
 pub mod simulated;
+pub mod stalls;
 pub mod tally;
 pub mod vsync;

@@ -25,18 +25,12 @@ pub struct ScreenSummary {
     pub repeated: Option<u64>,
     pub latency_ms: Option<Latency>,
     pub motion_error_rms_ms: Option<f64>,
-    /// The motion error that 49 frames in 50 are within. One missed refresh does not move it.
-    #[serde(skip)]
-    pub usual_error_ms: f64,
     /// The rate of that grid.
     #[serde(skip)]
     pub refresh_hz: Option<f64>,
     /// Whether the display intervals add up to about the frames' own time.
     #[serde(skip)]
     pub adds_up: bool,
-    /// Whether most of them are about the same.
-    #[serde(skip)]
-    pub even: bool,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -56,7 +50,6 @@ pub struct ScreenMeter {
     claimed_period: Option<Duration>,
     pub motion: PendingMotion<1>,
     errors: Rms,
-    error_sizes: Tally,
 }
 
 impl ScreenMeter {
@@ -66,9 +59,8 @@ impl ScreenMeter {
     }
 
     pub fn add(&mut self, frame: &FrameRecord) {
-        self.motion.add(&[frame.step], frame.time.raw);
+        self.motion.add(&[frame.step * (1 + frame.missing)], frame.time.raw);
         if let Some([nanos]) = self.motion.show(frame.shown) {
-            self.error_sizes.add_nanos(nanos);
             self.errors.add(nanos as f64 / 1e6);
         }
         match frame.shown {
@@ -87,7 +79,8 @@ impl ScreenMeter {
                 }
             }
         }
-        self.time += frame.time.raw;
+        self.dropped += u64::from(frame.missing);
+        self.time += frame.time.raw * (1 + frame.missing);
     }
 
     /// `None` if display times are not known.
@@ -111,10 +104,8 @@ impl ScreenMeter {
                 p99: percentile(&latencies, 990),
             }),
             motion_error_rms_ms: self.errors.ms(),
-            usual_error_ms: percentile(&self.error_sizes.bins(), 980),
             refresh_hz: period.map(|ms| 1e3 / ms),
             adds_up,
-            even: percentile(&intervals, 900) < 2.0 * percentile(&intervals, 100),
         })
     }
 }

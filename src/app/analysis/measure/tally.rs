@@ -11,6 +11,8 @@ const DIGITS: u8 = 3;
 pub struct Tally {
     exact: Vec<u64>,
     exact_limit: usize,
+    /// Times that came with a count. Only a log has them, and that is in memory anyway.
+    weighted: Vec<Bin>,
     histogram: Option<Histogram<u64>>,
     count: u64,
     /// In nanoseconds, as the times are.
@@ -32,6 +34,16 @@ impl Tally {
 
     pub fn add(&mut self, time: Duration) {
         self.add_nanos(time.as_nanos().min(i64::MAX as u128) as u64);
+    }
+
+    pub fn add_many(&mut self, time: Duration, count: u32) {
+        if count == 1 {
+            return self.add(time);
+        }
+        self.weighted.push(Bin { ms: time.as_nanos() as f64 / 1e6, count: count.into() });
+        self.count += u64::from(count);
+        self.total += time.as_nanos() * u128::from(count);
+        self.max = self.max.max(time.as_nanos() as u64);
     }
 
     #[inline]
@@ -71,10 +83,10 @@ impl Tally {
         let Some(histogram) = &self.histogram else {
             let mut sorted = self.exact.clone();
             sorted.sort_unstable();
-            return sorted
-                .chunk_by(PartialEq::eq)
-                .map(|run| bin(run[0], run.len() as u64))
-                .collect();
+            let runs = sorted.chunk_by(PartialEq::eq).map(|run| bin(run[0], run.len() as u64));
+            let mut bins: Vec<_> = runs.chain(self.weighted.iter().copied()).collect();
+            bins.sort_unstable_by(|a, b| a.ms.total_cmp(&b.ms));
+            return bins;
         };
         let buckets = histogram.iter_recorded();
         buckets.map(|it| bin(it.value_iterated_to().min(self.max), it.count_at_value())).collect()

@@ -1,6 +1,6 @@
 //! The result of `judder analyze`.
 
-use super::plot::{self, Series};
+use super::plot::{self, Point, Series};
 use super::tables::{NO_DISPLAY_TIMES, SECONDS, figure, mode_table, row, score_table, table};
 use crate::analysis::logs::{Format, Source};
 use crate::analysis::measure::log::{Analysis, Reference};
@@ -10,7 +10,6 @@ use anyhow::Result;
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
 use std::path::Path;
-use std::time::Duration;
 
 /// JSON has them all.
 const MOST_STRETCHES: usize = 20;
@@ -26,42 +25,57 @@ pub struct AnalyzeReport {
 pub struct LogReport {
     #[serde(flatten)]
     pub source: Source,
+    pub findings: Vec<String>,
     #[serde(flatten)]
     pub analysis: Analysis,
     /// Kept only for a plot.
     #[serde(skip)]
-    pub frames: Vec<Duration>,
+    pub points: Vec<Point>,
     #[serde(skip)]
     pub pacings: Vec<(usize, Pacing)>,
 }
 
 impl AnalyzeReport {
     pub fn plot(&self) -> Result<String> {
-        let series: Vec<_> = self
-            .logs
-            .iter()
-            .map(|log| {
-                let skipped = log.analysis.skipped;
-                let mode = |&(first, pacing): &(usize, Pacing)| {
-                    (first.saturating_sub(skipped), pacing.to_string())
-                };
-                Series {
-                    name: self.short_name(log),
-                    frames: &log.frames[skipped..],
-                    modes: log.pacings.iter().map(mode).collect(),
-                    figures: plot::rates(&log.analysis.figures),
-                    scores: if self.advises(log) { &log.analysis.candidates } else { &[] },
-                    advice: &log.analysis.advice,
-                }
-            })
-            .collect();
+        let series = self.logs.iter().map(|log| {
+            let mode = |&(first, pacing): &(usize, Pacing)| {
+                (first.saturating_sub(log.analysis.skipped), pacing.to_string())
+            };
+            Series {
+                name: self.short_name(log),
+                points: &log.points,
+                modes: log.pacings.iter().map(mode).collect(),
+                figures: plot::rates(&log.analysis.figures),
+                scores: if self.advises(log) { &log.analysis.candidates } else { &[] },
+                advice: &log.analysis.advice,
+            }
+        });
+        let series: Vec<_> = series.collect();
         let title = "Frame times, by the CPU's clock and not the screen's";
         let note =
             "Each column of pixels shows its shortest and longest frame, so every spike is there.";
-        match &series[..] {
-            [_, _] => plot::overlay(title, note, &series),
-            _ => plot::frame_times(title, note, None, &series),
+        let panels: Vec<_> = series.chunks(if series.len() == 2 { 2 } else { 1 }).collect();
+        plot::frame_times(title, note, None, &panels)
+    }
+
+    /// Each log's lines under its name, and then once the lines that all of them have.
+    fn write_lines(
+        &self,
+        f: &mut Formatter,
+        of: impl Fn(&LogReport) -> Vec<String>,
+    ) -> fmt::Result {
+        let all: Vec<_> = self.logs.iter().map(of).collect();
+        let mut common = all[0].clone();
+        common.retain(|line| all.iter().all(|lines| lines.contains(line)));
+        for (log, mut lines) in self.logs.iter().zip(all) {
+            lines.retain(|line| !common.contains(line));
+            if !lines.is_empty() {
+                writeln!(f, "\n{}:\n{}", printable(self.short_name(log)), lines.join("\n"))?;
+            }
         }
+        let heading = if self.logs.len() > 1 && !common.is_empty() { "\nEvery log:\n" } else { "" };
+        write!(f, "{heading}")?;
+        common.iter().try_for_each(|line| writeln!(f, "{line}"))
     }
 
     /// A player can do nothing with advice on strategies, so another program's log gets it on request.
@@ -78,17 +92,23 @@ impl AnalyzeReport {
 
 impl Display for AnalyzeReport {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        for log in &self.logs {
-            if self.logs.len() > 1 {
-                writeln!(f, "{}:", printable(self.short_name(log)))?;
-            }
-            writeln!(f, "{}\n", log.analysis.findings.join("\n"))?;
+        if let [first, second] = &self.logs[..] {
+            let [(before, a), (after, b)] = [first, second]
+                .map(|log| (printable(self.short_name(log)), log.analysis.figures.fps));
+            writeln!(
+                f,
+                "{after} drew {:.1} FPS where {before} drew {:.1}, with a 1% low of {:.1} against {:.1}.",
+                b.average, a.average, b.low1_mean, a.low1_mean
+            )?;
         }
+        self.write_lines(f, |log| log.findings.clone())?;
         type Figure = fn(&Analysis) -> Option<f64>;
         let figures: [(&str, usize, Figure); 13] = [
             ("average FPS", 2, |it| Some(it.figures.fps.average)),
             ("1% low FPS", 2, |it| Some(it.figures.fps.low1_mean)),
-            ("hitches (over 1.5 × the frames around)", 0, |it| Some(it.hitch_count as f64)),
+            ("hitches (over 1.5 × the frames around)", 0, |it| {
+                it.pace.is_whole.then_some(it.hitch_count as f64)
+            }),
             ("shown FPS", 2, |it| Some(it.figures.screen?.shown_fps)),
             ("frames dropped", 0, |it| Some(it.figures.screen?.dropped as f64)),
             ("refreshes repeated", 0, |it| Some(it.figures.screen?.repeated? as f64)),
@@ -98,22 +118,19 @@ impl Display for AnalyzeReport {
             ("frame ms, p99", 2, |it| Some(it.figures.frame_ms.p99)),
             ("frame ms, worst", 2, |it| Some(it.figures.frame_ms.max)),
             ("frames", 0, |it| Some(it.figures.frames as f64)),
-            ("seconds", 2, |it| Some(it.figures.seconds)),
+            ("seconds", 1, |it| Some(it.figures.seconds)),
         ];
         let names = self.logs.iter().map(|log| fit(self.short_name(log), 28));
         let header = row("", names.chain((self.logs.len() == 2).then(|| "change".into())));
-        // Counts cannot be compared between logs of different lengths.
-        let seconds = |log: &LogReport| log.analysis.figures.seconds;
-        let same_length =
-            self.logs.windows(2).all(|it| (seconds(&it[0]) / seconds(&it[1]) - 1.0).abs() < 0.1);
         let mut rows = Vec::new();
         for (name, decimals, of) in figures {
             let values: Vec<_> = self.logs.iter().map(|log| of(&log.analysis)).collect();
+            // Counts and lengths depend on how long each capture was, so they get no percentage.
             let change = match values[..] {
-                [Some(before), Some(after)] if before >= 0.005 && (decimals > 0 || same_length) => {
+                [Some(before), Some(after)] if before >= 0.005 && decimals == 2 => {
                     Some(format!("{:+.1}%", 100.0 * (after / before - 1.0)))
                 }
-                [_, _] => Some("-".into()),
+                [_, _] => Some(String::new()),
                 _ => None,
             };
             if values.iter().any(Option::is_some) {
@@ -123,19 +140,11 @@ impl Display for AnalyzeReport {
                 ));
             }
         }
-        writeln!(f, "{}", table(header, rows))?;
-        for log in &self.logs {
-            write!(f, "\n{log}")?;
-            if self.advises(log) {
-                writeln!(f, "{}", log.analysis.advice)?;
-            }
-            let Analysis { strategies, reference: against, .. } = &log.analysis;
-            if self.score_tables && !strategies.is_empty() {
-                writeln!(f, "\n{}", score_table(strategies, *against == Reference::Display))?;
-                writeln!(f, "Start-up counts here, but not in the advice.")?;
-            }
+        writeln!(f, "\n{}", table(header, rows))?;
+        if self.logs.len() == 1 {
+            writeln!(f)?;
         }
-        Ok(())
+        self.write_lines(f, |log| log.notes(self.advises(log), self.score_tables))
     }
 }
 
@@ -146,11 +155,9 @@ impl LogReport {
             .and_then(|name| name.to_str())
             .unwrap_or(&self.source.file)
     }
-}
 
-impl Display for LogReport {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let analysis = &self.analysis;
+    /// What goes under the table.
+    fn notes(&self, with_advice: bool, with_scores: bool) -> Vec<String> {
         let format = match self.source.format {
             Format::Judder => "judder's log",
             Format::Csv => "CSV",
@@ -161,60 +168,44 @@ impl Display for LogReport {
             Format::PresentMon => "PresentMon",
             Format::MangoHud => "MangoHud",
         };
-        let Source { file, process, column, system, .. } = &self.source;
-        let process = process.as_ref().map_or(String::new(), |name| format!(", {name}"));
-        let origin = format!("{file} ({format}{process}): frame times from column {column}");
-        writeln!(f, "{}", printable(&origin))?;
-        if !system.is_empty() {
-            writeln!(f, "System: {system}")?;
-        }
-        if !self.source.other_streams.is_empty() {
-            writeln!(f, "Also in this log; --process takes a name, a PID or a swap chain:")?;
-            self.source
-                .other_streams
-                .iter()
-                .try_for_each(|other| writeln!(f, "  {}", printable(other)))?;
-        }
-        match &analysis.figures.screen {
-            Some(screen) => {
-                let (dropped, frames) = (screen.dropped, analysis.figures.frames);
-                match dropped {
-                    0 => write!(f, "No frame was dropped.")?,
-                    _ => write!(f, "{dropped} of {frames} frames never reached the screen.")?,
-                }
-                match screen.refresh_hz {
-                    Some(hertz) => writeln!(f, " Repeats are counted at {hertz:.1} Hz.")?,
-                    None => writeln!(f, " The display times do not tell a refresh rate.")?,
-                }
-            }
-            None => writeln!(f, "The log has {NO_DISPLAY_TIMES}.")?,
-        }
-        if self.source.generated_frames > 0 {
-            writeln!(
-                f,
-                "{} generated frames count in the shown FPS, and in nothing else.",
-                self.source.generated_frames
-            )?;
-        }
-        let mut hitches = analysis.hitches.clone();
-        hitches.sort_by_key(|hitch| hitch.frame);
-        if !hitches.is_empty() {
-            let worst =
-                hitches.iter().map(|it| format!("{:.1} ms at {:.2} s", it.frame_ms, it.time_s));
-            writeln!(
-                f,
-                "Worst hitches, by the CPU's clock: {}",
-                worst.collect::<Vec<_>>().join(", ")
-            )?;
-        }
-        let (listed, more) =
-            analysis.stretches.split_at(analysis.stretches.len().min(MOST_STRETCHES));
-        if listed.len() > 1 {
-            writeln!(f, "\n{}\n", mode_table(listed, Some(SECONDS)))?;
-        }
-        if !more.is_empty() {
-            writeln!(f, "{} more stretches are in --json.", more.len())?;
-        }
-        Ok(())
+        let Source { process, column, system, other_streams, generated_frames, .. } = &self.source;
+        let Analysis { figures, hitches, stretches, strategies, advice, .. } = &self.analysis;
+        let process = process.as_ref().map_or(String::new(), |name| format!(" of {name}"));
+        let mut notes = vec![printable(&format!(
+            "Read as {format}: frame times{process} from column {column}."
+        ))];
+        let mut note = |applies: bool, text: String| notes.extend(applies.then_some(text));
+        note(!system.is_empty(), format!("System: {system}"));
+        let others: String =
+            other_streams.iter().map(|it| format!("\n  {}", printable(it))).collect();
+        note(
+            !others.is_empty(),
+            format!("Also in it; --process takes a name, a PID or a swap chain:{others}"),
+        );
+        note(figures.screen.is_none(), format!("The log has {NO_DISPLAY_TIMES}."));
+        let hertz = figures.screen.and_then(|screen| screen.refresh_hz);
+        note(hertz.is_some(), format!("Repeats are counted at {} Hz.", figure(hertz, 1)));
+        note(
+            *generated_frames > 0,
+            format!("{generated_frames} generated frames count only in the shown FPS."),
+        );
+        let worst: Vec<_> = hitches
+            .iter()
+            .map(|it| format!("{:.1} ms at {:.2} s", it.frame_ms, it.time_s))
+            .collect();
+        note(
+            !worst.is_empty() && self.analysis.pace.is_whole,
+            format!("Worst hitches, by the CPU's clock: {}", worst.join(", ")),
+        );
+        let (listed, more) = stretches.split_at(stretches.len().min(MOST_STRETCHES));
+        note(listed.len() > 1, format!("\n{}\n", mode_table(listed, Some(SECONDS))));
+        note(!more.is_empty(), format!("{} more stretches are in --json.", more.len()));
+        note(with_advice, advice.clone());
+        let scores = score_table(strategies, self.analysis.reference == Reference::Display);
+        note(
+            with_scores && !strategies.is_empty(),
+            format!("\n{scores}\nStart-up counts here, but not in the advice."),
+        );
+        notes
     }
 }

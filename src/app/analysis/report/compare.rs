@@ -1,6 +1,6 @@
 //! The result of `judder compare`.
 
-use super::plot::{self, Series};
+use super::plot::{self, Point, Series};
 use super::run::{RunReport, Status};
 use super::tables::{NO_DISPLAY_TIMES, mode_table};
 use crate::analysis::measure::figures::{Stretch, mode_of};
@@ -63,9 +63,9 @@ pub struct ModeReport {
     run: RunReport,
     #[serde(skip)]
     label: String,
-    /// Between shown frames, or without display times between drawn ones.
+    /// The times between frames drawn, their latencies, and the times between frames shown.
     #[serde(skip)]
-    intervals: Vec<Duration>,
+    plotted: [Vec<Point>; 3],
 }
 
 impl ModeReport {
@@ -81,17 +81,27 @@ impl ModeReport {
             Pacing { cap: None, .. } => "uncapped",
             Pacing { .. } => "cap",
         };
-        let intervals = match run.figures.screen {
-            Some(_) => frames.iter().filter_map(|frame| frame.shown.interval()).collect(),
-            None => frames.iter().map(|frame| frame.time.raw).collect(),
-        };
-        Self { mode, cap_fps: pacing.cap, run, label: pacing.to_string(), intervals }
+        let shown = || frames.iter().filter_map(|it| it.shown.latency().zip(it.shown.interval()));
+        let plotted = [
+            frames.iter().map(|it| (it.time.raw, it.time.raw)).collect(),
+            shown().collect(),
+            shown().map(|(_, interval)| (interval, interval)).collect(),
+        ];
+        Self { mode, cap_fps: pacing.cap, run, label: pacing.to_string(), plotted }
     }
 
-    /// Its shown FPS, motion error and latency.
-    fn on_screen(&self) -> Option<[f64; 3]> {
-        let screen = self.run.figures.screen?;
-        Some([screen.shown_fps, screen.motion_error_rms_ms?, screen.latency_ms?.p50])
+    fn series(&self) -> [Series<'_>; 3] {
+        let mut series =
+            self.plotted.each_ref().map(|points| Series { points, ..Series::default() });
+        let figures = &self.run.figures;
+        let on_screen = figures.screen.and_then(|it| {
+            let (fps, judder, latency) = (it.shown_fps, it.motion_error_rms_ms?, it.latency_ms?.p50);
+            let drawn = figures.fps.average;
+            Some(format!("{drawn:.1} FPS drawn · {fps:.1} shown · judder {judder:.2} ms · latency {latency:.1} ms"))
+        });
+        (series[0].name, series[0].figures) =
+            (&self.label, on_screen.unwrap_or(plot::rates(figures)));
+        series
     }
 }
 
@@ -105,10 +115,18 @@ impl CompareReport {
     ) -> Self {
         let stages: Vec<_> = frames.chunk_by(|a, b| mode_of(a) == mode_of(b)).collect();
         let (display, refresh_hz) = (status.display, status.display.refresh_hz());
+        let measured =
+            || stretches.iter().zip(&stages).filter(|(_, it)| it[0].purpose == Purpose::Measure);
+        let average_fps = |pacing| {
+            measured()
+                .find(|(it, _)| it.pacing == pacing)
+                .map_or(0.0, |(it, _)| it.figures.fps.average)
+        };
         let mut finding = vsync::judge(
             &stages,
             Conditions {
                 refresh_hz,
+                average_fps: [Pacing::VSYNC, Pacing::UNCAPPED].map(average_fps),
                 accepted: display.vsync_accepted,
                 load: setup.load,
                 finished: status.ran_to_its_end,
@@ -120,9 +138,7 @@ impl CompareReport {
             && (measured / reported - 1.0).abs() > 0.05
             && finding.verdict != vsync::Verdict::Ignored
         {
-            finding.reason += &format!(
-                " The desktop reports a different rate: {reported:.1} Hz, which may be another monitor's."
-            );
+            finding.reason += &format!(" The desktop reports a different rate: {reported:.1} Hz.");
         }
         let rates: Vec<f64> = refresh_hz.into_iter().chain(finding.synced_hz).collect();
         let (vrr, why) = VariableRefresh::judge(frames, &rates);
@@ -132,10 +148,6 @@ impl CompareReport {
         } else {
             ""
         };
-        let measured = stretches.iter().zip(&stages).filter(|(stretch, frames)| {
-            frames[0].purpose == Purpose::Measure
-                && stretch.figures.seconds >= setup.mode_length.as_secs_f64()
-        });
         let variable = |name: &str| std::env::var(name).ok().map(|value| printable(&value));
         Self {
             refresh_hz: refresh_hz.or(finding.synced_hz),
@@ -156,32 +168,29 @@ impl CompareReport {
                 .iter()
                 .filter_map(|name| Some(format!("{name}={}", variable(name)?)))
                 .collect(),
-            runs: measured
+            runs: measured()
+                .filter(|(it, _)| it.figures.seconds >= setup.mode_length.as_secs_f64())
                 .map(|(&it, frames)| ModeReport::new(it, frames, status.clone()))
                 .collect(),
         }
     }
 
     pub fn plot(&self) -> Result<String> {
-        let series = self.runs.iter().map(|mode| Series {
-            name: &mode.label,
-            frames: &mode.intervals,
-            figures: match mode.on_screen() {
-                Some([fps, error, latency]) => format!(
-                    "{:.0} FPS drawn · {fps:.1} shown · judder {error:.2} ms · latency {latency:.1} ms",
-                    mode.run.figures.fps.average
-                ),
-                None => plot::rates(&mode.run.figures),
-            },
-            modes: Vec::new(),
-            scores: &[],
-            advice: "",
-        });
-        let what =
-            if self.has_display_times() { "Display intervals" } else { "Frame times, by the CPU" };
-        let title = format!("{what}. Verdict: {}. {}", self.finding.verdict, self.renderer);
-        let hertz = self.finding.synced_hz.or(self.refresh_hz);
-        plot::frame_times(&title, &self.finding.reason, hertz, &series.collect::<Vec<_>>())
+        let series: Vec<_> = self.worth_showing().map(ModeReport::series).collect();
+        let panels: Vec<_> = series.iter().map(|it| &it[..]).collect();
+        let key = match self.has_display_times() {
+            true => {
+                "Blue: the time between frames drawn. Green: between frames shown. Orange: latency."
+            }
+            false => "The time between frames, by the CPU's clock.",
+        };
+        let title = format!("{} {}", self.finding.verdict.headline(), self.renderer);
+        plot::frame_times(&title, key, self.finding.synced_hz.or(self.refresh_hz), &panels)
+    }
+
+    /// Without display times, `cap display` is only a plain cap again.
+    fn worth_showing(&self) -> impl Iterator<Item = &ModeReport> {
+        self.runs.iter().filter(|it| it.mode != "display" || self.has_display_times())
     }
 
     fn has_display_times(&self) -> bool {
@@ -191,25 +200,28 @@ impl CompareReport {
 
 impl Display for CompareReport {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let modes: Vec<_> = self.runs.iter().map(|mode| mode.run.stretches[0]).collect();
+        let (Finding { verdict, reason, .. }, variable) = (&self.finding, self.environment.first());
+        let modes: Vec<_> = self.worth_showing().map(|mode| mode.run.stretches[0]).collect();
+        writeln!(f, "{} {reason}", verdict.headline())?;
+        let advice =
+            super::advice::after(*verdict, &modes, self.vrr == VariableRefresh::Active, variable);
+        advice.iter().try_for_each(|advice| writeln!(f, "{advice}"))?;
         if !modes.is_empty() {
-            writeln!(f, "{}\n", mode_table(&modes, None))?;
-            if self.has_display_times() {
-                writeln!(
+            writeln!(f, "\n{}", mode_table(&modes, None))?;
+            match self.has_display_times() {
+                true => writeln!(
                     f,
-                    "Judder is RMS motion error on screen. Latency is from a frame's start to the screen."
-                )?;
-            } else {
-                writeln!(f, "There are {NO_DISPLAY_TIMES}.")?;
-            }
-            writeln!(f, "CPU is of one core. Each mode had {} s of warm-up.\n", self.warm_up_s)?;
+                    "Judder is how far motion is from even. Latency is from a frame's start to the screen."
+                ),
+                false => writeln!(f, "There are {NO_DISPLAY_TIMES}."),
+            }?;
         }
         let System { judder, os, window_system, desktop, driver, window_size: [width, height] } =
             &self.system;
         let desktop = desktop.as_deref().unwrap_or("desktop unknown");
         writeln!(
             f,
-            "System    judder {judder}, {os}, {window_system}, {desktop}, window {width}x{height}"
+            "\nSystem    judder {judder}, {os}, {window_system}, {desktop}, window {width}x{height}"
         )?;
         writeln!(f, "Renderer  {}, OpenGL {driver}", self.renderer)?;
         match self.refresh_hz {
@@ -217,16 +229,9 @@ impl Display for CompareReport {
             None => writeln!(f, "Display   does not report its rate")?,
         }
         writeln!(f, "VRR       {}.", self.vrr_reason)?;
-        let can_tear = vsync::can_tear(window_system);
-        if !can_tear {
+        if !vsync::can_tear(window_system) {
             writeln!(f, "Tearing   none: with vsync off, Wayland shows the newest whole frame.")?;
         }
-        writeln!(f, "Verdict   {}. {}", self.finding.verdict, self.finding.reason)?;
-        for variable in &self.environment {
-            writeln!(f, "Note      {variable} is set, and can override what judder asks for.")?;
-        }
-        writeln!(f, "Next      {}", self.finding.next)?;
-        let variable_refresh = self.vrr == VariableRefresh::Active;
-        writeln!(f, "\n{}", super::advice::for_a_game(&modes, can_tear, variable_refresh))
+        self.environment.iter().try_for_each(|variable| writeln!(f, "Variable  {variable}"))
     }
 }

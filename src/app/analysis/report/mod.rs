@@ -3,6 +3,7 @@
 mod advice;
 pub mod analyze;
 pub mod compare;
+pub mod findings;
 mod plot;
 pub mod run;
 pub mod simulate;

@@ -64,19 +64,17 @@ pub fn arrivals(screen: &ScreenSummary) -> String {
 /// A heading, the decimals, and the figure.
 pub type Column = (&'static str, usize, fn(&Stretch) -> Option<f64>);
 pub const SPIN: Column = ("spin %", 0, |it| it.spin.percent());
+pub const JUDDER: Column = ("judder ms", 2, |it| it.figures.screen?.motion_error_rms_ms);
+pub const LATENCY: Column = ("latency ms", 1, |it| Some(it.figures.screen?.latency_ms?.p50));
+pub const CPU: Column = ("CPU %", 0, |it| it.cpu_percent);
 pub const SECONDS: Column = ("seconds", 1, |it| Some(it.figures.seconds));
 
 /// The usual columns, with `extra` after the first. One that no mode has a figure for is left out.
 pub fn mode_table(modes: &[Stretch], extra: Option<Column>) -> String {
     let drawn: Column = ("drawn FPS", 1, |it| Some(it.figures.fps.average));
-    let rest: [Column; 5] = [
-        ("shown FPS", 1, |it| Some(it.figures.screen?.shown_fps)),
-        ("judder ms", 2, |it| it.figures.screen?.motion_error_rms_ms),
-        ("latency ms", 1, |it| Some(it.figures.screen?.latency_ms?.p50)),
-        ("CPU %", 0, |it| it.cpu_percent),
-        ("1% low", 1, |it| Some(it.figures.fps.low1_mean)),
-    ];
-    let columns = [drawn].into_iter().chain(extra).chain(rest);
+    let shown: Column = ("shown FPS", 1, |it| Some(it.figures.screen?.shown_fps));
+    let low: Column = ("1% low", 1, |it| Some(it.figures.fps.low1_mean));
+    let columns = [drawn].into_iter().chain(extra).chain([shown, JUDDER, LATENCY, CPU, low]);
     let known = columns.filter(|(.., of)| modes.iter().any(|mode| of(mode).is_some()));
     let rows = modes.iter().map(|mode| {
         row(mode.pacing, known.clone().map(|(_, decimals, of)| figure(of(mode), decimals)))

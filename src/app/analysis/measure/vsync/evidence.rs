@@ -6,7 +6,7 @@
 
 use super::faster_than_display;
 use crate::frames::{FrameRecord, Shown};
-use crate::units::millis;
+use crate::units::{median, millis, quantile};
 use std::time::Duration;
 
 /// Frames in a row with the probe's work, then without. Short turns cancel any drift in speed.
@@ -44,14 +44,8 @@ pub enum Behaviour {
 pub type Evidence = (Behaviour, f64);
 
 /// The median of one time of each frame that has it, in milliseconds. NaN if none has.
-fn median(frames: &[FrameRecord], of: impl Fn(&FrameRecord) -> Option<Duration>) -> f64 {
-    quartiles(frames, of)[1]
-}
-
-fn quartiles(frames: &[FrameRecord], of: impl Fn(&FrameRecord) -> Option<Duration>) -> [f64; 3] {
-    let mut times: Vec<_> = frames.iter().filter_map(of).collect();
-    times.sort_unstable();
-    [1, 2, 3].map(|which| times.get(times.len() * which / 4).map_or(f64::NAN, |&it| millis(it)))
+fn usual(frames: &[FrameRecord], of: impl Fn(&FrameRecord) -> Option<Duration>) -> f64 {
+    median(frames.iter().filter_map(of).map(millis)).unwrap_or(f64::NAN)
 }
 
 /// How some frames reached the screen. Counts and medians are used, as a busy machine hardly moves them.
@@ -68,13 +62,14 @@ struct Arrivals {
 impl Arrivals {
     fn of(frames: &[FrameRecord]) -> Option<Self> {
         frames.iter().filter_map(|frame| frame.shown.interval()).nth(FEWEST_SHOWN - 1)?;
-        let made_ms = median(frames, |frame| Some(frame.time.raw));
-        let shown_ms = median(frames, |frame| frame.shown.interval());
+        let made_ms = usual(frames, |frame| Some(frame.time.raw));
+        let shown_ms = usual(frames, |frame| frame.shown.interval());
         let dropped = frames.iter().filter(|frame| frame.shown == Shown::No).count();
         let dropped = dropped as f64 / frames.len() as f64;
         let keeps_pace = (shown_ms / made_ms - 1.0).abs() < SAME_PACE && dropped < FEW_DROPPED;
-        let [low, _, high] =
-            quartiles(frames, |frame| frame.shown.latency()).map(|ms| ms / shown_ms);
+        let latencies = || frames.iter().filter_map(|frame| frame.shown.latency()).map(millis);
+        let [low, high] =
+            [0.25, 0.75].map(|it| quantile(latencies(), it).unwrap_or(0.0) / shown_ms);
         let queues = keeps_pace && low > 0.75 && high - low < 0.15;
         Some(Self {
             fps: 1e3 / if keeps_pace { shown_ms } else { made_ms },
@@ -146,11 +141,10 @@ fn probe(frames: &[FrameRecord], load: Duration) -> Evidence {
     }
     let added =
         |frame: &FrameRecord| frame.time.extra_work.checked_sub(load).filter(|it| !it.is_zero());
-    let usual_ms = |frames, probed| {
-        median(frames, |it| (added(it).is_some() == probed).then_some(it.time.raw))
-    };
+    let usual_ms =
+        |frames, probed| usual(frames, |it| (added(it).is_some() == probed).then_some(it.time.raw));
     // How much of the added work shows in the frame time: 0 if none, and 1 if all.
-    let share = |group| (usual_ms(group, true) - usual_ms(group, false)) / median(group, added);
+    let share = |group| (usual_ms(group, true) - usual_ms(group, false)) / usual(group, added);
     let shares: Vec<f64> =
         frames.chunks_exact(frames.len() / GROUPS).take(GROUPS).map(share).collect();
     let agree = |range: std::ops::Range<f64>| {

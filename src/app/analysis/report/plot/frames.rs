@@ -1,6 +1,8 @@
-//! One series of frame times: in order on the left, and their distribution on the right.
+//! One panel of times: in order on the left, and their distribution on the right.
 
-use super::{Area, BLUE, GREY, GRID, MARGIN, ORANGE, Series, WIDTH, bold, fit, plain};
+use super::{
+    Area, BLUE, GREEN, GREY, GRID, MARGIN, ORANGE, Point, Series, WIDTH, bold, fit, plain,
+};
 use crate::units::millis;
 use anyhow::Result;
 use plotters::prelude::*;
@@ -17,16 +19,20 @@ pub struct Scale {
     low: f64,
     high: f64,
     refresh_ms: Option<f64>,
+    /// The length of the time axis.
+    seconds: f64,
 }
 
 impl Scale {
-    pub fn covering(all: &[Series], refresh_ms: Option<f64>) -> Self {
-        let frames = || all.iter().flat_map(|series| series.frames);
-        let height_of = |frame: Option<&Duration>| frame.map_or(1.0, |&frame| height(frame));
+    pub fn covering(panels: &[&[Series]], refresh_ms: Option<f64>) -> Self {
+        let all = || panels.iter().copied().flatten().map(|series| series.points);
+        let frames = || all().flatten().map(|point| point.0);
+        let height_of = |frame: Option<Duration>| frame.map_or(1.0, height);
+        let seconds = all().map(length).fold(1e-3, f64::max);
         // The margin is wide enough to take in two labelled lines.
         let (low, high) = (height_of(frames().min()), height_of(frames().max()));
         let mark = refresh_ms.map_or(low, f64::log10);
-        Self { low: low.min(mark) - 0.25, high: high.max(mark) + 0.25, refresh_ms }
+        Self { low: low.min(mark) - 0.25, high: high.max(mark) + 0.25, refresh_ms, seconds }
     }
 
     /// Round times in milliseconds: as many of 1, 2 and 5 in each power of ten as there is room for.
@@ -48,20 +54,24 @@ fn height(frame: Duration) -> f64 {
     millis(frame).max(SHORTEST_MS).log10()
 }
 
+fn length(points: &[Point]) -> f64 {
+    points.iter().map(|point| point.1).sum::<Duration>().as_secs_f64()
+}
+
 /// The series share both charts.
 pub fn panel(area: &Area, all: &[Series], scale: &Scale) -> Result<()> {
-    let coloured = || all.iter().zip([BLUE, ORANGE]);
-    for ((series, colour), y) in coloured().zip([8, 28]) {
-        let name = if all.len() > 1 { bold(17).color(&colour) } else { bold(17) };
+    let coloured = || all.iter().zip([BLUE, ORANGE, GREEN]);
+    let headings = all.iter().filter(|series| !series.name.is_empty()).count();
+    for ((series, colour), y) in coloured().zip([8, 28]).take(headings) {
+        let name = if headings > 1 { bold(17).color(&colour) } else { bold(17) };
         area.draw_text(&fit(series.name, 56), &name, (MARGIN, y))?;
         let right_aligned = plain().pos(Pos::new(HPos::Right, VPos::Top));
         area.draw_text(&series.figures, &right_aligned, (WIDTH as i32 - MARGIN, y + 1))?;
     }
-    let charts = area.margin(8 + 20 * all.len() as u32, 4, 0, MARGIN);
+    let charts = area.margin(8 + 20 * headings as u32, 4, 0, MARGIN);
     let (left, right) = charts.split_horizontally(TIMELINE_WIDTH);
 
-    let length = |frames: &[Duration]| frames.iter().sum::<Duration>().as_secs_f64();
-    let seconds = all.iter().map(|series| length(series.frames)).fold(1e-3, f64::max);
+    let seconds = scale.seconds;
     let mut timeline = chart(&left, 84, seconds, "seconds", scale)?;
     for ms in scale.lines() {
         let (x, y) = timeline.backend_coord(&(0.0, ms.log10()));
@@ -71,19 +81,19 @@ pub fn panel(area: &Area, all: &[Series], scale: &Scale) -> Result<()> {
     }
     if let Some(ms) = scale.refresh_ms {
         let line = [(0.0, ms.log10()), (seconds, ms.log10())];
-        timeline.draw_series(DashedLineSeries::new(line, 6, 4, ORANGE.into()))?;
-        let label = plain().color(&ORANGE).pos(Pos::new(HPos::Right, VPos::Top));
+        timeline.draw_series(DashedLineSeries::new(line, 6, 4, GREY.into()))?;
+        let label = plain().pos(Pos::new(HPos::Right, VPos::Top));
         let text = Text::new(format!("one refresh, {ms:.2} ms"), (0, 5), label);
         timeline.draw_series([EmptyElement::at(line[1]) + text])?;
     }
-    for ((series, colour), y) in coloured().zip([2, 16]) {
-        let width = if series.frames.len() < 400 { 2 } else { 1 };
+    for ((series, colour), y) in coloured().zip([2, 16, 30]) {
+        let width = if series.points.len() < 400 { 2 } else { 1 };
         let style = colour.mix(if all.len() > 1 { 0.7 } else { 1.0 }).stroke_width(width);
-        timeline.draw_series(LineSeries::new(extremes(series.frames, seconds), style))?;
+        timeline.draw_series(LineSeries::new(extremes(series.points, seconds), style))?;
         let (mut start, mut modes) = (0.0, series.modes.iter().peekable());
         while let Some((first, name)) = modes.next() {
-            let end = modes.peek().map_or(series.frames.len(), |(next, _)| *next);
-            let (x, lasted) = (start, length(&series.frames[*first..end]));
+            let end = modes.peek().map_or(series.points.len(), |(next, _)| *next);
+            let (x, lasted) = (start, length(&series.points[*first..end]));
             start += lasted;
             // A mode too short for its name goes unmarked.
             if lasted / seconds * f64::from(TIMELINE_WIDTH) > 7.5 * name.len() as f64 {
@@ -98,9 +108,9 @@ pub fn panel(area: &Area, all: &[Series], scale: &Scale) -> Result<()> {
     let step = (scale.high - scale.low) / DISTRIBUTION_BINS as f64;
     let distribution = |series: &Series| {
         let mut percents = [0.0; DISTRIBUTION_BINS];
-        for &frame in series.frames {
+        for &(frame, _) in series.points {
             percents[((height(frame) - scale.low) / step) as usize] +=
-                100.0 / series.frames.len() as f64;
+                100.0 / series.points.len() as f64;
         }
         percents
     };
@@ -151,12 +161,12 @@ fn chart<'a, 'svg>(
 }
 
 /// The shortest and longest frame in each column of pixels, in order: every spike, in bounded size.
-fn extremes(frames: &[Duration], seconds: f64) -> Vec<(f64, f64)> {
+fn extremes(points: &[Point], seconds: f64) -> Vec<(f64, f64)> {
     let mut columns = vec![None; TIMELINE_WIDTH as usize + 1];
     let mut time = Duration::ZERO;
-    for &frame in frames {
-        time += frame;
-        let point = (time, frame);
+    for &(frame, lasted) in points {
+        time += lasted;
+        let point = (time, frame, lasted);
         let column = time.as_secs_f64() / seconds * f64::from(TIMELINE_WIDTH);
         let [shortest, longest] = columns[column as usize].get_or_insert([point; 2]);
         if frame < shortest.1 {
@@ -170,8 +180,8 @@ fn extremes(frames: &[Duration], seconds: f64) -> Vec<(f64, f64)> {
     points.dedup();
     // A long frame is drawn level for as long as it lasted: a slope would suggest frames between.
     let column = seconds / f64::from(TIMELINE_WIDTH);
-    let ends = |(end, frame): (Duration, Duration)| {
-        let start = (frame.as_secs_f64() > 2.0 * column).then(|| end - frame);
+    let ends = |(end, frame, lasted): (Duration, Duration, Duration)| {
+        let start = (lasted.as_secs_f64() > 2.0 * column).then(|| end - lasted);
         start.into_iter().chain([end]).map(move |time| (time.as_secs_f64(), height(frame)))
     };
     points.into_iter().flat_map(ends).collect()
@@ -183,14 +193,14 @@ mod tests {
 
     #[test]
     fn a_stall_is_a_step_and_not_a_slope() {
-        let points = extremes(&[1, 1000].map(Duration::from_millis), 1.001);
+        let points = extremes(&[1, 1000].map(Duration::from_millis).map(|it| (it, it)), 1.001);
         assert_eq!(points, [(0.001, 0.0), (0.001, 3.0), (1.001, 3.0)]);
     }
 
     #[test]
     fn one_spike_among_a_million_frames_is_kept() {
-        let mut frames = vec![Duration::from_millis(1); 1_000_000];
-        frames[123_456] = Duration::from_millis(100);
+        let mut frames = vec![(Duration::from_millis(1), Duration::from_millis(1)); 1_000_000];
+        frames[123_456] = (Duration::from_millis(100), Duration::from_millis(100));
         let points = extremes(&frames, 1000.099);
         assert!(points.len() <= 2 * (TIMELINE_WIDTH as usize + 1));
         assert!(points.contains(&(123.556, 2.0)));

@@ -19,12 +19,18 @@ const GREY: RGBColor = RGBColor(96, 104, 120);
 const GRID: RGBColor = RGBColor(226, 229, 235);
 const ORANGE: RGBColor = RGBColor(213, 94, 0);
 const BLUE: RGBColor = RGBColor(0, 114, 178);
+const GREEN: RGBColor = RGBColor(0, 158, 115);
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
+/// A time to plot, and how far along the time axis it goes.
+pub type Point = (Duration, Duration);
+
+#[derive(Default)]
 pub struct Series<'a> {
+    /// A series with no name has no heading.
     pub name: &'a str,
-    pub frames: &'a [Duration],
+    pub points: &'a [Point],
     pub figures: String,
     /// The index of each mode's first frame, and its name.
     pub modes: Vec<(usize, String)>,
@@ -41,41 +47,42 @@ pub fn rates(summary: &Figures) -> String {
     )
 }
 
-/// For each series, its frame times in order and their distribution, all on one scale.
+/// For each panel, its series in order of time and their distributions, all on the same axes.
 pub fn frame_times(
     title: &str,
     note: &str,
     refresh_hz: Option<f64>,
-    all: &[Series],
+    panels: &[&[Series]],
 ) -> Result<String> {
-    let scale = frames::Scale::covering(all, refresh_hz.map(|hertz| 1e3 / hertz));
-    let scores_height =
-        |series: &Series| if series.scores.is_empty() { 0 } else { scores::height(series.scores) };
-    let height = all.iter().map(|series| FRAMES_PANEL + scores_height(series)).sum();
-    document(title, note, height, |mut rest| {
-        for series in all {
-            let (frames, below) = rest.split_vertically(FRAMES_PANEL);
-            let (scores, below) = below.split_vertically(scores_height(series));
-            frames::panel(&frames, std::slice::from_ref(series), &scale)?;
-            if !series.scores.is_empty() {
-                scores::panel(
-                    &scores,
-                    "Strategies, after start-up",
-                    series.advice,
-                    series.scores,
-                    false,
-                )?;
+    let scale = frames::Scale::covering(panels, refresh_hz.map(|hertz| 1e3 / hertz));
+    let frames_height = if panels.len() == 1 { 2 * FRAMES_PANEL } else { FRAMES_PANEL };
+    let scores_height = panels.iter().copied().flatten().map(|it| scores::height(it.scores));
+    document(
+        title,
+        note,
+        frames_height * panels.len() as u32 + scores_height.sum::<u32>(),
+        |mut rest| {
+            for panel in panels {
+                frames::panel(&cut_top(&mut rest, frames_height), panel, &scale)?;
+                for Series { name, scores, advice, .. } in
+                    panel.iter().filter(|it| !it.scores.is_empty())
+                {
+                    let (area, name) = (
+                        cut_top(&mut rest, scores::height(scores)),
+                        format!("Strategies, after start-up: {name}"),
+                    );
+                    scores::panel(&area, &name, advice, scores, false)?;
+                }
             }
-            rest = below;
-        }
-        Ok(())
-    })
+            Ok(())
+        },
+    )
 }
 
-/// Two series in one panel, each in its own colour.
-pub fn overlay(title: &str, note: &str, pair: &[Series]) -> Result<String> {
-    let scale = frames::Scale::covering(pair, None);
-    document(title, note, 2 * FRAMES_PANEL, |body| frames::panel(&body, pair, &scale))
+fn cut_top<'a>(area: &mut Area<'a>, height: u32) -> Area<'a> {
+    let (top, rest) = area.split_vertically(height);
+    *area = rest;
+    top
 }
 
 /// Named and described sets of scores, two abreast, all on one log scale.

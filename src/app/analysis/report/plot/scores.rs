@@ -16,7 +16,7 @@ const FIGURES_WIDTH: i32 = 200;
 const DECADES: f64 = 5.0;
 
 pub fn height(scores: &[Score]) -> u32 {
-    (FIRST_ROW + 8 + ROW * scores.len() as i32) as u32
+    if scores.is_empty() { 0 } else { (FIRST_ROW + 8 + ROW * scores.len() as i32) as u32 }
 }
 
 pub fn panel(
@@ -29,7 +29,7 @@ pub fn panel(
     let width = area.dim_in_pixel().0 as i32;
     let right_aligned = plain().pos(Pos::new(HPos::Right, VPos::Center));
     let left_aligned = plain().pos(Pos::new(HPos::Left, VPos::Center));
-    area.draw_text(&fit(name, 40), &bold(17), (super::MARGIN, 8))?;
+    area.draw_text(&fit(name, 90), &bold(17), (super::MARGIN, 8))?;
     area.draw_text(&fit(description, width as usize / 7), &plain(), (super::MARGIN, 26))?;
     let drift_right = width - 2 * super::MARGIN;
     area.draw_text(

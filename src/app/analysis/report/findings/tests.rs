@@ -1,0 +1,196 @@
+use crate::analysis::logs::tests::read;
+use crate::analysis::measure::log::Analysis;
+use proptest::prelude::*;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64;
+use std::time::Duration;
+
+const P: f64 = 1e3 / 60.0;
+
+fn said_of(log: String) -> String {
+    super::of(&Analysis::of(&read(log).unwrap(), Duration::ZERO).unwrap()).join(" ")
+}
+
+fn said(frames_ms: &[f64]) -> String {
+    said_of(frames_ms.iter().fold("frame_ms\n".into(), |log, ms| log + &format!("{ms}\n")))
+}
+
+/// Each part is a row, and how often it comes.
+fn said_on_screen(parts: &[(&str, usize)]) -> String {
+    let rows = parts.iter().map(|(row, count)| format!("{row}\n").repeat(*count));
+    said_of("frame_ms,display_ms\n".to_owned() + &rows.collect::<String>())
+}
+
+/// So many seconds of frames, with `extra_ms` added to the frame at each of the `times`.
+fn with_stalls(
+    mut frame_ms: impl FnMut() -> f64,
+    seconds: f64,
+    extra_ms: f64,
+    times: &[f64],
+) -> Vec<f64> {
+    let (mut frames, mut time) = (Vec::new(), 0.0);
+    while time < seconds {
+        let ms = frame_ms();
+        let stalls = times.iter().any(|at| (time..time + ms / 1e3).contains(at));
+        frames.push(if stalls { ms + extra_ms } else { ms });
+        time += ms / 1e3;
+    }
+    frames
+}
+
+#[track_caller]
+fn assert_says(text: String, parts: &[&str]) {
+    assert!(parts.iter().all(|part| text.contains(part)), "{text}");
+    assert_eq!(text.contains("smooth"), parts.concat().contains("smooth"), "{text}");
+}
+
+#[test]
+fn the_rate_and_the_worst_frame_are_always_stated() {
+    assert_eq!(
+        said(&[P; 600]),
+        "It was smooth, at 60 FPS. Its longest frame took 17 ms, at 0.0 s."
+    );
+    assert_says(said(&[[40.0; 250].as_slice(), &[4.8; 2000]].concat()), &["25 to 208 FPS"]);
+    assert_says(said(&[80.0; 100]), &["It ran at 12 FPS."]);
+    assert_says(said(&[0.0, 0.0, 0.0, 15.6].repeat(100)), &["256 FPS", "took 16 ms"]);
+    assert!(!said(&[0.0, 0.0, 0.0, 15.6].repeat(400)).contains("uneven"));
+    assert_says(said(&[10.0, 20.0, 300.0]), &["9.1 FPS", "stalled once, for 300 ms, at 0.3 s"]);
+}
+
+#[test]
+fn a_period_or_a_burst_has_its_count_and_span_and_hides_no_worse_stall() {
+    let times: Vec<f64> = (1..=20).map(|it| 0.5 * f64::from(it)).chain([3.2, 7.7, 30.0]).collect();
+    let mut frames = with_stalls(|| P, 60.0, P, &times);
+    frames[3000] = 400.0;
+    assert_says(
+        said(&frames),
+        &["24 times, 20 of them about every 0.52 s from 0.5 to 10.4 s", "was 400 ms"],
+    );
+    let mut frames = with_stalls(|| P, 10.2, P, &times[..20]);
+    frames[315] = 400.0;
+    assert_says(said(&frames), &["21 times, 20 of them about every 0.5"]);
+    let mut frames = with_stalls(|| P, 20.0, 60.0, &[9.0, 9.1, 9.6, 9.8, 10.5]);
+    frames[60] = 300.0;
+    assert_says(said(&frames), &["6 times, 5 of them from 9.3 to 11.1 s", "was 300 ms, at 1.3 s"]);
+}
+
+#[test]
+fn a_period_is_found_through_strays_and_jitter() {
+    let found = (0..200).filter(|&seed| {
+        let mut random = Pcg64::seed_from_u64(seed);
+        let (usual, jitter) = ([33.3, P, 8.3][seed as usize % 3], [0.0, 0.12][seed as usize % 2]);
+        let seconds = if jitter > 0.0 { 40.0 } else { 22.0 };
+        let mut times: Vec<f64> = (1..14)
+            .map(|it| 3.0 * f64::from(it) + jitter * (random.random::<f64>() - 0.5))
+            .collect();
+        times.extend([(); 3].map(|()| random.random_range(0.0..seconds)));
+        let text =
+            said(&with_stalls(|| usual * random.random_range(0.95..1.05), seconds, 40.0, &times));
+        text.contains("every 3.0 s") || text.contains("every 3.1 s")
+    });
+    let found = found.count();
+    assert!(found >= 190, "{found}");
+}
+
+#[test]
+fn stalls_at_random_are_given_no_period() {
+    for seed in 0..600 {
+        let (mut random, chance) =
+            (Pcg64::seed_from_u64(seed), [0.004, 0.02, 0.08, 0.2][seed as usize % 4]);
+        let text = said(&[(); 1200].map(|()| if random.random_bool(chance) { 97.0 } else { P }));
+        assert!(!text.contains("every") && !text.contains("regular"), "{seed}: {text}");
+    }
+}
+
+#[test]
+fn an_uneven_pace_is_told_with_its_time_and_is_no_run_of_stalls() {
+    let at_start = [[8.0, 18.0].repeat(77), vec![13.0; 1000]].concat();
+    assert_says(said(&at_start), &["77 FPS", "for 2 s, between 0 and 2 s"]);
+    let under = [("9.09,8.333", 10), ("9.09,16.667", 1)].repeat(60);
+    let text = said_on_screen(&under);
+    assert!(!text.contains("stall"), "{text}");
+    assert_says(text, &["110 FPS on screen", "120 Hz", "repeat"]);
+}
+
+#[test]
+fn time_that_was_never_shown_is_named_and_moves_no_stall() {
+    let (even, unshown) = ("20,20", "20,");
+    let late = said_on_screen(&[(unshown, 100), (even, 2500), ("100,100", 1), (even, 100)]);
+    assert_says(late, &["100 ms, at 52.1 s", "first 2.0 s"]);
+    assert_says(said_on_screen(&[(even, 3000), (unshown, 100)]), &["last 2.0 s"]);
+}
+
+#[test]
+fn a_cap_is_advised_only_at_a_refresh_rate_that_was_found() {
+    let at_120 = said_on_screen(&[("4.1667,8.3333\n4.1667,", 600)]);
+    assert_says(at_120, &["smooth", "drew 240 FPS", "120 Hz, so a cap of 120"]);
+    let unknown = said_on_screen(&[("17,34\n17,", 600)]);
+    assert!(unknown.contains("50% of") && !unknown.contains("cap"), "{unknown}");
+}
+
+#[test]
+fn smooth_beside_hitches_comes_with_the_reason() {
+    assert_says(
+        said_on_screen(&[("2,10\n10,10\n10,10\n18,10", 100)]),
+        &["smooth", "CPU's frame times"],
+    );
+    assert_says(
+        said(&[[4.0; 400].as_slice(), &[9.0], &[4.0; 400]].concat()),
+        &["smooth", "too brief"],
+    );
+}
+
+/// Each rate that a text names.
+fn rates(text: &str) -> Vec<f64> {
+    let words: Vec<_> = text.split(' ').collect();
+    let ends = (1..words.len()).filter(|&index| words[index].starts_with("FPS"));
+    let places =
+        ends.flat_map(|end| [end - 1, if words[end - 2] == "to" { end - 3 } else { end - 1 }]);
+    places.map(|index| words[index].parse().unwrap()).collect()
+}
+
+fn capture() -> impl Strategy<Value = Vec<f64>> {
+    (4.0..30.0, 0.0..0.4, any::<u64>()).prop_map(|(usual, noise, seed): (f64, f64, u64)| {
+        let mut random = Pcg64::seed_from_u64(seed);
+        with_stalls(|| usual * (1.0 + noise * (random.random::<f64>() - 0.5)), 8.0, 0.0, &[])
+    })
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(200))]
+
+    #[test]
+    fn a_freeze_anywhere_is_reported(mut frames in capture(), place: prop::sample::Index, ms in 80..5000u32) {
+        frames.insert(place.index(frames.len() + 1), ms.into());
+        let text = said(&frames);
+        prop_assert!(text.contains(&format!(" {ms} ms, at")) && !text.contains("smooth"), "{text}");
+    }
+
+    #[test]
+    fn a_slow_spell_anywhere_is_reported_and_every_rate_named_was_run_at(
+        mut frames in capture(),
+        place: prop::sample::Index,
+        (slow_ms, seconds) in (60.0..240.0, 1.5..9.0),
+    ) {
+        let (slow_fps, fastest): (f64, f64) = (1e3 / slow_ms, 1e3 / frames.iter().copied().fold(99.0, f64::min));
+        let at = place.index(frames.len() + 1);
+        frames.splice(at..at, vec![slow_ms; (seconds * slow_fps) as usize]);
+        let text = said(&frames);
+        prop_assert!(rates(&text).iter().any(|fps| (fps - slow_fps).abs() < 0.6) && !text.contains("smooth"), "{text}");
+        prop_assert!(rates(&text).iter().all(|fps| (slow_fps - 0.6..fastest + 0.6).contains(fps)), "{text}");
+    }
+
+    #[test]
+    fn smooth_is_never_said_beside_a_poor_low_or_unexplained_hitches(
+        mut frames in capture(),
+        longer in prop::collection::vec((any::<prop::sample::Index>(), 1.0..4.0), 0..4),
+    ) {
+        let count = frames.len();
+        longer.iter().for_each(|(place, times)| frames[place.index(count)] *= times);
+        let log = frames.iter().map(|ms| format!("{ms}\n")).collect::<String>();
+        let analysis = Analysis::of(&read(log).unwrap(), Duration::ZERO).unwrap();
+        let text = super::of(&analysis).join(" ");
+        prop_assert!(!text.contains("smooth") || analysis.figures.fps.low1_mean > 20.0, "{text}");
+        prop_assert!(!text.contains("smooth") || analysis.hitch_count == 0 || text.contains("hitches"), "{text}");
+    }
+}
