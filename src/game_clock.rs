@@ -211,7 +211,8 @@ impl GameClock {
     }
 
     /// Sets the most frames a second, counting from the last frame. A rate that is not above zero
-    /// is no cap.
+    /// is no cap. Under [`tick_with_plan`](Self::tick_with_plan) it does nothing, as the loop then
+    /// waits for the pacer's deadline: use [`ScreenPacer::set_cap`](crate::ScreenPacer::set_cap).
     pub fn set_cap(&mut self, fps: Option<f64>) {
         if fps != self.cap {
             (self.cap, self.limiter) = (fps, Limiter::counting_from(self.last_reading, fps));

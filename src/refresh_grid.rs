@@ -11,18 +11,46 @@ pub const TOLERANCE: f64 = 0.1;
 const PHASE_WEIGHT: f64 = 0.1;
 /// Two periods within this share of each other are the same one.
 const SAME: f64 = 0.02;
-/// From 2000 Hz to 20.
-const BELIEVABLE: std::ops::Range<f64> = 0.0005..0.05;
+/// Within this share they differ only by noise, as a claim does if the display has measured it.
+const EXACT: f64 = 0.005;
+/// A grid that is refuted sooner than this was false. After it, the display has changed.
+const TRIAL: f64 = 3.0;
+/// From 2000 Hz to 10.
+const BELIEVABLE: std::ops::Range<f64> = 0.0005..0.101;
+
+#[derive(Clone, Copy, Debug, Default)]
+enum Belief {
+    /// Refreshes come with this period. Frames that are planned for them put that to the test.
+    Grid { period: f64, since: f64, is_retry: bool },
+    /// Nothing is known, so a hint is enough to try a grid.
+    #[default]
+    Open,
+    /// One grid has failed its trial. It takes the display's own claim to try another.
+    Doubtful,
+    /// Two have, as under variable refresh. It takes proof.
+    Variable,
+}
+
+/// What the recent frames say for a period that their intervals fit.
+#[derive(Clone, Copy)]
+enum Evidence {
+    /// It is slower than the cap, and may be the loop's own slowness, which it would then keep to.
+    Suspect,
+    Nothing,
+    /// It is the period that was expected, but even swaps would show the same.
+    Hint,
+    /// Frames came at every refresh that the display claims.
+    Claim,
+    /// Frames were held back or replaced to fit it.
+    Proof,
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct RefreshGrid {
-    /// `None` under variable refresh, and until there is evidence.
-    pub period: Option<f64>,
+    belief: Belief,
     /// The time of some recent refresh.
     anchor: f64,
     claimed: Option<f64>,
-    /// Whether a grid has turned out to be false since the claim last changed.
-    refuted: bool,
     last_shown: f64,
     /// Newest first, and `count` of them are filled.
     recent: [Sample; WINDOW],
@@ -40,8 +68,6 @@ struct Sample {
 /// What the pacer knows of a frame that was shown.
 pub struct Arrival {
     pub at: f64,
-    /// The refresh period that the display gave with it.
-    pub claimed: Option<f64>,
     /// How much later than expected it was shown.
     pub lateness: f64,
     pub replaced_another: bool,
@@ -49,50 +75,105 @@ pub struct Arrival {
 }
 
 impl RefreshGrid {
+    /// `None` under variable refresh, and until there is evidence.
+    pub fn period(&self) -> Option<f64> {
+        match self.belief {
+            Belief::Grid { period, .. } => Some(period),
+            _ => None,
+        }
+    }
+
     pub fn first_after(&self, time: f64) -> f64 {
-        self.period
+        self.period()
             .map_or(time, |period| self.anchor + ((time - self.anchor) / period).ceil() * period)
     }
 
-    /// `cap` is the period of the loop's cap, and `every_refresh` whether it wants a frame for each.
-    pub fn learn(&mut self, arrival: Arrival, cap: Option<f64>, every_refresh: bool) {
-        let Arrival { at, claimed, lateness, replaced_another, swapped } = arrival;
-        let claimed = claimed.filter(|period| BELIEVABLE.contains(period));
+    /// Whether it could be every second or third refresh of a display that the cap has room for.
+    pub fn may_be_too_slow(&self, period: f64, cap: Option<f64>) -> bool {
+        !alike(self.claimed, period, SAME) && cap.is_none_or(|cap| period > cap * (1.0 + SAME))
+    }
+
+    /// Takes the period that the display gives with a frame. Returns whether that is news.
+    pub fn take_claim(&mut self, period: Option<f64>) -> bool {
+        let (old, new) = (self.claimed, period.filter(|period| BELIEVABLE.contains(period)));
+        let is_news = new.map_or(old.is_some(), |new| !alike(old, new, EXACT));
+        self.claimed = if is_news { new } else { old };
+        is_news
+    }
+
+    pub fn forget(&mut self) {
+        *self = Self { claimed: self.claimed, ..Self::default() };
+    }
+
+    /// `cap` is the period of the loop's cap, and `by_refresh` whether refreshes are to set its pace.
+    pub fn learn(&mut self, arrival: Arrival, cap: Option<f64>, by_refresh: bool) {
+        let Arrival { at, lateness, replaced_another, swapped } = arrival;
         let interval = at - std::mem::replace(&mut self.last_shown, at);
         let off_grid = !self.follow_phase(at, swapped);
-        // A timestamp or two off the grid may be noise, but a third refutes it.
-        let refuted = off_grid && self.recent.iter().filter(|it| it.off_grid).count() >= 2;
-        if refuted || claimed != self.claimed {
-            *self = Self { claimed, refuted, last_shown: at, ..Self::default() };
-            return;
-        }
         self.recent.rotate_right(1);
         self.recent[0] = Sample { interval, lateness, replaced_another, off_grid };
         self.count = WINDOW.min(self.count + 1);
 
-        let Some(period) = self.fitting_period() else { return };
-        let matches =
-            |other: Option<f64>| other.is_some_and(|other| (other / period - 1.0).abs() < SAME);
-        let often = |test: &dyn Fn(&Sample) -> bool| {
-            self.recent.iter().filter(|it| test(it)).count() > WINDOW / 4
-        };
-        let as_expected = every_refresh && (matches(claimed) || matches(cap) && !self.refuted);
-        let fills_each = !often(&|sample| sample.interval > 1.5 * period);
-        let drops_frames = often(&|sample| sample.replaced_another);
-        if !matches(self.period)
-            && (as_expected && fills_each || drops_frames || self.delays_vary(period))
+        // A timestamp or two off the grid may be noise, but a third refutes it.
+        if self.recent.iter().filter(|it| it.off_grid).count() > 2 {
+            let belief = self.once_refuted(at);
+            self.forget();
+            (self.belief, self.anchor, self.last_shown) = (belief, at, at);
+        } else if let Some(period) =
+            self.fitting_period().filter(|&it| !alike(self.period(), it, SAME))
         {
-            // A grid slower than the cap could be the loop's own slowness, which it would then keep to.
-            let too_slow =
-                !matches(claimed) && !matches(cap) && cap.is_some_and(|cap| period > cap);
-            let trusted = !too_slow || drops_frames && !every_refresh;
-            (self.period, self.anchor) = (trusted.then_some(period), at);
+            let is_retry = matches!(self.belief, Belief::Doubtful | Belief::Variable);
+            match (self.belief, self.evidence_for(period, cap, by_refresh)) {
+                (Belief::Grid { .. }, Evidence::Suspect) => self.belief = Belief::Open,
+                (Belief::Open, Evidence::Hint)
+                | (Belief::Open | Belief::Doubtful | Belief::Grid { .. }, Evidence::Claim)
+                | (_, Evidence::Proof) => {
+                    (self.belief, self.anchor) = (Belief::Grid { period, since: at, is_retry }, at);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn once_refuted(&self, now: f64) -> Belief {
+        let Belief::Grid { period, since, is_retry } = self.belief else { return self.belief };
+        // It may have been only every second or third refresh.
+        let fits =
+            |finer: &f64| self.recent.iter().all(|it| refreshes_in(it.interval, *finer).is_some());
+        let finer = [period / 2.0, period / 3.0].into_iter().find(fits);
+        match finer.filter(|finer| self.claimed.is_none() && BELIEVABLE.contains(finer)) {
+            Some(period) => Belief::Grid { period, since, is_retry },
+            None if now > since + TRIAL => Belief::Open,
+            None if is_retry => Belief::Variable,
+            None => Belief::Doubtful,
+        }
+    }
+
+    fn evidence_for(&self, period: f64, cap: Option<f64>, by_refresh: bool) -> Evidence {
+        let count =
+            |test: &dyn Fn(&Sample) -> bool| self.recent.iter().filter(|it| test(it)).count();
+        let drops_frames = count(&|it| it.replaced_another) > WINDOW / 4;
+        let skips = count(&|it| it.interval > 1.5 * period);
+        let is_claimed = by_refresh && alike(self.claimed, period, SAME);
+        let is_capped = cap.is_some_and(|cap| cap > period * (1.0 + SAME));
+        match (drops_frames, self.delays_vary(period)) {
+            (true, _) if !by_refresh => Evidence::Proof,
+            (true, _) | (_, true) if cap.is_some() && self.may_be_too_slow(period, cap) => {
+                Evidence::Suspect
+            }
+            (true, _) => Evidence::Proof,
+            // With no skip, it may be a variable display that is catching up at its top rate.
+            (_, true) if skips > 0 || !is_capped => Evidence::Proof,
+            (_, true) => Evidence::Hint,
+            _ if is_claimed && !is_capped && skips <= WINDOW / 4 => Evidence::Claim,
+            _ if is_claimed || by_refresh && alike(cap, period, SAME) => Evidence::Hint,
+            _ => Evidence::Nothing,
         }
     }
 
     /// Returns false if `at` is off a known grid.
     fn follow_phase(&mut self, at: f64, swapped: f64) -> bool {
-        let Some(period) = self.period else { return true };
+        let Some(period) = self.period() else { return true };
         let nearest = self.first_after(at - period / 2.0);
         // No refresh can show a frame that was swapped after it.
         let on_grid = (at - nearest).abs() < TOLERANCE * period && nearest > swapped;
@@ -115,13 +196,15 @@ impl RefreshGrid {
                 on_grid.clone().fold((0.0, 0.0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
             (on_grid.count() >= WINDOW - 1).then_some(seconds / refreshes)
         };
-        let claimed = self
-            .claimed
-            .filter(|&claim| fit(claim).is_some_and(|it| (it / claim - 1.0).abs() < SAME));
         let measured = || [1.0, 2.0, 3.0].into_iter().find_map(|parts| fit(shortest / parts));
-        claimed
-            .or_else(measured)
-            .filter(|period| self.count == WINDOW && BELIEVABLE.contains(period))
+        let period = self
+            .claimed
+            .and_then(fit)
+            .filter(|&it| alike(self.claimed, it, SAME))
+            .or_else(measured)?;
+        // A claim that is about right is more exact than a few intervals are.
+        let period = self.claimed.filter(|_| alike(self.claimed, period, SAME)).unwrap_or(period);
+        (self.count == WINDOW && BELIEVABLE.contains(&period)).then_some(period)
     }
 
     /// Whether the display holds frames back by varying amounts, as it must to fit them to a grid.
@@ -130,6 +213,10 @@ impl RefreshGrid {
         lateness.sort_unstable_by(f64::total_cmp);
         lateness[WINDOW * 3 / 4] - lateness[WINDOW / 4] > period / 4.0
     }
+}
+
+pub fn alike(one: Option<f64>, other: f64, share: f64) -> bool {
+    one.is_some_and(|one| (one / other - 1.0).abs() < share)
 }
 
 /// `None` unless it is a whole number of periods.

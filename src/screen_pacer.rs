@@ -3,7 +3,7 @@
 
 use crate::margin::{self, Margin};
 use crate::recent::RecentTimes;
-use crate::refresh_grid::{Arrival, RefreshGrid, TOLERANCE};
+use crate::refresh_grid::{Arrival, RefreshGrid, TOLERANCE, alike};
 use crate::{FrameTimer, Limiter, MAX_STEP, Steady};
 use std::time::Duration;
 
@@ -17,11 +17,15 @@ const NARROWING_FOR_LATENCY: f64 = 0.01;
 const NARROWING_UNDER_A_CAP: f64 = 0.0005;
 /// After this many late starts in a row, the loop is not keeping to its cap.
 const LATE_STARTS: u32 = 4;
+/// Two rates within this share of each other count as equal.
+const SAME_RATE: f64 = 0.01;
+/// How far game time may get from `Steady`'s, which is itself within 25 ms of real time.
+const MOST_AHEAD: f64 = 0.074;
 
 /// Chooses the moment at which each frame will be shown, and times the frame to meet it.
 ///
 /// Feed it display times from any source, such as Wayland's `wp_presentation`, Vulkan's present
-/// timing or DXGI's frame statistics, converted to the clock that you read. On a fixed-rate display
+/// timing or DXGI's frame statistics. On a fixed-rate display
 /// each frame is planned for a refresh. Under variable refresh, or with no display times, a capped
 /// loop's swaps are spaced evenly. Any other loop is stepped by [`Steady`].
 ///
@@ -30,13 +34,24 @@ const LATE_STARTS: u32 = 4;
 /// Whatever the display reports:
 ///
 /// 1. The frame rate never passes the cap, though a late frame is followed by a shorter interval.
-///    A refresh rate within 1% of the cap counts as equal to it.
+///    A cap within 1% of the refresh rate, or of a half or third or so of it, counts as equal to
+///    that, and gives every frame the same number of refreshes.
 /// 2. Frames are never held to a rate below both the cap and the display's, unless their work is that slow.
 /// 3. No wait is longer than a few periods, of the refresh or of the cap.
 /// 4. Within five seconds of a disturbance, the frame rate and the steps are back to normal.
+/// 5. The steps add up to within 100 ms of real time, with each frame clamped to [`MAX_STEP`].
+/// 6. Within five seconds of a change of settings or of the refresh rate, it paces as well as a
+///    new pacer. If variable refresh ends with no such change, only the latency may stay higher.
 ///
 /// To find how late a frame can be swapped, it has to miss a refresh on purpose: once at the start,
 /// and then ever more rarely, down to once in three minutes.
+///
+/// # One clock
+///
+/// Every time that you pass in must be on one clock, and display times seldom come on yours. Read
+/// both clocks together, and add their difference to each; judder does so for Wayland in
+/// `src/app/demo/platform/presentation.rs`. A time before its frame's start, or [`MAX_STEP`] after the
+/// latest start, is ignored. So if [`FramePlan::show_at`] stays `None` under a cap that you reach, check the clocks.
 ///
 /// # Example
 ///
@@ -81,11 +96,13 @@ pub struct ScreenPacer {
     low_latency: bool,
     cap: Option<f64>,
     limiter: Option<Limiter>,
-    /// With low latency the refreshes set the pace, and the cap only this earliest start.
-    cap_allows: f64,
+    /// When refreshes set the pace, this earliest start still keeps it to the cap.
+    earliest_start: f64,
     late_starts: u32,
     timer: FrameTimer,
     steady: Steady,
+    /// The steps so far, less those of `steady`.
+    ahead: f64,
     grid: RefreshGrid,
     margin: Margin,
     /// A frame's work is the time from its start until it is drawn.
@@ -162,10 +179,11 @@ impl ScreenPacer {
             low_latency: false,
             cap: None,
             limiter: None,
-            cap_allows: f64::NEG_INFINITY,
+            earliest_start: 0.0,
             late_starts: 0,
             timer: FrameTimer::new(),
             steady: Steady::new(),
+            ahead: 0.0,
             grid: RefreshGrid::default(),
             margin: Margin::new(),
             recent_work: RecentTimes::filled_with(Duration::ZERO),
@@ -180,6 +198,7 @@ impl ScreenPacer {
 
     /// Says whether swaps queue for a refresh each (FIFO), or replace a frame that is waiting.
     pub fn set_vsync(&mut self, on: bool) {
+        self.forget_if(on != self.vsync);
         self.vsync = on;
     }
 
@@ -188,8 +207,9 @@ impl ScreenPacer {
     pub fn set_cap(&mut self, fps: Option<f64>) {
         if fps != self.cap {
             let last_start = (self.latest.number > 0).then_some(self.latest.started);
-            (self.cap, self.limiter) = (fps, Limiter::counting_from(last_start, fps));
-            self.note_start(self.latest.started.as_secs_f64(), f64::INFINITY);
+            let (old, limiter) = (self.cap, Limiter::counting_from(last_start, fps));
+            (self.cap, self.limiter) = (fps.filter(|_| limiter.is_some()), limiter);
+            self.forget_if(self.cap.map_or(old.is_some(), |new| !alike(old, new, SAME_RATE)));
         }
     }
 
@@ -197,44 +217,53 @@ impl ScreenPacer {
     /// and for as long as evenly spaced swaps are shown evenly without it.
     #[must_use]
     pub fn refresh_period(&self) -> Option<Duration> {
-        self.grid.period.map(duration)
+        self.grid.period().map(duration)
     }
 
     /// Draws one frame for each refresh, started as late as is safe. Set the cap to the rate that
     /// the display reports: it paces the frames under variable refresh, and until refreshes are known.
     /// A lower cap is obeyed too, by leaving refreshes out.
     pub fn set_low_latency(&mut self, on: bool) {
+        self.forget_if(on != self.low_latency);
         self.low_latency = on;
     }
 
     /// The clock reading to wait for before the next [`plan`](Self::plan).
     #[must_use]
     pub fn deadline(&self) -> Duration {
-        match self.grid.period {
-            Some(period) if self.low_latency => duration(self.next_free(period) - self.lead()),
-            _ => self.limiter.as_ref().map_or(Duration::ZERO, Limiter::deadline),
-        }
+        let Some(period) = self.grid.period().filter(|&period| self.starts_by_refresh(period))
+        else {
+            return self.cap_deadline();
+        };
+        // Frames that start just in time would confirm a grid of every second refresh for good. So
+        // now and then a few start early, and a faster display gives itself away by showing them early.
+        let is_test =
+            self.latest.number % 64 < 3 && self.grid.may_be_too_slow(period, self.cap_period());
+        let lead = self.lead().max(if is_test { self.work + period } else { 0.0 });
+        duration((self.next_free(period) - lead).max(self.earliest_start))
     }
 
     /// Takes the clock reading with which a frame starts.
     pub fn plan(&mut self, now: Duration) -> FramePlan {
         if now < self.latest.started {
             // The clock has restarted, so every time that was kept is wrong.
-            let Self { vsync, low_latency, cap, .. } = *self;
-            *self = Self { vsync, low_latency, ..Self::new() };
+            let Self { vsync, low_latency, cap, ahead, .. } = *self;
+            *self = Self { vsync, low_latency, ahead, steady: self.steady.clone(), ..Self::new() };
             self.set_cap(cap);
         }
         let (last, due, start) = (self.latest, self.deadline().as_secs_f64(), now.as_secs_f64());
         let (number, margin) = (last.number + 1, self.margin.seconds);
         let mut plan = FramePlan { number, started: now, margin, ..FramePlan::default() };
-        if let Some(period) = self.grid.period {
+        if let Some(period) = self.grid.period() {
             plan.kind = Kind::OnRefresh;
             plan.target = self.refresh_for(start, period);
             (plan.swap_at, plan.show_at) = (plan.target - period.max(margin), Some(plan.target));
             let same_refresh = plan.target - last.target < period / 2.0;
             plan.earlier_refresh = if same_refresh { last.earlier_refresh } else { last.target };
         } else if let Some(period) = self.cap_period() {
-            let on_time = (start - due).abs() < period / 2.0;
+            // With one limit, a loop that is always about that late would flip back and forth.
+            let on_time =
+                (start - due).abs() < period / if self.late_starts > 0 { 4.0 } else { 2.0 };
             self.late_starts = if on_time { 0 } else { self.late_starts.saturating_add(1) };
             if self.late_starts < LATE_STARTS {
                 plan.kind = Kind::EvenlySpaced;
@@ -244,19 +273,19 @@ impl ScreenPacer {
             }
         }
         self.limiter.iter_mut().for_each(|limiter| limiter.start_frame(now));
-        self.note_start(start, self.cap_allows);
-        plan.step = self.timer.tick(now).map_or(Duration::ZERO, |time| self.steady.step(time));
-        if plan.kind != Kind::Unplanned && plan.kind == last.kind {
-            plan.step = duration(plan.target - last.target).min(MAX_STEP);
-        }
-        self.latest = plan;
+        // After a late start the next may come sooner, by up to one period.
+        let period = self.cap_period().unwrap_or(0.0) / (1.0 + SAME_RATE);
+        self.earliest_start = self.earliest_start.clamp(start - period, start) + period;
+        let follows_on = plan.kind != Kind::Unplanned && plan.kind == last.kind;
+        plan.step = self.step(now, follows_on.then_some(plan.target - last.target));
+        (self.latest, self.last_work) = (plan, 0.0);
         plan
     }
 
     /// Takes the clock reading at which a frame's picture was finished, to learn how long that takes.
     pub fn drawn(&mut self, plan: &mut FramePlan, now: Duration) {
         let (work, period) =
-            (now.saturating_sub(plan.started), self.grid.period.unwrap_or(f64::INFINITY));
+            (now.saturating_sub(plan.started), self.grid.period().unwrap_or(f64::INFINITY));
         self.recent_work.add(work);
         (plan.drawn, self.last_work) = (now.as_secs_f64(), work.as_secs_f64());
         // A spell of slow frames stays among the recent ones, but must not hold up those after it.
@@ -278,19 +307,20 @@ impl ScreenPacer {
             return;
         }
         let at = at.as_secs_f64();
-        if let (Kind::OnRefresh, Some(period)) = (plan.kind, self.grid.period) {
+        let is_new_display = self.grid.take_claim(refresh.map(|period| period.as_secs_f64()));
+        self.forget_if(is_new_display);
+        if let (Kind::OnRefresh, Some(period)) = (plan.kind, self.grid.period()) {
             self.adjust_margin(plan, at, period);
         }
         let swapped = plan.drawn.max(plan.swap_at).max(plan.started.as_secs_f64());
         let arrival = Arrival {
             at,
-            claimed: refresh.map(|period| period.as_secs_f64()),
             lateness: at - plan.target.max(swapped + plan.margin),
             replaced_another: plan.number > self.last_shown.0 + 1,
             swapped,
         };
-        let every_refresh = self.low_latency || self.vsync && self.limiter.is_none();
-        self.grid.learn(arrival, self.cap_period(), every_refresh);
+        let by_refresh = self.low_latency || self.vsync && self.limiter.is_none();
+        self.grid.learn(arrival, self.cap_period(), by_refresh);
         self.last_delay = Some(at - swapped);
         self.last_shown = (plan.number, at.max(plan.target));
     }
@@ -304,28 +334,60 @@ impl ScreenPacer {
             // With no time of drawing, a late frame may be no fault of the margin either.
         } else if plan.target - at > period / 2.0 {
             self.margin.overshot(plan.margin, period);
+            // The step to a narrower margin leaves a refresh empty.
+            self.excused_until = self.latest.target + 1.5 * period;
         } else if late || left_empty {
             if self.margin.missed(at, plan.margin, FEW_PERIODS * period) {
-                // Frames already in flight used the old margin, so their misses are ignored.
-                self.excused_until = self.latest.target + period / 2.0;
+                // Frames in flight used the old margin, and the next may queue behind them.
+                self.excused_until = self.latest.target + 1.5 * period;
             }
         } else {
-            let rate = if self.low_latency { NARROWING_FOR_LATENCY } else { NARROWING_UNDER_A_CAP };
+            let rate = if self.starts_by_refresh(period) {
+                NARROWING_FOR_LATENCY
+            } else {
+                NARROWING_UNDER_A_CAP
+            };
             self.margin.met(at, rate * period);
         }
     }
 
-    /// Takes a frame's start, and the earliest that the cap allowed.
-    fn note_start(&mut self, start: f64, allowed: f64) {
-        self.cap_allows = match self.cap_period().filter(|_| self.low_latency) {
-            // After a late start the next may come sooner, by up to one period.
-            Some(period) => allowed.max(start - period).min(start) + period / 1.01,
-            None => f64::NEG_INFINITY,
-        };
+    /// What was learnt with other settings or another display no longer holds.
+    fn forget_if(&mut self, changed: bool) {
+        if changed {
+            self.grid.forget();
+            (self.margin, self.recent_work) =
+                (Margin::new(), RecentTimes::filled_with(Duration::ZERO));
+        }
+    }
+
+    /// `planned` is the time since the last frame's target, if this frame's follows on from it.
+    fn step(&mut self, now: Duration, planned: Option<f64>) -> Duration {
+        let steady = self.timer.tick(now).map_or(0.0, |time| self.steady.step(time).as_secs_f64());
+        // A step that cannot be exact anyway gives back what planned ones have gained on real time.
+        let wanted = planned.unwrap_or(steady - self.ahead.clamp(-steady / 2.0, steady / 2.0));
+        let level = steady - self.ahead;
+        let step = duration(wanted.clamp(level - MOST_AHEAD, level + MOST_AHEAD)).min(MAX_STEP);
+        self.ahead += step.as_secs_f64() - steady;
+        step
+    }
+
+    /// `None` unless the cap is a whole number of refreshes.
+    fn refreshes_a_frame(&self, period: f64) -> Option<f64> {
+        let count = self.cap_period()? / period;
+        alike(Some(count), count.round(), SAME_RATE).then_some(count.round())
+    }
+
+    /// A loop that does not say when its frames are drawn keeps to the plain cap.
+    fn starts_by_refresh(&self, period: f64) -> bool {
+        self.low_latency || self.last_work > 0.0 && self.refreshes_a_frame(period).is_some()
+    }
+
+    fn cap_deadline(&self) -> Duration {
+        self.limiter.as_ref().map_or(Duration::ZERO, Limiter::deadline)
     }
 
     fn cap_period(&self) -> Option<f64> {
-        self.limiter.as_ref().and(self.cap).map(f64::recip)
+        self.cap.map(f64::recip)
     }
 
     /// How long before its refresh a frame has to start.
@@ -339,15 +401,23 @@ impl ScreenPacer {
         let started = self.latest.started.as_secs_f64();
         let queued = if self.vsync { self.latest.number.saturating_sub(number) } else { 0 };
         let taken = self.latest.target.max(shown_at + period * FEW_PERIODS.min(queued as f64));
-        let free = taken.min(started + self.lead() + FEW_PERIODS * period) + period / 2.0;
-        self.grid.first_after(free.max(self.cap_allows + self.lead()))
+        let furthest = started + self.lead() + FEW_PERIODS * period;
+        let free = taken.min(furthest) + period / 2.0;
+        let allowed = match self.refreshes_a_frame(period) {
+            Some(count) if self.latest.kind == Kind::OnRefresh => {
+                self.latest.target.min(furthest) + (count - 0.5) * period
+            }
+            None if !self.low_latency || self.cap_period() < Some(period) => free,
+            _ => self.cap_deadline().as_secs_f64() + self.lead(),
+        };
+        self.grid.first_after(free.max(allowed))
     }
 
     fn refresh_for(&self, start: f64, period: f64) -> f64 {
         let (free, safe) = (self.next_free(period), self.grid.first_after(start + self.lead()));
         // To give a refresh up is a certain stutter, so a frame that is only a little late still tries.
         let may_make_it = start + self.last_work + self.margin.seconds - margin::STEP < free;
-        if self.low_latency && may_make_it {
+        if self.starts_by_refresh(period) && may_make_it {
             free
         } else if self.vsync || self.low_latency {
             free.max(safe)

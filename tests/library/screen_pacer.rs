@@ -21,8 +21,11 @@ struct Case {
     variable: bool,
     /// The period that the display claims, as a share of the true one.
     claim: Option<f64>,
+    /// A measured period differs a little from frame to frame.
+    claim_noise: f64,
     latch_noise: f64,
     timestamp_noise: f64,
+    work: f64,
     work_noise: f64,
     /// How often the compositor misses a refresh, however early the frame came.
     hiccups: usize,
@@ -51,8 +54,10 @@ const FIXED: Case = Case {
     latch: [4.0; 2],
     variable: false,
     claim: Some(1.0),
+    claim_noise: 0.0,
     latch_noise: 0.0,
     timestamp_noise: 0.0,
+    work: 0.8,
     work_noise: 0.4,
     hiccups: 0,
     disturbance: Disturbance::None,
@@ -91,6 +96,8 @@ struct Run {
     shown: Vec<Frame>,
     starts: Vec<f64>,
     longest_wait: f64,
+    /// The furthest that game time got from clamped real time.
+    drift: f64,
 }
 
 fn time(ms: f64) -> Duration {
@@ -102,14 +109,21 @@ fn ms(time: Duration) -> f64 {
 }
 
 fn play(case: Case) -> Run {
-    let (mut pacer, mut random) = (ScreenPacer::new(), rand_pcg::Pcg64::seed_from_u64(case.seed));
+    play_in_turn(&[case])
+}
+
+/// One pacer goes through all the cases, which must be of one length.
+fn play_in_turn(cases: &[Case]) -> Run {
+    let mut pacer = ScreenPacer::new();
+    let mut random = rand_pcg::Pcg64::seed_from_u64(cases[0].seed);
     let mut up_to = |most: f64| most * random.random::<f64>();
-    pacer.set_vsync(case.vsync);
-    pacer.set_low_latency(case.low_latency);
     let (mut run, mut waiting) = (Run::default(), VecDeque::<Frame>::new());
     let (mut now, mut game_time, mut last_refresh, mut hiccups) = (1000.0, 0.0, 0.0, 0);
-    let (middle, mut disturbance) = (case.length / 2.0, case.disturbance);
-    while now < case.length {
+    let (middle, mut disturbance, mut real_time) =
+        (cases[0].length / 2.0, cases[0].disturbance, 0.0);
+    while let Some(&case) = cases.get((now / cases[0].length) as usize) {
+        pacer.set_vsync(case.vsync);
+        pacer.set_low_latency(case.low_latency);
         let half = usize::from(now >= middle);
         let (period, disturbed) = (1e3 / case.hz[half], (middle..middle + 2e3).contains(&now));
         pacer.set_cap(case.cap.map(|share| share * case.hz[half]));
@@ -123,20 +137,23 @@ fn play(case: Case) -> Run {
                 (at, disturbance) = ((at + by).max(0.0), Disturbance::None);
             }
             if !(disturbed && disturbance == Disturbance::Silence) {
-                pacer.shown(&frame.plan, time(at), case.claim.map(|share| time(share * period)));
+                let claim = case.claim.map(|share| time(share * period + up_to(case.claim_noise)));
+                pacer.shown(&frame.plan, time(at), claim);
             }
             run.shown.push(frame);
             continue;
         }
         let (work, latch) = match disturbance {
             Disturbance::SlowFrames(work) if disturbed => (work, case.latch[half]),
-            Disturbance::SlowCompositor(latch) if disturbed => (0.8, latch),
-            _ => (0.8, case.latch[half]),
+            Disturbance::SlowCompositor(latch) if disturbed => (case.work, latch),
+            _ => (case.work, case.latch[half]),
         };
         let started = wakes + up_to(0.05);
         let mut plan = pacer.plan(time(started));
+        real_time += run.starts.last().map_or(0.0, |last| (started - last).min(ms(MAX_STEP)));
         run.starts.push(started);
         game_time += ms(plan.step());
+        run.drift = run.drift.max((game_time - real_time).abs());
         now = started + work + up_to(case.work_noise);
         pacer.drawn(&mut plan, time(now));
         run.longest_wait = run.longest_wait.max(ms(plan.swap_at()) - now);
@@ -227,8 +244,23 @@ fn motion_is_exact_and_keeps_real_time_with_any_cap_vsync_or_claim() {
     ] {
         let run = play(case);
         assert!(run.wrong_frames(case, 0.1) <= 10, "{}: {case:?}", run.wrong_frames(case, 0.1));
-        let last = run.shown[run.shown.len() - 1];
-        assert!((last.game_time + 1000.0 - last.shown).abs() < 100.0, "{case:?}");
+        assert!(run.drift < 60.0, "{case:?}");
+        let rate = case.hz[1] * case.cap.unwrap_or(1.0);
+        if case.vsync || case.cap.is_some() {
+            assert!((run.fps(20e3, 10.0) / rate - 1.0).abs() < 0.01, "{case:?}");
+        }
+    }
+}
+
+#[test]
+fn frames_that_miss_their_cap_keep_real_time() {
+    for work in [17.0, 18.5, 19.0, 25.0, 40.0, 120.0, 245.0] {
+        for disturbance in [Disturbance::None, Disturbance::Silence] {
+            let case = Case { length: 30e3, cap: Some(1.0), work, disturbance, ..FIXED };
+            for case in [case, Case { variable: true, claim: None, ..case }] {
+                assert!(play(case).drift < 60.0, "{}: {case:?}", play(case).drift);
+            }
+        }
     }
 }
 
@@ -284,8 +316,75 @@ prop_compose! {
     }
 }
 
+prop_compose! {
+    fn any_settings()(
+        seed: u64, vsync: bool, low_latency: bool, variable in prop::bool::weighted(0.25),
+        hz in prop::sample::select(vec![48.0, 60.0, 120.0, 144.0]),
+        cap in prop::option::weighted(0.8, prop_oneof![Just(1.0), Just(0.5), Just(1.0 / 3.0), 0.4..0.97]),
+        claim_noise in prop::option::of(prop::sample::select(vec![0.0, 1e-4])),
+        periods_of_work in prop_oneof![3 => Just(0.0), 1 => 0.9..2.5],
+    ) -> Case {
+        // Under variable refresh, compositors claim no period.
+        let claim = claim_noise.map(|_| 1.0).filter(|_| !variable);
+        let work = 0.8 + periods_of_work * 1e3 / hz / cap.unwrap_or(1.0);
+        let (hz, claim_noise) = ([hz; 2], claim_noise.unwrap_or(0.0));
+        Case { length: 13e3, seed, vsync, low_latency, variable, hz, cap, claim, claim_noise, work, ..FIXED }
+    }
+}
+
+/// The rate, the share of steps that are wrong, the share of uneven intervals and the latency, from
+/// five seconds into the last case.
+fn pace_at_the_end(cases: &[Case]) -> [f64; 4] {
+    let (case, mut run) = (cases[cases.len() - 1], play_in_turn(cases));
+    let from = case.length * cases.len() as f64 - 7e3;
+    run.shown.retain(|frame| frame.started > from);
+    let interval = 1e3 / case.hz[0] / case.cap.unwrap_or(1.0);
+    let share = |is_off: &dyn Fn(&Frame, &Frame) -> bool| {
+        run.shown.windows(2).filter(|it| is_off(&it[0], &it[1])).count() as f64
+            / run.shown.len() as f64
+    };
+    let wrong = share(&|a, b| (b.game_time - a.game_time - (b.shown - a.shown)).abs() > 1.0);
+    let uneven = share(&|a, b| (b.shown - a.shown - interval).abs() > 1.0);
+    [run.shown.len() as f64 / 7.0, wrong, uneven, run.median_latency(from)]
+}
+
 proptest! {
     #![proptest_config(crate::seeded())]
+
+    #[test]
+    fn the_invariants_hold_through_any_changes_of_setting(
+        mut cases in prop::collection::vec(any_settings(), 2..4),
+        latch in 0.5..6.0,
+    ) {
+        cases.iter_mut().for_each(|case| case.latch = [latch; 2]);
+        let (run, last) = (play_in_turn(&cases), cases[cases.len() - 1]);
+        prop_assert!(run.drift <= 100.0, "{} ms of drift", run.drift);
+        let rate = |case: &Case| case.hz[0] * case.cap.unwrap_or(1.0);
+        let slowest = cases.iter().map(rate).fold(f64::MAX, f64::min);
+        prop_assert!(run.longest_wait <= 6e3 / slowest, "a wait of {} ms", run.longest_wait);
+        for (case, start) in cases.iter().zip([0.0, 13e3, 26e3]).filter(|(it, _)| it.cap.is_some()) {
+            let fps = run.fps(start + 1e3, 12.0);
+            prop_assert!(fps <= 1.01 * rate(case) + 0.2, "{} FPS from {} ms", fps, start);
+        }
+
+        let [fps, wrong, uneven, latency] = pace_at_the_end(&cases);
+        let [new_fps, _, _, new_latency] = pace_at_the_end(&[last]);
+        if last.work > 0.8 {
+            // A slow frame may wait for a refresh, but for no more.
+            let least = 1e3 / (last.work + 1e3 / last.hz[0] + 1.0);
+            prop_assert!(fps > 0.97 * least.min(new_fps), "{} FPS", fps);
+        } else {
+            prop_assert!(fps > 0.98 * rate(&last), "{} FPS", fps);
+            prop_assert!(wrong < 0.05, "{} of steps are wrong", wrong);
+            let divides = last.cap.is_none_or(|share| (share.recip() + 1e-9).fract() < 1e-6);
+            prop_assert!(!divides || last.variable || uneven < 0.04, "{} of intervals are uneven", uneven);
+            // Nothing shows that variable refresh has ended, if no setting or claim changes with it.
+            let before = cases[cases.len() - 2];
+            let is_unseen = before.variable && last.claim.is_none() && rate(&before) == rate(&last);
+            let is_quick = !last.low_latency || last.variable || is_unseen || latency < new_latency + 3.5;
+            prop_assert!(is_quick, "{} ms of latency, where a new pacer has {}", latency, new_latency);
+        }
+    }
 
     #[test]
     fn the_invariants_hold_on_any_display_through_any_disturbance(case in any_case()) {
@@ -294,6 +393,7 @@ proptest! {
             let fps = run.fps(1e3 * f64::from(second), 2.0);
             prop_assert!(fps <= 1.01 * cap + 1.0, "{} FPS at {} s", fps, second);
         }
+        prop_assert!(run.drift <= 100.0, "{} ms of drift", run.drift);
         prop_assert!(run.longest_wait <= 6e3 / cap, "a wait of {} ms", run.longest_wait);
         // The disturbance is over at 17 s.
         for (from, seconds) in [(5e3, 10.0), (22e3, 8.0)] {

@@ -15,6 +15,8 @@ use std::time::Duration;
 const JUST_UNDER: f64 = 0.95;
 /// The modes that depend on the refresh rate.
 const LATER_MODES: usize = 2;
+/// The pacer watches 16 frames, and then narrows its margin for half a second until a frame misses.
+const FINDING_THE_DEADLINE: Duration = Duration::from_millis(1500);
 const PROBE_TIME: Duration = Duration::from_millis(1400);
 /// A probe that still lacks frames goes on for up to this long.
 const LONGEST_PROBE: Duration = Duration::from_secs(5);
@@ -100,7 +102,8 @@ fn announce(demo: &mut Demo, progress: String) {
 /// Returns the rate at which frames were shown, if that is known.
 fn measure(demo: &mut Demo, mode: Pacing, length: Duration) -> Result<Option<f64>> {
     demo.set_pacing(mode);
-    play(demo, Purpose::WarmUp, WARM_UP)?;
+    let finds_deadline = mode.to_display && demo.display.claim.is_some();
+    play(demo, Purpose::WarmUp, if finds_deadline { FINDING_THE_DEADLINE } else { WARM_UP })?;
     let usual_frame = play(demo, Purpose::Measure, length)?;
     if mode.cap.is_none() && demo.display.claim.is_none() {
         probe(demo, usual_frame)?;

@@ -82,9 +82,9 @@ pub fn panel(area: &Area, all: &[Series], scale: &Scale) -> Result<()> {
     if let Some(ms) = scale.refresh_ms {
         let line = [(0.0, ms.log10()), (seconds, ms.log10())];
         timeline.draw_series(DashedLineSeries::new(line, 6, 4, GREY.into()))?;
-        let label = plain().pos(Pos::new(HPos::Right, VPos::Top));
-        let text = Text::new(format!("one refresh, {ms:.2} ms"), (0, 5), label);
-        timeline.draw_series([EmptyElement::at(line[1]) + text])?;
+        let label = plain().pos(Pos::new(HPos::Right, VPos::Bottom));
+        let text = format!("one refresh (dashed): {ms:.2} ms");
+        timeline.draw_series([Text::new(text, (seconds, scale.low), label)])?;
     }
     for ((series, colour), y) in coloured().zip([2, 16, 30]) {
         let width = if series.points.len() < 400 { 2 } else { 1 };
