@@ -19,7 +19,7 @@
 use glow::HasContext;
 use glutin::config::{ColorBufferType, Config, ConfigTemplateBuilder};
 use glutin::context::{ContextApi, ContextAttributesBuilder, PossiblyCurrentContext, Version};
-use glutin::display::GetGlDisplay;
+use glutin::display::{Display, GetGlDisplay};
 use glutin::prelude::*;
 use glutin::surface::{Surface, SwapInterval, WindowSurface};
 use glutin_winit::{DisplayBuilder, GlWindow};
@@ -246,7 +246,28 @@ struct Graphics {
     index_count: i32,
     context: PossiblyCurrentContext,
     surface: Surface<WindowSurface>,
+    _display: DisplayOwner,
     window: Window, // Last, because fields drop in order and the surface needs the window.
+}
+
+/// Ends an EGL display. NVIDIA's driver crashes at exit if the connection to Wayland closes first.
+struct DisplayOwner(#[allow(dead_code, reason = "read only on Linux")] Display);
+
+impl Drop for DisplayOwner {
+    fn drop(&mut self) {
+        #[cfg(target_os = "linux")]
+        if let Display::Egl(display) = self.0.clone() {
+            // SAFETY: its context and surface have been dropped, and nothing else uses it.
+            unsafe { display.terminate() }
+        }
+    }
+}
+
+impl Drop for Graphics {
+    /// A context that is still current would outlive its display.
+    fn drop(&mut self) {
+        let _ = self.context.make_not_current_in_place();
+    }
 }
 
 impl Graphics {
@@ -256,6 +277,7 @@ impl Graphics {
             .with_window_attributes(Some(Window::default_attributes().with_title("spin")))
             .build(event_loop, wanted_config, pick_config)?;
         let window = window.ok_or("cannot open a window")?;
+        let _display = DisplayOwner(config.display());
         let wanted_context = ContextAttributesBuilder::new()
             .with_context_api(ContextApi::OpenGl(Some(Version::new(3, 3))))
             .build(Some(window.window_handle()?.as_raw()));
@@ -300,7 +322,16 @@ impl Graphics {
             gl.enable(glow::DEPTH_TEST);
             gl.clear_color(0.06, 0.07, 0.11, 1.0);
             let index_count = indices.len() as i32;
-            Ok(Self { gl, model_uniform, camera_uniform, index_count, context, surface, window })
+            Ok(Self {
+                gl,
+                model_uniform,
+                camera_uniform,
+                index_count,
+                context,
+                surface,
+                _display,
+                window,
+            })
         }
     }
 

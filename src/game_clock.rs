@@ -24,7 +24,7 @@ use std::time::Duration;
 ///     // Draw `clock.blend()` of the way between the last two states, and swap.
 /// }
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct GameClock {
     timer: FrameTimer,
     steady: Steady,
@@ -32,9 +32,7 @@ pub struct GameClock {
     cap: Option<f64>,
     limiter: Option<Limiter>,
     paused: bool,
-    scale: f64,
-    smoothing: bool,
-    max_step: Duration,
+    shape: Shape,
     fixed_step: Duration,
     last_reading: Option<Duration>,
     step: Duration,
@@ -48,31 +46,25 @@ pub struct GameClock {
     dropped: Duration,
 }
 
+/// How measured time becomes game time.
+#[derive(Clone, Debug)]
+struct Shape {
+    scale: f64,
+    smoothing: bool,
+    max_step: Duration,
+}
+
+impl Default for Shape {
+    fn default() -> Self {
+        Self { scale: 1.0, smoothing: true, max_step: MAX_STEP }
+    }
+}
+
 impl GameClock {
     /// A clock that runs at full speed and smooths, with no cap and no fixed step.
     #[must_use]
     pub fn new() -> Self {
-        Self {
-            timer: FrameTimer::new(),
-            steady: Steady::new(),
-            fps: FpsCounter::new(),
-            cap: None,
-            limiter: None,
-            paused: false,
-            scale: 1.0,
-            smoothing: true,
-            max_step: MAX_STEP,
-            fixed_step: Duration::ZERO,
-            last_reading: None,
-            step: Duration::ZERO,
-            elapsed: Duration::ZERO,
-            real_step: Duration::ZERO,
-            real_elapsed: Duration::ZERO,
-            fixed_steps: 0,
-            step_in_force: Duration::ZERO,
-            remainder: Duration::ZERO,
-            dropped: Duration::ZERO,
-        }
+        Self::default()
     }
 
     /// Starts a frame. The first has nothing before it, so its step is zero.
@@ -100,11 +92,11 @@ impl GameClock {
             // `Steady` and the pacer clamp to `MAX_STEP`. Bypass them, so that a larger `max_step` works.
             _ if measured >= MAX_STEP => measured,
             Some(planned) => planned,
-            None if self.smoothing => self.steady.step(measured),
+            None if self.shape.smoothing => self.steady.step(measured),
             None => measured,
         };
-        if !self.paused && self.scale > 0.0 {
-            self.step = scaled(step.min(self.max_step), self.scale);
+        if !self.paused && self.shape.scale > 0.0 {
+            self.step = scaled(step.min(self.shape.max_step), self.shape.scale);
             self.elapsed = self.elapsed.saturating_add(self.step);
             self.cut_into_fixed_steps();
         }
@@ -112,7 +104,7 @@ impl GameClock {
 
     fn cut_into_fixed_steps(&mut self) {
         // The bound is on real time, so that a faster scale loses no steps.
-        let longest_frame = scaled(self.max_step, self.scale.max(1.0));
+        let longest_frame = scaled(self.shape.max_step, self.shape.scale.max(1.0));
         let most_steps = longest_frame.div_duration_f64(self.fixed_step).ceil() + 1.0;
         let owed = self.remainder.saturating_add(self.step);
         let mut dropped = owed;
@@ -245,45 +237,39 @@ impl GameClock {
     /// Sets the speed of game time from the next frame on: 0.5 is slow motion. It is clamped to
     /// between zero and a million, and NaN counts as zero.
     pub fn set_scale(&mut self, scale: f64) {
-        self.scale = if scale > 0.0 { scale.min(1e6) } else { 0.0 };
+        self.shape.scale = if scale > 0.0 { scale.min(1e6) } else { 0.0 };
     }
 
     /// The speed of game time.
     #[must_use]
     pub fn scale(&self) -> f64 {
-        self.scale
+        self.shape.scale
     }
 
     /// Sets the most real time that one frame can move the game by. It is [`MAX_STEP`] at first.
     /// Slower frames make the game run slow, which also bounds the fixed steps that they owe.
     pub fn set_max_step(&mut self, max_step: Duration) {
-        self.max_step = max_step;
+        self.shape.max_step = max_step;
     }
 
     /// The most real time that one frame can move the game by.
     #[must_use]
     pub fn max_step(&self) -> Duration {
-        self.max_step
+        self.shape.max_step
     }
 
     /// Says whether [`tick`](Self::tick) smooths the measured time with [`Steady`], as it does at first.
     pub fn set_smoothing(&mut self, on: bool) {
-        self.smoothing = on;
+        self.shape.smoothing = on;
     }
 
     /// Whether steps are smoothed.
     #[must_use]
     pub fn is_smoothing(&self) -> bool {
-        self.smoothing
+        self.shape.smoothing
     }
 }
 
 fn scaled(time: Duration, scale: f64) -> Duration {
     Duration::try_from_secs_f64(time.as_secs_f64() * scale).unwrap_or(Duration::MAX)
-}
-
-impl Default for GameClock {
-    fn default() -> Self {
-        Self::new()
-    }
 }

@@ -1,4 +1,4 @@
-//! judder beside glxgears and MangoHud, in turns, on one virtual display. `docs/speed.md` has the
+//! judder beside glxgears, glmark2 and MangoHud, in turns, on one virtual display. `docs/speed.md` has the
 //! method. Arguments pick the measures: fps, overhead, hud, bars, limiter, rate, cpu, start.
 
 mod clear_loop;
@@ -40,13 +40,16 @@ fn rounds<T>(round: impl Fn() -> T) -> Vec<T> {
 fn uncapped(bench: &Bench) {
     let fps = rounds(|| {
         let judder = bench.judder("--vsync off --no-hud --seconds 5", "/fps/average");
-        [judder, bench.glxgears_fps(), bench.clear_loop_fps()]
+        [judder, bench.glxgears_fps(), bench.clear_loop_fps(), bench.glmark2_fps()]
     });
-    for (index, name) in ["judder", "glxgears", "clear and swap"].iter().enumerate() {
+    for (index, name) in
+        ["judder", "glxgears", "clear and swap", "glmark2 Phong"].iter().enumerate()
+    {
         report(&format!("Uncapped FPS, {name}"), fps.iter().map(|it| it[index]), ..);
     }
     report("  judder / glxgears", fps.iter().map(|it| it[0] / it[1]), 0.8..);
     report("  judder / clear and swap", fps.iter().map(|it| it[0] / it[2]), ..);
+    report("  judder / glmark2 Phong", fps.iter().map(|it| it[0] / it[3]), 1.0..);
 }
 
 /// What bounds the uncapped rate on a real GPU: the CPU's time, with the drawing taken away.

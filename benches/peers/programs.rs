@@ -78,6 +78,15 @@ impl Bench {
         line.rsplit(' ').nth(1).unwrap().parse().unwrap()
     }
 
+    /// Its Phong scene lights each pixel, as judder does.
+    pub fn glmark2_fps(&self) -> f64 {
+        let mut command = self.command("glmark2", "-s 800x600 -b shading:shading=phong:duration=5");
+        let output = command.output().expect("install glmark2-x11, or run `make bench`");
+        // It prints "[shading] ...: FPS: 210 FrameTime: 4.762 ms".
+        let text = String::from_utf8(output.stdout).unwrap();
+        text.split("FPS:").nth(1).unwrap().split_whitespace().next().unwrap().parse().unwrap()
+    }
+
     /// A run's CPU time over its frames, on Mesa's driver that draws nothing. Both programs' first
     /// number is their count of frames.
     pub fn overhead_us(&self, program: &str, arguments: &str) -> f64 {

@@ -17,8 +17,8 @@ unsafe extern "C" {
 static REQUESTED: AtomicBool = AtomicBool::new(false);
 static RECORDING: AtomicBool = AtomicBool::new(false);
 static PROGRESS: AtomicBool = AtomicBool::new(false);
-static HANDED_OVER: AtomicBool = AtomicBool::new(false);
-static FAULT: OnceLock<&str> = OnceLock::new();
+/// Set once the loop is given up, to the fault if there was one.
+static HANDED_OVER: OnceLock<Option<&str>> = OnceLock::new();
 
 /// From now on Ctrl-C, SIGTERM and SIGHUP call `handler` instead of killing the process, unless
 /// they were being ignored, as under `nohup`.
@@ -59,10 +59,7 @@ pub fn requested() -> bool {
 /// that the recorder finds the loop stuck, reports, and ends the process itself.
 #[cfg(not(windows))]
 pub fn hand_over(fault: Option<&'static str>) -> ! {
-    if let Some(fault) = fault {
-        FAULT.get_or_init(|| fault);
-    }
-    HANDED_OVER.store(true, Relaxed);
+    HANDED_OVER.get_or_init(|| fault);
     request();
     while RECORDING.load(Relaxed) {
         std::thread::sleep(Duration::from_millis(100));
@@ -72,12 +69,12 @@ pub fn hand_over(fault: Option<&'static str>) -> ! {
 
 /// On Windows and macOS the loop can wait, as while the window is dragged, but it always comes back.
 pub fn loop_can_be_stuck() -> bool {
-    cfg!(target_os = "linux") || HANDED_OVER.load(Relaxed)
+    cfg!(target_os = "linux") || HANDED_OVER.get().is_some()
 }
 
 /// An error if the loop was given up for a fault.
 pub fn outcome() -> Result<()> {
-    FAULT.get().map_or(Ok(()), |&fault| Err(anyhow::anyhow!(fault)))
+    HANDED_OVER.get().copied().flatten().map_or(Ok(()), |fault| Err(anyhow::anyhow!(fault)))
 }
 
 /// `process::exit` would run the driver's clean-up while another thread is still inside it.

@@ -3,13 +3,21 @@ use serde_json::Value;
 
 const QUICKLY: &str = "compare --seconds 0.5 --size 320x240";
 
+/// A script that ends the comparison once it has the two modes that the verdict rests on.
+fn until_the_verdict(variables: &str, options: &str) -> String {
+    format!(
+        "{variables} $JUDDER {QUICKLY} {options} 2>progress &
+         until grep -qs '3 of' progress; do sleep 0.02; done; kill -TERM $!; wait $!; rm progress"
+    )
+}
+
 fn modes(result: &Value) -> Vec<&str> {
     result["runs"].as_array().unwrap().iter().map(|run| run["mode"].as_str().unwrap()).collect()
 }
 
 #[test]
 fn working_vsync_is_found_and_every_mode_is_measured_and_plotted() {
-    let desk = Desk::new();
+    let desk = Desk::alone();
     let script = format!("$JUDDER {QUICKLY} --cap 30 --cap 100 --plot plot.svg --json");
     let result = on_vsync_display(&desk, &script).json();
     assert_eq!(result["verdict"], "working", "{result}");
@@ -28,23 +36,25 @@ fn working_vsync_is_found_and_every_mode_is_measured_and_plotted() {
 
 #[test]
 fn an_override_of_vsync_is_found_and_named() {
-    let desk = Desk::new();
+    let desk = Desk::alone();
     for (mode, verdict) in [(0, "ignored"), (3, "forced")] {
-        let outcome = on_vsync_display(&desk, &format!("vblank_mode={mode} $JUDDER {QUICKLY}"));
+        let outcome =
+            on_vsync_display(&desk, &until_the_verdict(&format!("vblank_mode={mode}"), ""));
         assert!(outcome.text().starts_with(&format!("Vsync is {verdict}.")), "{outcome:?}");
         assert!(outcome.text().contains(&format!("vblank_mode={mode} is set")));
-        assert!(!outcome.text().contains("cap display") && !outcome.text().contains("seconds"));
     }
 }
 
 #[test]
 fn dead_vsync_is_found_and_a_slow_machine_is_not_taken_for_a_synced_one() {
-    let (desk, x) = (Desk::new(), Xvfb::start());
-    assert_eq!(x.run(&desk, &format!("{QUICKLY} --json")).json()["verdict"], "ignored");
-    assert_eq!(
-        x.run(&desk, &format!("{QUICKLY} --load 15.5 --json")).json()["verdict"],
-        "inconclusive"
-    );
+    let (desk, x) = (Desk::alone(), Xvfb::start());
+    let outcome = x.run(&desk, QUICKLY);
+    assert!(outcome.text().starts_with("Vsync is ignored."), "{outcome:?}");
+    assert!(!outcome.text().contains("cap display") && !outcome.text().contains("seconds"));
+    let script = until_the_verdict(&format!("DISPLAY={}", x.name), "--load 15.5 --json");
+    let slow = desk.start(desk.command("sh").args(["-c", &script])).finish().json();
+    assert_eq!(slow["verdict"], "inconclusive");
+    assert!(!slow["reason"].as_str().unwrap().contains("stopped"), "{slow}");
 }
 
 #[test]
@@ -61,7 +71,7 @@ fn ctrl_c_reports_the_runs_that_finished() {
 
 #[test]
 fn the_summary_points_dead_vsync_to_the_cap_and_never_takes_the_cap_for_vsync() {
-    let (desk, x) = (Desk::new(), Xvfb::start());
+    let (desk, x) = (Desk::alone(), Xvfb::start());
     let outcome = x.run(&desk, "--size 200x150 --seconds 1.2");
     assert!(
         outcome.text().contains("no effect") && outcome.text().contains("--cap"),
@@ -73,7 +83,7 @@ fn the_summary_points_dead_vsync_to_the_cap_and_never_takes_the_cap_for_vsync() 
 
 #[test]
 fn one_stall_does_not_use_up_a_mode() {
-    let desk = Desk::new();
+    let desk = Desk::alone();
     let script = "$JUDDER compare --seconds 1.5 --size 200x150 --json 2>progress &
                   until grep -q Measuring progress; do sleep 0.02; done
                   sleep 0.8; kill -STOP $!; sleep 2; kill -CONT $!

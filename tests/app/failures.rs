@@ -64,7 +64,7 @@ fn a_closed_pipe_ends_quietly_and_a_full_one_loudly() {
     let desk = Desk::new();
     let (_, closed) = std::io::pipe().unwrap();
     let outcome = desk.start(desk.judder("--headless --frames 2").stdout(closed)).finish();
-    assert_eq!((outcome.status, outcome.stderr.as_str()), (Some(0), ""));
+    assert_eq!((outcome.status, outcome.complaints()), (Some(0), vec![]));
 
     let full = std::fs::File::create("/dev/full").unwrap();
     let outcome = desk.start(desk.judder("--headless --frames 2").stdout(full)).finish();

@@ -29,12 +29,21 @@ fn the_model_is_there_and_a_later_frame_differs() {
 #[test]
 fn multisampling_changes_only_the_edges() {
     let desk = Desk::new();
-    desk.run("--headless --frames 1 --size 999x751 --no-hud --screenshot plain.png").text();
-    desk.run("--headless --frames 1 --size 999x751 --msaa 4 --no-hud --screenshot smooth.png")
-        .text();
-    let difference =
-        Picture::read(&desk, "plain.png").difference(&Picture::read(&desk, "smooth.png"));
-    assert!((0.001..0.03).contains(&difference), "{difference}");
+    // The knot has more triangles with multisampling, so another model is used.
+    desk.write("a.obj", "v 0 2 0\nv 1.3 0 1\nv -1 0.4 1\nf 1 3 2\n");
+    let options = "--headless --frames 1 --size 333x251 --no-hud --model a.obj";
+    desk.run(&format!("{options} --msaa 0 --screenshot plain.png")).text();
+    desk.run(&format!("{options} --msaa 4 --screenshot smooth.png")).text();
+    let [plain, smooth] = ["plain.png", "smooth.png"].map(|name| Picture::read(&desk, name));
+    // The model is one flat colour, so an edge is where a pixel is unlike the one beside it.
+    let differ = |a: [u8; 3], b: [u8; 3]| (0..3).any(|part| a[part].abs_diff(b[part]) > 16);
+    let near =
+        |at: usize| [at - 1, at + 1, at - plain.width, at + plain.width].map(|it| plain.pixels[it]);
+    let inside = plain.width..plain.pixels.len() - plain.width;
+    let changed: Vec<_> =
+        inside.filter(|&at| differ(plain.pixels[at], smooth.pixels[at])).collect();
+    assert!(changed.len() > 200, "{} pixels changed", changed.len());
+    assert!(changed.iter().all(|&at| near(at).iter().any(|&it| differ(it, plain.pixels[at]))));
 }
 
 #[test]

@@ -15,8 +15,7 @@ fn run(desk: &Desk, panel: Panel, seconds: f64, options: &str) -> (Value, Vec<Co
 
 #[test]
 fn every_row_agrees_with_the_display_and_analyze_with_the_run() {
-    let desk = Desk::new();
-    for (panel, options) in [
+    let cases = [
         (FIXED, ""),
         (FIXED, "--vsync off"),
         (FIXED, "--vsync off --cap 50 --lanes"),
@@ -26,9 +25,10 @@ fn every_row_agrees_with_the_display_and_analyze_with_the_run() {
         (Panel { never_discards: true, ..FIXED }, "--vsync off"),
         (Panel { clock: ClockId::MonotonicRaw, ..FIXED }, ""),
         (Panel { clock: ClockId::Realtime, ..FIXED }, ""),
-    ] {
-        let (summary, record) = run(&desk, panel, 1.5, options);
-        let log = Log::read(&desk, "run.csv");
+    ];
+    side_by_side(0.6, cases, |desk, (panel, options)| {
+        let (summary, record) = run(desk, panel, 1.5, options);
+        let log = Log::read(desk, "run.csv");
         let (mut last_shown, mut intervals) = (None, 0);
         let commits = &record[record.len() - log.rows.len()..];
         for ((commit, shown), ms) in
@@ -51,7 +51,7 @@ fn every_row_agrees_with_the_display_and_analyze_with_the_run() {
             assert_near(number(&summary["screen"]["motion_error_rms_ms"]), 7.5, 2.5);
             assert_near(number(&summary["screen"]["repeated"]), 20.0, 8.0);
         }
-    }
+    });
 }
 
 #[test]
@@ -65,8 +65,7 @@ fn with_no_feedback_or_a_silent_compositor_the_figures_are_called_the_cpus() {
 
 #[test]
 fn verdicts_come_from_the_screen() {
-    let desk = Desk::new();
-    for (panel, variable, verdict, vrr) in [
+    let cases = [
         (FIXED, "", "working", "inactive"),
         (FIXED, "vblank_mode=0", "ignored", "inactive"),
         (FIXED, "vblank_mode=3", "forced", "inactive"),
@@ -74,7 +73,8 @@ fn verdicts_come_from_the_screen() {
         (Panel { claimed_hertz: Some(144.0), ..Panel::VARIABLE }, "", "working", "active"),
         (Panel { claimed_hertz: Some(0.0), ..FIXED }, "", "working", "inactive"),
         (Panel { hertz: 120.0, reported_hertz: Some(60.0), ..FIXED }, "", "working", "inactive"),
-    ] {
+    ];
+    side_by_side(2.0, cases, |desk, (panel, variable, verdict, vrr)| {
         let script = format!(
             "{variable} $JUDDER compare --seconds 0.7 --size 200x150 --plot plot.svg --json"
         );
@@ -83,68 +83,79 @@ fn verdicts_come_from_the_screen() {
         let differs = result["reason"].as_str().unwrap().contains("different rate: 60.0");
         assert_eq!(differs, panel.reported_hertz.is_some());
         assert_eq!(result["system"]["window_system"], "Wayland");
-        assert!(svg_texts(&desk, "plot.svg").iter().any(|text| text.starts_with("one refresh")));
-    }
+        assert!(svg_texts(desk, "plot.svg").iter().any(|text| text.starts_with("one refresh")));
+    });
 }
 
 #[test]
 fn on_wayland_the_report_promises_no_tear_points_to_full_screen_and_gives_true_reasons() {
-    let desk = Desk::new();
-    let report = |options: &str| {
-        let (outcome, _) = desk.run_on(FIXED, &format!("$JUDDER compare --size 200x150 {options}"));
-        outcome.text().to_owned()
-    };
-    let text = report("--seconds 0.7");
-    for part in
-        ["Tearing   none", "try --fullscreen", "Vsync is working.", "\nKeep it on for even motion."]
-    {
-        assert!(text.contains(part), "{text}");
-    }
-    assert!(report("--seconds 0.05").contains("Too few frames"));
+    let enough = [
+        "Vsync is working.",
+        "Keep it on ",
+        "Turning it off",
+        "Tearing   none",
+        "try --fullscreen",
+    ];
+    side_by_side(
+        2.0,
+        [(0.7, &enough[..]), (0.05, &["Too few frames"])],
+        |desk, (seconds, parts)| {
+            let (outcome, _) =
+                desk.run_on(FIXED, &format!("$JUDDER compare --size 200x150 --seconds {seconds}"));
+            assert!(parts.iter().all(|part| outcome.text().contains(part)), "{outcome:?}");
+        },
+    );
 }
 
 #[test]
-fn on_mutter_vsync_works_and_the_title_is_written_sparingly() {
-    let desk = Desk::new();
+fn on_mutter_vsync_works_and_the_title_is_written_only_for_a_large_change() {
+    let desk = Desk::alone();
     let found = std::process::Command::new("mutter").arg("--version").output();
     found.expect("install mutter and dbus, or run `make test`");
+    // Every half second the rate changes by 2%, and at the end it halves.
+    desk.write(
+        "frames.csv",
+        [20.0, 20.4, 20.0, 20.4, 40.0].map(|ms| format!("{ms}\n").repeat(26)).concat(),
+    );
     let script = "$JUDDER compare --seconds 1 --size 320x240 --json &&
-                  WAYLAND_DEBUG=client $JUDDER --seconds 5 --size 320x240 >/dev/null 2>protocol";
+                  WAYLAND_DEBUG=client $JUDDER --replay frames.csv --size 320x240 >/dev/null 2>protocol";
     let mut command =
         desk.command(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/with-gnome-display"));
     let result = desk.start(command.args(["sh", "-c", script])).finish().json();
     assert_eq!(result["verdict"], "working", "{result}");
-    assert!(desk.read("protocol").contains("set_app_id(\"judder\")"));
+    let protocol = desk.read("protocol");
+    assert!(protocol.contains("set_app_id(\"judder\")"));
     assert_ne!(result["vrr"], "active");
     assert!(number(&result["runs"][1]["screen"]["dropped"]) > 0.0);
-    assert!((1..=10).contains(&desk.read("protocol").matches("set_title(\"judder | ").count()));
+    let rates = protocol.split("set_title(\"judder | ").skip(1).map(|rest| &rest[..4]);
+    assert_eq!(rates.collect::<Vec<_>>(), ["50.0", "25.0"]);
 }
 
 #[test]
 fn locked_moves_exactly_as_far_as_the_display_says_and_is_scored_only_on_its_own_frames() {
-    let desk = Desk::new();
-    for (panel, options) in [
+    let cases = [
         (FIXED, "--vsync off --cap 50 --jitter 3"),
         (FIXED, "--vsync off --cap 90"),
         (FIXED, "--cap 57"),
         (Panel::VARIABLE, "--cap 100 --jitter 5"),
-    ] {
+    ];
+    side_by_side(1.5, cases, |desk, (panel, options)| {
         let (summary, record) =
-            run(&desk, panel, 3.0, &format!("--strategy locked --lanes {options}"));
+            run(desk, panel, 3.0, &format!("--strategy locked --lanes {options}"));
         assert_near(number(&summary["spin_deg_s"]), 90.0, 3.0);
         assert_eq!(summary["strategies"][7]["name"], "locked");
-        let errors = motion_errors_ms(&Log::read(&desk, "run.csv").numbers("step_ms"), &record);
+        let errors = motion_errors_ms(&Log::read(desk, "run.csv").numbers("step_ms"), &record);
         // The first half second is for learning the display.
         let errors = &errors[errors.len() / 6..];
         let exact = errors.iter().filter(|&&error| error < 0.5).count();
         assert!(exact > errors.len() * 9 / 10, "{options}: {errors:?}");
-    }
-    desk.run("--lanes locked").assert_fails(2, "--strategy locked");
+    });
+    Desk::new().run("--lanes locked").assert_fails(2, "--strategy locked");
 }
 
 #[test]
 fn cap_display_has_far_less_latency_than_vsync_and_warns_where_it_is_a_plain_cap() {
-    let desk = Desk::new();
+    let desk = Desk::alone();
     let [timed, synced] =
         ["--cap display", ""].map(|it| run(&desk, FIXED, 3.0, it).0["screen"].take());
     let latency = |screen: &Value| number(&screen["latency_ms"]["p50"]);

@@ -2,16 +2,18 @@ use crate::support::*;
 
 #[test]
 fn the_spin_is_the_same_uncapped_and_at_any_cap() {
-    let (desk, x) = (Desk::new(), Xvfb::start());
-    for cap in [None, Some(15.0), Some(240.0)] {
+    // The uncapped run takes every processor, so it goes last, beside only the slowest.
+    side_by_side(2.6, [Some(240.0), Some(15.0), None], |desk, cap| {
+        let x = Xvfb::start();
         let option = cap.map_or(String::new(), |cap| format!("--cap {cap}"));
         let run =
-            x.run(&desk, &format!("--vsync off {option} --size 200x150 --seconds 5 --json")).json();
+            x.run(desk, &format!("--vsync off {option} --size 200x150 --seconds 5 --json")).json();
         assert_near(number(&run["spin_deg_s"]), 90.0, 0.9);
+        assert_eq!(run["system"]["window_system"], "X11");
         if let Some(cap) = cap {
             assert_near(1e3 / number(&run["frame_ms"]["p50"]), cap, cap * 0.03);
         }
-    }
+    });
 }
 
 #[test]
@@ -132,7 +134,9 @@ fn opengl_es_draws_the_same_picture_where_opengl_is_too_old() {
         let [full, embedded] = ["4.5", "3.1"].map(|version| {
             let mut command = desk.judder(&format!("{place} --frames 1 --screenshot shot.png"));
             command.env("DISPLAY", &x.name).env("MESA_GL_VERSION_OVERRIDE", version);
-            desk.start(command.env("MESA_GLES_VERSION_OVERRIDE", "3.0")).finish().text();
+            let outcome = desk.start(command.env("MESA_GLES_VERSION_OVERRIDE", "3.0")).finish();
+            let named = if version == "3.1" { ", OpenGL ES 3.0" } else { ", OpenGL 4.5" };
+            assert!(outcome.text().contains(named), "{outcome:?}");
             Picture::read(&desk, "shot.png")
         });
         assert!(full.height_filled() > 0.6 && embedded.difference(&full) < 0.001);

@@ -2,40 +2,35 @@
 
 mod run;
 mod subcommands;
-mod values;
+pub mod values;
 
 pub use run::RunOptions;
 pub use subcommands::{AnalyzeOptions, CompareOptions, SimulateOptions};
 
 use crate::demo::keys::BINDINGS;
-use crate::demo::settings::SceneKind;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 
 /// Keeps a plot under 1 MB.
 const MOST_PLOTTED: usize = 16;
 
-/// Ends `-h`, which fits one screen of 40 lines.
-const WHERE_NEXT: &str = "\
-Keys: +/- speed, Space pause, V vsync, C cap, S scene, ? all keys, Esc quit.
-`judder --help` has every option, and examples.";
+/// Opens `-h`, which fits one screen of 40 lines.
+const BRIEFLY: &str = "\
+A spinning model that shows, measures and fixes frame timing
+Keys: V vsync, C cap, +/- speed, Space pause, S scene, ? all keys, Esc quit";
 
 const EXAMPLES: &str = "\
 Examples:
-  judder                                   spin the model
-  judder --vsync off --cap 59.94           pace it in software instead
+  judder                                   spin the model; press V, then C
   judder --scene rates                     see why motion needs delta time
-  judder --scene bars                      see judder and latency for yourself
-  judder --scene range --cap 10            see missiles pass through a jet
   judder compare --plot vsync.svg          find out whether vsync works
   judder --lanes --cap 30 --clock-tick 10  see every strategy on a coarse clock
   judder --seconds 5 --log run.csv         record every frame
-  judder analyze run.csv                   report on that, or on a game's log
-  judder --replay run.csv --lanes          watch each strategy on those frames
-  judder --headless --screenshot a.png     draw with no display";
+  judder analyze run.csv                   report on that, or on a game's log";
 
-fn keys_and_examples() -> String {
-    let mut text = String::from("Keys:");
+/// Opens `--help`, and fits a screen of 80 by 24.
+fn introduction() -> String {
+    let mut text = format!("{}\n\nKeys:", BRIEFLY.lines().next().unwrap_or_default());
     for row in BINDINGS.chunks(2) {
         let keys = row.iter().map(|key| format!("  {:11} {:25}", key.label, key.action));
         text = text + "\n" + keys.collect::<String>().trim_end();
@@ -43,11 +38,10 @@ fn keys_and_examples() -> String {
     text + "\n\n" + EXAMPLES
 }
 
-/// A spinning model that shows, measures and fixes frame timing.
 #[derive(Parser)]
-#[command(version, after_help = WHERE_NEXT, after_long_help = keys_and_examples())]
-#[command(max_term_width = 100)]
-#[command(args_conflicts_with_subcommands = true)]
+#[command(version, about = BRIEFLY, long_about = introduction(), max_term_width = 100)]
+#[command(args_conflicts_with_subcommands = true, after_long_help = "")]
+#[command(after_help = "`judder --help` has every option, and examples.")]
 pub struct Cli {
     #[command(flatten)]
     pub run: RunOptions,
@@ -58,7 +52,8 @@ pub struct Cli {
 impl Cli {
     /// Parses the arguments, or exits with status 2.
     pub fn read() -> Self {
-        let cli = Self::try_parse().unwrap_or_else(|mut error| {
+        // No shell expands `*.csv` on Windows.
+        let cli = Self::try_parse_from(wild::args_os()).unwrap_or_else(|mut error| {
             let word = error.get(ContextKind::InvalidSubcommand).or(error.get(ContextKind::InvalidArg));
             let word = word.map(ToString::to_string);
             if word.is_some_and(|word| std::path::Path::new(&word).is_file()) {
@@ -87,18 +82,7 @@ impl Cli {
             Some(Command::Compare(it)) if it.plot.is_some() && it.cap.len() > MOST_PLOTTED => {
                 Some(too_many("caps"))
             }
-            None if self.run.scene == SceneKind::Range
-                && (self.run.lanes.is_some() || self.run.model.file.is_some()) =>
-            {
-                Some(
-                    "--scene range draws lanes of its own, so it takes neither --lanes nor --model"
-                        .into(),
-                )
-            }
-            None if self.run.scene != SceneKind::Spin && self.run.lanes.is_some() => {
-                Some("only --scene spin has --lanes".into())
-            }
-            None => self.run.conflict_with_locked().map(String::from),
+            None => self.run.conflict().map(String::from),
             _ => None,
         }
     }
@@ -122,6 +106,14 @@ mod tests {
     fn short_help_fits_a_screen_of_80_by_40() {
         let help = Cli::command().term_width(80).render_help().to_string();
         assert!(help.lines().count() <= 40, "{help}");
+    }
+
+    #[test]
+    fn long_help_opens_with_the_keys_and_examples_and_ends_with_reading_logs() {
+        let help = Cli::command().term_width(80).render_long_help().to_string();
+        let first_screen = help.lines().take(24).collect::<String>();
+        assert!(first_screen.contains("show or hide") && first_screen.contains("judder analyze"));
+        assert!(help.find("Reading a log:") > help.find("Results:"), "{help}");
     }
 
     #[test]

@@ -6,6 +6,7 @@ use crate::demo::mesh::Source;
 use crate::demo::platform::clock::{ChosenClock, Clock};
 use crate::demo::render::Size;
 use crate::demo::settings::SceneKind;
+use crate::demo::timing::TroubleSettings;
 use crate::frames::{Pacing, Strategy};
 use clap::{ArgAction, Args};
 use std::path::PathBuf;
@@ -52,8 +53,6 @@ pub struct RunOptions {
     #[arg(long, value_name = "FILE", help_heading = "Timing")]
     #[arg(conflicts_with_all = ["cap", "clock", "load", "jitter", "hitch"], hide_short_help = true)]
     pub replay: Option<PathBuf>,
-    #[command(flatten)]
-    pub reading: Choice,
 
     /// What to show
     #[arg(long, value_name = "NAME", default_value = "spin", help_heading = "Picture")]
@@ -79,25 +78,11 @@ pub struct RunOptions {
     #[arg(long, help_heading = "Picture", hide_short_help = true)]
     pub headless: bool,
 
-    /// Extra work in every frame
-    #[arg(long, value_name = "MS", value_parser = values::milliseconds, help_heading = "Trouble")]
-    #[arg(hide_short_help = true)]
-    pub load: Option<Duration>,
-    /// Random extra work in every frame, from 0 to this
-    #[arg(long, value_name = "MS", value_parser = values::milliseconds, help_heading = "Trouble")]
-    #[arg(hide_short_help = true)]
-    pub jitter: Option<Duration>,
-    /// One stall of this length every two seconds
-    #[arg(long, value_name = "MS", value_parser = values::milliseconds, help_heading = "Trouble")]
-    #[arg(hide_short_help = true)]
-    pub hitch: Option<Duration>,
-    /// Seed of --jitter
-    #[arg(long, value_name = "N", default_value = "1", help_heading = "Trouble")]
-    #[arg(hide_short_help = true)]
-    pub seed: u64,
+    #[command(flatten)]
+    pub trouble: TroubleSettings,
 
     /// Stop after this long
-    #[arg(long, value_name = "S", value_parser = values::run_time, help_heading = "Results")]
+    #[arg(long, value_name = "S", value_parser = values::seconds(0.001, 1e8), help_heading = "Results")]
     pub seconds: Option<Duration>,
     /// Stop after drawing this many frames; the first only starts the timer
     #[arg(long, value_name = "N", value_parser = values::frames, help_heading = "Results")]
@@ -113,6 +98,9 @@ pub struct RunOptions {
     /// Print the summary as JSON
     #[arg(long, help_heading = "Results", hide_short_help = true)]
     pub json: bool,
+
+    #[command(flatten)]
+    pub reading: Choice,
 }
 
 impl RunOptions {
@@ -120,11 +108,15 @@ impl RunOptions {
         ChosenClock { clock: self.clock, tick: self.clock_tick.unwrap_or_default() }
     }
 
-    pub fn conflict_with_locked(&self) -> Option<&'static str> {
-        if self.strategy != Strategy::Locked {
-            let has_lane = self.lanes.iter().flatten().any(|&lane| lane == Strategy::Locked);
-            has_lane.then_some("locked holds the swap, so its lane needs --strategy locked")
-        } else if self.replay.is_some() || self.clock() != ChosenClock::default() {
+    pub fn conflict(&self) -> Option<&'static str> {
+        let (has_lanes, is_locked) = (self.lanes.is_some(), self.strategy == Strategy::Locked);
+        if self.scene == SceneKind::Range && (has_lanes || self.model.file.is_some()) {
+            Some("--scene range draws lanes of its own, so it takes neither --lanes nor --model")
+        } else if self.scene != SceneKind::Spin && has_lanes {
+            Some("only --scene spin has --lanes")
+        } else if !is_locked && self.lanes.iter().flatten().any(|&lane| lane == Strategy::Locked) {
+            Some("locked holds the swap, so its lane needs --strategy locked")
+        } else if is_locked && (self.replay.is_some() || self.clock() != ChosenClock::default()) {
             Some("locked steps to real moments, so it takes no --replay, --clock or --clock-tick")
         } else {
             None

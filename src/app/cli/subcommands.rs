@@ -22,7 +22,7 @@ pub struct AnalyzeOptions {
     #[arg(long)]
     pub strategies: bool,
     /// Leave the first seconds out of the figures
-    #[arg(long, value_name = "S", default_value = "0", value_parser = values::time_or_none)]
+    #[arg(long, value_name = "S", default_value = "0", value_parser = values::seconds(0.0, 1e8))]
     pub skip: Duration,
     /// Write each strategy's step for each frame of one log
     #[arg(long, value_name = "FILE.csv")]
@@ -55,7 +55,7 @@ pub struct SimulateOptions {
 #[command(allow_negative_numbers = true)]
 pub struct CompareOptions {
     /// Measured time of each mode
-    #[arg(long, value_name = "S", default_value = "2", value_parser = values::mode_time)]
+    #[arg(long, value_name = "S", default_value = "2", value_parser = values::seconds(0.001, 3600.0))]
     pub seconds: Duration,
     /// A cap to measure; repeat it for several
     #[arg(long, value_name = "FPS", default_value = "60", value_parser = values::cap)]

@@ -51,17 +51,8 @@ pub fn alpha(text: &str) -> Parsed<MovingAverage> {
     average.ok_or("give a weight above 0 and at most 1, such as 0.08".into())
 }
 
-pub fn run_time(text: &str) -> Parsed<Duration> {
-    number(text, 0.001..=1e8, "seconds").map(Duration::from_secs_f64)
-}
-
-/// `compare` keeps every frame for its plot, so its modes are bounded.
-pub fn mode_time(text: &str) -> Parsed<Duration> {
-    number(text, 0.001..=3600.0, "seconds").map(Duration::from_secs_f64)
-}
-
-pub fn time_or_none(text: &str) -> Parsed<Duration> {
-    number(text, 0.0..=1e8, "seconds").map(|seconds| Duration::from_secs_f64(seconds.abs()))
+pub fn seconds(least: f64, most: f64) -> impl Fn(&str) -> Parsed<Duration> + Clone {
+    move |text| number(text, least..=most, "seconds").map(|it| Duration::from_secs_f64(it.abs()))
 }
 
 pub fn milliseconds(text: &str) -> Parsed<Duration> {

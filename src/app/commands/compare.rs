@@ -32,18 +32,11 @@ pub fn run(options: &CompareOptions) -> Result<()> {
     let CompareOptions { size, fullscreen, json, seconds, load, .. } = *options;
     let mut surface = platform::open(&SurfaceOptions { size, fullscreen, ..Default::default() })?;
     surface.set_title("judder | comparing FPS with vsync on, off and capped");
-    let window_system = surface.info().window_system.unwrap_or_default();
     let trouble = TroubleSettings { load: options.load, ..TroubleSettings::default() };
     let settings = Settings { trouble, purpose: Purpose::WarmUp, ..Settings::default() };
     let mut demo = Demo::open(surface, (options.model.clone(), mesh), settings, Timer::default())?;
 
-    let setup = Setup {
-        mode_length: seconds,
-        load,
-        fullscreen,
-        window_system,
-        driver: demo.renderer.version(),
-    };
+    let setup = Setup { mode_length: seconds, load, fullscreen };
     let planned = |mode: &Pacing| {
         let frame = options.load + Duration::from_secs_f64(mode.cap.map_or(0.0, f64::recip));
         WARM_UP + options.seconds + 4 * frame

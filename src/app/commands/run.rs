@@ -2,13 +2,14 @@
 
 use crate::analysis::logs::{self, SAMPLED_ADVICE};
 use crate::analysis::report::{self, run::RunReport};
-use crate::cli::RunOptions;
+use crate::cli::{Cli, RunOptions};
 use crate::demo::platform::{self, SurfaceOptions};
-use crate::demo::timing::{Replay, Timer, TroubleSettings};
+use crate::demo::timing::{Replay, Timer};
 use crate::demo::{Demo, Recording, Settings, settings::SceneKind};
-use crate::frames::{Pacing, Strategy};
+use crate::frames::{Pacing, Purpose, Strategy};
 use crate::{console, save};
 use anyhow::{Result, ensure};
+use clap::Parser;
 use std::time::Duration;
 
 /// A headless run has no window to close, so it needs an end of its own.
@@ -111,13 +112,16 @@ fn settings(options: &RunOptions) -> Settings {
         lanes,
         show_lanes: options.lanes.is_some(),
         hud: !options.no_hud,
-        trouble: TroubleSettings {
-            load: options.load.unwrap_or_default(),
-            jitter: options.jitter.unwrap_or_default(),
-            hitch: options.hitch.unwrap_or_default(),
-            seed: options.seed,
-        },
+        trouble: options.trouble,
         replaying: options.replay.is_some(),
-        ..Settings::default()
+        help: false,
+        purpose: Purpose::Play,
+    }
+}
+
+/// The options' own defaults, so that they are written once.
+impl Default for Settings {
+    fn default() -> Self {
+        settings(&Cli::parse_from(["judder"]).run)
     }
 }

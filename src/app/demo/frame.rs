@@ -1,6 +1,6 @@
 //! The loop. Every run goes through it: in a window, headless, replayed or under `compare`.
 
-use super::{Demo, platform::clock};
+use super::{Demo, platform::clock, timing::Frame};
 use anyhow::Result;
 use std::ops::ControlFlow;
 
@@ -23,21 +23,20 @@ impl Demo {
 
         // The frame's one reading of SDL's counter: all that follows agrees on what time it is.
         let now = clock::now();
-        let plan = self.pacer.planner.plan(now);
+        let mut frame = Frame { started: now, plan: self.pacer.planner.plan(now), record: None };
 
         // The first frame has nothing before it, so it is drawn but not timed.
-        let mut record = None;
         if let Some(time) = self.timer.tick(now) {
-            let steps = self.strategies.step(time.measured, plan.step());
+            let steps = self.strategies.step(time.measured, frame.plan.step());
             self.scene.advance(steps, time, &self.settings);
             self.meters.count_frame(time, steps[self.settings.strategy as usize]);
-            record = Some(self.record(now, time, steps));
+            frame.record = Some(self.record(now, time, steps));
         }
         self.update_title();
 
-        if !self.skip_drawing(now, record) {
+        if !self.skip_drawing(frame) {
             self.draw();
-            self.swap(now, plan, record)?;
+            self.swap(frame)?;
         }
         Ok(ControlFlow::Continue(()))
     }

@@ -21,7 +21,6 @@ impl Demo {
             self.timer.note_event_pump(clock::now() - before);
         }
         self.display.reported_hz = info.refresh_hz;
-        self.display.window_size = [info.size.width, info.size.height];
         if info.vsync_is_suspended {
             self.display.vsync_was_suspended = true;
             self.meters.vsync = Default::default();
@@ -55,7 +54,7 @@ impl Demo {
             Event::FocusLost => self.scene.spin.held.clear(),
             Event::Pointer(place) => self.scene.bars.pointer = Some(place),
             _ if !shows_model => {}
-            Event::Drag { right, down } => self.scene.camera.orbit(right, down),
+            Event::Drag([right, down]) => self.scene.camera.orbit(right, down),
             Event::Wheel(notches) => self.scene.camera.zoom_by(notches),
             Event::FileDropped(path) => self.open_model(&path),
         }

@@ -59,8 +59,8 @@ pub static BINDINGS: &[Binding] = &[
         keys: &[(Character("h"), Once(|demo| demo.settings.hud ^= true))] },
     Binding { label: "R", action: "reset speed and view", short: "", works: Settings::is_playing,
         keys: &[(Character("r"), Once(reset))] },
-    Binding { label: "F11", action: "full screen", short: "", works: Settings::is_playing,
-        keys: &[(Named(F11), Once(|demo| demo.surface.toggle_fullscreen()))] },
+    Binding { label: "F/F11", action: "full screen", short: "", works: Settings::is_playing,
+        keys: &[(Character("f"), Once(toggle_fullscreen)), (Named(F11), Once(toggle_fullscreen))] },
     Binding { label: "Up/Down", action: "hold: faster, slower", short: "", works: Settings::is_playing,
         keys: &[(Named(ArrowUp), Hold(Held::Throttle(1.0))), (Named(ArrowDown), Hold(Held::Throttle(-1.0)))] },
     Binding { label: "Left/Right", action: "hold: tilt the model", short: "", works: Settings::is_playing,
@@ -91,14 +91,19 @@ impl Demo {
     }
 }
 
-/// Where a layout has no Latin letter, as on a Russian or Greek one, the US layout's letter counts.
+/// For a letter of another script, as on a Russian or Greek layout, the US layout's letter counts.
 fn latin_letter(key: &Key<&str>, physical: PhysicalKey) -> Option<Key<&'static str>> {
-    use KeyCode::{KeyC, KeyH, KeyJ, KeyL, KeyQ, KeyR, KeyS, KeyV};
-    let is_latin = |character: char| character.is_alphabetic() && character < '\u{250}';
-    let place =
-        [KeyC, KeyH, KeyJ, KeyL, KeyQ, KeyR, KeyS, KeyV].iter().position(|&it| physical == it)?;
-    matches!(key, Character(text) if !text.chars().any(is_latin))
-        .then(|| Character(&"chjlqrsv"[place..=place]))
+    use KeyCode::{KeyC, KeyF, KeyH, KeyJ, KeyL, KeyQ, KeyR, KeyS, KeyV};
+    let is_foreign =
+        |it: char| it.is_alphabetic() && !matches!(it, ..'\u{370}' | '\u{1e00}'..'\u{1f00}');
+    let places = [KeyC, KeyF, KeyH, KeyJ, KeyL, KeyQ, KeyR, KeyS, KeyV];
+    let place = places.iter().position(|&it| physical == it)?;
+    matches!(key, Character(text) if text.chars().all(is_foreign))
+        .then(|| Character(&"cfhjlqrsv"[place..=place]))
+}
+
+fn toggle_fullscreen(demo: &mut Demo) {
+    demo.surface.toggle_fullscreen();
 }
 
 fn toggle_vsync(demo: &mut Demo) {

@@ -19,7 +19,7 @@ mod view;
 
 pub use {recorder::Recording, settings::Settings, view::Notice};
 
-use crate::analysis::report::run::DisplayStatus;
+use crate::analysis::report::{run::DisplayStatus, system::System};
 use crate::frames::{FrameRecord, Strategies, Usage};
 use crate::{save, stop};
 use anyhow::{Result, anyhow};
@@ -70,6 +70,7 @@ impl Demo {
         let renderer = render::Renderer::new(surface.gl(), mesh, samples)?;
         let mut shared = Shared { model, samples, ..Shared::default() };
         shared.status.renderer = renderer.name();
+        shared.status.system = System::new(surface.info().window_system, renderer.version());
         let mut demo = Self {
             pacer: Pacer::default(),
             timer,

@@ -1,12 +1,11 @@
 //! What goes out of a frame: its picture to the screen, and its record to the recorder.
 
 use super::platform::{FrameId, clock};
-use super::{Demo, recorder::lock, render, view::View};
+use super::{Demo, recorder::lock, render, timing::Frame, view::View};
 use crate::analysis::measure::vsync::{self, Observed};
 use crate::frames::{FrameRecord, FrameTime, PerStrategy, Purpose, Strategy, Usage};
 use crate::{stop, units::on_off};
 use anyhow::Result;
-use judder::FramePlan;
 use std::fmt::Write;
 use std::time::Duration;
 
@@ -69,12 +68,12 @@ impl Demo {
     }
 
     /// A replay that has fallen behind its log catches up by not drawing.
-    pub fn skip_drawing(&mut self, now: Duration, record: Option<FrameRecord>) -> bool {
+    pub fn skip_drawing(&mut self, frame: Frame) -> bool {
         let Some(replay) = &self.timer.replay else { return false };
         self.pacer.not_before = replay.deadline();
-        let behind = replay.is_behind(now);
+        let behind = replay.is_behind(frame.started);
         if behind {
-            lock(&self.shared).in_flight.begin(now, FramePlan::default(), record, false);
+            lock(&self.shared).in_flight.begin(frame, false);
         }
         behind
     }
@@ -110,43 +109,33 @@ impl Demo {
     }
 
     /// Does any extra work, and hands the frame to the screen.
-    pub fn swap(
-        &mut self,
-        started: Duration,
-        mut plan: FramePlan,
-        record: Option<FrameRecord>,
-    ) -> Result<()> {
+    pub fn swap(&mut self, mut frame: Frame) -> Result<()> {
         if self.settings.purpose == Purpose::ProbeVsync {
             // Work done while the GPU is still busy would be absorbed, just as vsync absorbs it.
             render::finish(self.surface.gl());
         }
-        clock::work_for(self.trouble.extra_work(record.unwrap_or_default().time.raw));
+        clock::work_for(self.trouble.extra_work(frame.record.unwrap_or_default().time.raw));
         let locked = self.settings.strategy == Strategy::Locked;
         if locked || self.settings.pacing.to_display {
             // A driver may leave the drawing until the swap, which would then be late.
             render::finish(self.surface.gl());
-            self.pacer.planner.drawn(&mut plan, clock::now());
+            self.pacer.planner.drawn(&mut frame.plan, clock::now());
         }
-        let frame = self.begin_flight(started, plan, record);
+        let id = self.begin_flight(frame);
         if locked || self.settings.pacing.to_display && self.display.claim.is_some() {
-            self.pacer.hold_swap(&plan);
+            self.pacer.hold_swap(&frame.plan);
         }
-        self.surface.swap(frame)
+        self.surface.swap(id)
     }
 
     /// Returns the name to ask for its feedback by, if any is wanted.
-    fn begin_flight(
-        &mut self,
-        started: Duration,
-        plan: FramePlan,
-        record: Option<FrameRecord>,
-    ) -> Option<FrameId> {
+    fn begin_flight(&mut self, frame: Frame) -> Option<FrameId> {
         // A replay's times are its log's, and have nothing to do with this screen's.
         let wants_feedback = self.surface.info().gives_feedback && !self.settings.replaying;
-        let frame = lock(&self.shared).in_flight.begin(started, plan, record, wants_feedback);
+        let id = lock(&self.shared).in_flight.begin(frame, wants_feedback);
         // A swap can block for good, and the recorder must then be able to report without us.
         self.publish_status();
-        wants_feedback.then_some(frame)
+        wants_feedback.then_some(id)
     }
 
     /// Passes on each frame whose fate is now known.
@@ -188,7 +177,8 @@ impl Demo {
         status.time_in_lanes = scene.time_in_lanes(settings);
         status.time_in_range = scene.time_in_range(settings);
         status.range = status.time_in_range.map(|_| scene.range.results());
-        status.display = self.display;
+        let size = self.surface.info().size;
+        (status.display, status.system.window_size) = (self.display, [size.width, size.height]);
     }
 
     pub(super) fn show_first_picture(&mut self) -> Result<()> {
@@ -208,8 +198,8 @@ impl Demo {
         if self.surface.info().window_system.is_some() {
             for _ in 0..QUEUED_FRAMES {
                 self.draw();
-                let frame = self.begin_flight(clock::now(), FramePlan::default(), None);
-                self.surface.swap(frame)?;
+                let id = self.begin_flight(Frame { started: clock::now(), ..Frame::default() });
+                self.surface.swap(id)?;
                 self.take_input()?;
                 self.retire_finished_frames();
             }

@@ -44,28 +44,6 @@ pub struct Settings {
     pub own_cap: Option<f64>,
 }
 
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            pacing: Pacing::VSYNC,
-            scene: SceneKind::Spin,
-            speed: 90.0,
-            strategy: Strategy::Steady,
-            names_strategy: false,
-            average: judder::MovingAverage::new(),
-            lanes: Strategy::ALL.into(),
-            show_lanes: false,
-            hud: true,
-            help: false,
-            trouble: TroubleSettings::default(),
-            purpose: Purpose::Play,
-            replaying: false,
-            clock: ChosenClock::default(),
-            own_cap: None,
-        }
-    }
-}
-
 impl Settings {
     /// Under `compare` most input is ignored, as it would spoil the measurement.
     pub fn is_playing(&self) -> bool {

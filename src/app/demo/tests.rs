@@ -63,7 +63,7 @@ pub fn play(demo: &mut Demo, fps: u32, seconds: u32) {
     replay(demo, vec![Duration::from_secs(1) / fps; (fps * seconds) as usize], |_| {});
 }
 
-/// Each title that these frames write, and when. Checks that the HUD has the same rate.
+/// Each title that these frames write, and when.
 fn titles(mut demo: Demo, frames_ms: &[u64]) -> Vec<(u128, f64)> {
     let (mut written, mut last) = (Vec::new(), String::new());
     replay(&mut demo, frames_ms.iter().copied().map(Duration::from_millis).collect(), |demo| {
@@ -72,10 +72,33 @@ fn titles(mut demo: Demo, frames_ms: &[u64]) -> Vec<(u128, f64)> {
             let fps = last.split(' ').nth(2).unwrap();
             written.push((demo.meters.elapsed.as_millis(), fps.parse().unwrap()));
         }
-        let on_hud = demo.meters.readout.over_frames.map(|fps| format!("| {fps:.1} FPS"));
-        assert!(on_hud.is_none_or(|rate| last.contains(&rate)));
     });
     written
+}
+
+/// The HUD's text, read back from the glyphs that it draws.
+fn hud_text(demo: &mut Demo, large: bool) -> String {
+    let font = &mut demo.canvas.font;
+    let characters = if large { "0123456789.FPS" } else { "0123456789.°×=" };
+    let known: Vec<_> = characters.chars().map(|it| (font.glyph(it, large).texel, it)).collect();
+    let glyphs = demo.canvas.picture.overlay.chunks(6);
+    glyphs.filter_map(|quad| Some(known.iter().find(|it| it.0 == quad[0].texel)?.1)).collect()
+}
+
+#[test]
+fn the_hud_draws_the_titles_rate_and_a_sum_that_changes_only_with_the_title() {
+    let (model, settings) =
+        ((Source::default(), None), Settings { strategy: Strategy::Raw, ..Settings::default() });
+    let mut demo = Demo::open(surface(400, 300), model, settings, Timer::default()).unwrap();
+    play_ms(&mut demo, &[50; 5]);
+    for frames in [&[][..], &[20, 30]] {
+        play_ms(&mut demo, frames);
+        assert!(demo.title.contains("| 20.0 FPS") && hud_text(&mut demo, true) == "20.0FPS");
+        assert!(hud_text(&mut demo, false).contains("50.0×90°=4.50°"));
+    }
+    play_ms(&mut demo, &[200]);
+    assert!(demo.title.contains("| 16.0 FPS") && hud_text(&mut demo, true) == "16.0FPS");
+    assert!(hud_text(&mut demo, false).contains("200×90°=18.0°"));
 }
 
 #[test]
@@ -120,7 +143,7 @@ fn the_mouse_is_not_scaled_by_time() {
     let [slow, fast] = [10, 1000].map(|fps| {
         let mut demo = headless(Settings::default());
         play(&mut demo, fps, 1);
-        demo.handle(Event::Drag { right: 50.0, down: 10.0 });
+        demo.handle(Event::Drag([50.0, 10.0]));
         play(&mut demo, fps, 1);
         demo.scene.camera
     });
@@ -251,18 +274,21 @@ fn a_costly_title_holds_back_small_changes_and_is_not_set_off_by_its_own_long_fr
 }
 
 #[test]
-fn only_speed_keys_repeat_and_a_key_with_no_latin_letter_counts_by_its_place() {
+fn only_speed_keys_repeat_and_only_a_letter_of_another_script_counts_by_its_place() {
     let mut demo = headless(Settings::default());
     let mut press = |text, code: KeyCode, repeat| {
         demo.press(Key::Character(text), code.into(), repeat);
-        (demo.scene.spin.speed(), demo.settings.pacing.to_string(), demo.quit)
+        (demo.scene.spin.speed, demo.settings.pacing.to_string(), demo.quit)
     };
     assert_eq!(press("+", KeyCode::BracketRight, true), (105.0, "vsync on".into(), false));
     assert_eq!(press("v", KeyCode::KeyV, true), (105.0, "vsync on".into(), false));
     assert_eq!(press("м", KeyCode::KeyV, false), (105.0, "uncapped".into(), false));
     assert_eq!(press("ψ", KeyCode::KeyC, false), (105.0, "cap 30".into(), false));
     assert_eq!(press("a", KeyCode::KeyQ, false), (105.0, "cap 30".into(), false));
-    assert_eq!(press(";", KeyCode::KeyQ, false), (105.0, "cap 30".into(), true));
+    for (text, place) in [("'", KeyCode::KeyQ), (".", KeyCode::KeyV), ("ə", KeyCode::KeyC)] {
+        assert_eq!(press(text, place, false), (105.0, "cap 30".into(), false));
+    }
+    assert_eq!(press("й", KeyCode::KeyQ, false), (105.0, "cap 30".into(), true));
 }
 
 #[test]

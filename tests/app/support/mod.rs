@@ -9,26 +9,55 @@ pub use exact_display::{Commit, Panel, motion_errors_ms};
 pub use files::{Log, Picture, svg_texts};
 
 use serde_json::Value;
+use std::any::Any;
 use std::fs::File;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
 pub const JUDDER: &str = env!("CARGO_BIN_EXE_judder");
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 
-/// A scratch folder, and this test's turn on the machine: timing tests cannot share processors.
+static TURN: RwLock<()> = RwLock::new(());
+
+/// A scratch folder, and this test's turn on the machine.
 pub struct Desk {
     folder: tempfile::TempDir,
-    _turn: MutexGuard<'static, ()>,
+    _turn: Box<dyn Any>,
+}
+
+/// Has the machine to itself, and starts a check of each case `stagger` seconds after the last.
+/// It suits runs that mostly wait for a display.
+pub fn side_by_side<T: Send>(
+    stagger: f64,
+    cases: impl IntoIterator<Item = T>,
+    check: impl Fn(&Desk, T) + Sync,
+) {
+    let (_alone, check) = (Desk::alone(), &check);
+    std::thread::scope(|scope| {
+        for (case, before) in cases.into_iter().zip(0u8..) {
+            scope.spawn(move || {
+                pause(stagger * f64::from(before));
+                check(&Desk::with_turn(()), case);
+            });
+        }
+    });
 }
 
 impl Desk {
+    /// For a test that a busy processor cannot fail.
     pub fn new() -> Self {
-        static TURN: Mutex<()> = Mutex::new(());
-        let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
-        Self { folder: tempfile::tempdir().unwrap(), _turn: turn }
+        Self::with_turn(TURN.read().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// For one that needs the processors to itself.
+    pub fn alone() -> Self {
+        Self::with_turn(TURN.write().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    fn with_turn(turn: impl Any) -> Self {
+        Self { folder: tempfile::tempdir().unwrap(), _turn: Box::new(turn) }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -69,6 +98,8 @@ impl Desk {
     pub fn run_on(&self, panel: Panel, script: &str) -> (Outcome, Vec<Commit>) {
         let (mut command, socket) = (self.command("sh"), self.path("wayland"));
         command.args(["-c", script]).env("WAYLAND_DISPLAY", &socket);
+        // A small window needs no more threads, and an uncapped run then leaves a processor free.
+        command.env("LP_NUM_THREADS", "0");
         panel.serve(&socket, || self.start(&mut command).finish())
     }
 
@@ -115,6 +146,12 @@ impl Outcome {
     pub fn text(&self) -> &str {
         assert_eq!(self.status, Some(0), "{self:?}");
         &self.stdout
+    }
+
+    /// judder's own errors and warnings, without whatever the driver prints.
+    pub fn complaints(&self) -> Vec<&str> {
+        let is_ours = |line: &&str| line.starts_with("error: ") || line.starts_with("warning: ");
+        self.stderr.lines().filter(is_ours).collect()
     }
 
     #[track_caller]

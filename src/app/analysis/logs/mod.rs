@@ -33,25 +33,23 @@ const PACKED: [&[u8]; 5] =
 /// `-` is standard input. Errors and warnings name the file.
 pub fn open(path: &Path, choice: &Choice) -> Result<Trace> {
     let name = path.display().to_string();
-    let progress =
-        |bytes: u64| console::progress(format_args!("Reading {name}: {} MiB", bytes >> 20));
-    let mut trace = read_file(path, choice, &progress).with_context(|| name.clone())?;
+    let mut trace = read_file(path, choice).with_context(|| name.clone())?;
     trace.warnings.iter().for_each(|warning| console::warn(format_args!("{name}: {warning}")));
     trace.source.file = name;
     Ok(trace)
 }
 
-fn read_file(path: &Path, choice: &Choice, progress: &dyn Fn(u64)) -> Result<Trace> {
+fn read_file(path: &Path, choice: &Choice) -> Result<Trace> {
     if path == Path::new("-") {
-        return read(std::io::stdin().lock(), choice, progress);
+        return read(std::io::stdin().lock(), choice);
     }
     ensure!(!path.is_dir(), "this is a folder; name the log files in it");
     let file = File::open(path)?;
     ensure!(file.metadata()?.len() <= MAX_BYTES, too_large());
-    read(file, choice, progress)
+    read(file, choice)
 }
 
-fn read(input: impl Read, choice: &Choice, progress: &dyn Fn(u64)) -> Result<Trace> {
+fn read(input: impl Read, choice: &Choice) -> Result<Trace> {
     let mut text = encoding_rs_io::DecodeReaderBytesBuilder::new()
         .utf8_passthru(true)
         .strip_bom(true)
@@ -70,7 +68,7 @@ fn read(input: impl Read, choice: &Choice, progress: &dyn Fn(u64)) -> Result<Tra
         );
         capframex::read(Cursor::new(head).chain(text))?
     } else {
-        let mut rows = Rows::open(head, text, choice, progress)?;
+        let mut rows = Rows::open(head, text, choice)?;
         let mut trace = match rows.header.format {
             Format::PresentMon => presentmon::read(&mut rows, choice.process.as_deref())?,
             Format::MangoHud => mangohud::read(&mut rows)?,

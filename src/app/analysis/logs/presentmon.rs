@@ -3,7 +3,7 @@
 use super::presents::{GAMES_OWN, Present, Presents};
 use super::rows::Rows;
 use super::trace::Trace;
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 use std::collections::HashMap;
 use std::time::Duration;
 
@@ -129,15 +129,9 @@ fn choose(mut streams: Vec<Stream>, process: Option<&str>) -> Result<Trace> {
     });
     let chosen = streams.iter().position(|stream| process.is_none_or(|wanted| stream.is(wanted)));
     let Some(chosen) = chosen else {
-        match process {
-            Some(wanted) if !streams.is_empty() => {
-                bail!(
-                    "no process \"{wanted}\" in this log; it has {}",
-                    describe(&streams).join(", ")
-                )
-            }
-            _ => return Ok(Trace::default()),
-        }
+        let (wanted, found) = (process.unwrap_or_default(), describe(&streams).join(", "));
+        ensure!(streams.is_empty(), "no process \"{wanted}\" in this log; it has {found}");
+        return Ok(Trace::default());
     };
     let stream = streams.remove(chosen);
     let [application, ..] = stream.names();

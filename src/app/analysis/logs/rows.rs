@@ -16,7 +16,6 @@ pub const MAX_BYTES: u64 = 4 << 30;
 /// Almost four days at 60 FPS.
 pub const MAX_ROWS: u64 = 20_000_000;
 const MAX_ROW_BYTES: usize = 1 << 20;
-const PROGRESS_BYTES: u64 = 64 << 20;
 /// 100 days: a log can span a suspended machine.
 pub const LONGEST_MS: f64 = 8.64e9;
 
@@ -58,20 +57,11 @@ pub struct Rows<'a> {
     /// The cells in the row before: rows may be shorter than the header.
     usual_width: usize,
     pub decimal_mark: Option<char>,
-    spilt: bool,
-    progress: &'a dyn Fn(u64),
-    reported: u64,
 }
 
 impl<'a> Rows<'a> {
-    /// `progress` is now and then told how many bytes have been read.
     /// `head` is the first bytes of the text, and `text` the rest.
-    pub fn open(
-        mut head: Vec<u8>,
-        text: impl Read + 'a,
-        choice: &Choice,
-        progress: &'a dyn Fn(u64),
-    ) -> Result<Self> {
+    pub fn open(mut head: Vec<u8>, text: impl Read + 'a, choice: &Choice) -> Result<Self> {
         let newline = if head.contains(&b'\n') { b'\n' } else { b'\r' };
         let endless =
             head.len() as u64 == HEAD_BYTES && !head.contains(&newline) && !head.contains(&0);
@@ -95,9 +85,6 @@ impl<'a> Rows<'a> {
             line: header.lines,
             usual_width: header.width(),
             decimal_mark: None,
-            spilt: false,
-            progress,
-            reported: 0,
             header,
         })
     }
@@ -130,8 +117,7 @@ impl<'a> Rows<'a> {
             );
             // Other tools do write uneven rows.
             ensure!(matches!(self.header.format, Format::PresentMon | Format::MangoHud), fault);
-            if !self.spilt {
-                self.spilt = true;
+            if self.warnings.is_empty() {
                 self.warnings.push(fault);
             }
         }
@@ -186,10 +172,6 @@ impl<'a> Rows<'a> {
             self.line = counted.max(self.line + 1);
             if position.byte() > MAX_BYTES || position.record() > MAX_ROWS {
                 bail!(too_large());
-            }
-            if position.byte() >= self.reported + PROGRESS_BYTES {
-                self.reported = position.byte();
-                (self.progress)(self.reported);
             }
             let text = self.row.as_slice().trim_ascii_start();
             // `#N/A` is a spreadsheet's error, and so is no comment.

@@ -158,21 +158,12 @@ impl LogReport {
 
     /// What goes under the table.
     fn notes(&self, with_advice: bool, with_scores: bool) -> Vec<String> {
-        let format = match self.source.format {
-            Format::Judder => "judder's log",
-            Format::Csv => "CSV",
-            Format::Column => "a bare column",
-            Format::CapFrameX => "CapFrameX",
-            Format::Fraps => "FRAPS",
-            Format::Unreal => "Unreal",
-            Format::PresentMon => "PresentMon",
-            Format::MangoHud => "MangoHud",
-        };
-        let Source { process, column, system, other_streams, generated_frames, .. } = &self.source;
+        let Source { format, process, column, system, other_streams, generated_frames, .. } =
+            &self.source;
         let Analysis { figures, hitches, stretches, strategies, advice, .. } = &self.analysis;
         let process = process.as_ref().map_or(String::new(), |name| format!(" of {name}"));
         let mut notes = vec![printable(&format!(
-            "Read as {format}: frame times{process} from column {column}."
+            "Format {format:?}: frame times{process} from column {column}."
         ))];
         let mut note = |applies: bool, text: String| notes.extend(applies.then_some(text));
         note(!system.is_empty(), format!("System: {system}"));

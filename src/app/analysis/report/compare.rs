@@ -2,6 +2,7 @@
 
 use super::plot::{self, Point, Series};
 use super::run::{RunReport, Status};
+use super::system::System;
 use super::tables::{NO_DISPLAY_TIMES, mode_table};
 use crate::analysis::measure::figures::{Stretch, mode_of};
 use crate::analysis::measure::vsync::{self, Conditions, Finding, Observer, VariableRefresh};
@@ -23,8 +24,6 @@ pub struct Setup {
     pub mode_length: Duration,
     pub load: Duration,
     pub fullscreen: bool,
-    pub window_system: &'static str,
-    pub driver: String,
 }
 
 #[derive(Serialize)]
@@ -42,17 +41,6 @@ pub struct CompareReport {
     /// Variables that override vsync, as `NAME=value`.
     pub environment: Vec<String>,
     pub runs: Vec<ModeReport>,
-}
-
-/// What a bug report needs, and nothing that names the user or the machine.
-#[derive(Clone, Serialize)]
-pub struct System {
-    pub judder: &'static str,
-    pub os: String,
-    pub window_system: &'static str,
-    pub desktop: Option<String>,
-    pub driver: String,
-    pub window_size: [u32; 2],
 }
 
 #[derive(Serialize)]
@@ -155,14 +143,7 @@ impl CompareReport {
             finding,
             vrr,
             renderer: status.renderer.clone(),
-            system: System {
-                judder: env!("CARGO_PKG_VERSION"),
-                os: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
-                window_system: setup.window_system,
-                desktop: variable("XDG_CURRENT_DESKTOP"),
-                driver: setup.driver,
-                window_size: display.window_size,
-            },
+            system: status.system.clone(),
             warm_up_s: WARM_UP.as_secs_f64(),
             environment: OVERRIDES
                 .iter()
@@ -216,20 +197,13 @@ impl Display for CompareReport {
                 false => writeln!(f, "There are {NO_DISPLAY_TIMES}."),
             }?;
         }
-        let System { judder, os, window_system, desktop, driver, window_size: [width, height] } =
-            &self.system;
-        let desktop = desktop.as_deref().unwrap_or("desktop unknown");
-        writeln!(
-            f,
-            "\nSystem    judder {judder}, {os}, {window_system}, {desktop}, window {width}x{height}"
-        )?;
-        writeln!(f, "Renderer  {}, OpenGL {driver}", self.renderer)?;
+        writeln!(f, "\n{}", self.system.describe(&self.renderer))?;
         match self.refresh_hz {
             Some(hertz) => writeln!(f, "Display   {hertz:.2} Hz")?,
             None => writeln!(f, "Display   does not report its rate")?,
         }
         writeln!(f, "VRR       {}.", self.vrr_reason)?;
-        if !vsync::can_tear(window_system) {
+        if !vsync::can_tear(self.system.window_system) {
             writeln!(f, "Tearing   none: with vsync off, Wayland shows the newest whole frame.")?;
         }
         self.environment.iter().try_for_each(|variable| writeln!(f, "Variable  {variable}"))

@@ -7,6 +7,7 @@ pub mod findings;
 mod plot;
 pub mod run;
 pub mod simulate;
+pub mod system;
 mod tables;
 
 use crate::console;

@@ -1,5 +1,6 @@
 //! The summary of a run.
 
+use super::system::System;
 use super::tables::{NO_DISPLAY_TIMES, SPIN, mode_table, row, score_table, table};
 use crate::analysis::measure::figures::{Figures, Spin, Stretch};
 use crate::analysis::measure::score::Score;
@@ -16,6 +17,7 @@ use std::time::Duration;
 pub struct Status {
     pub triangles: usize,
     pub renderer: String,
+    pub system: System,
     pub vsync: &'static str,
     pub vsync_observed: Observed,
     pub strategy: Strategy,
@@ -34,7 +36,6 @@ pub struct Status {
 
 #[derive(Clone, Copy, Default)]
 pub struct DisplayStatus {
-    pub window_size: [u32; 2],
     pub reported_hz: Option<f64>,
     /// `None` until a frame is shown.
     pub claim: Option<DisplayClaim>,
@@ -130,8 +131,9 @@ impl Display for RunReport {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let Figures { frames, seconds, fps, frame_ms, screen, .. } = self.figures;
         let Status { triangles, renderer, vsync, strategy, range, .. } = &self.status;
+        let system = self.status.system.describe(renderer);
         if frames == 0 {
-            return writeln!(f, "No frame was timed: the run ended before its second frame began.");
+            return writeln!(f, "No frame was timed: the run ended before its second.\n{system}");
         }
         writeln!(f, "{}", self.spin_in_words())?;
         if *strategy != Strategy::default() {
@@ -141,15 +143,12 @@ impl Display for RunReport {
         if self.modes.len() > 1 {
             writeln!(f, "\n{}", mode_table(&self.modes, Some(SPIN)))?;
         }
-        writeln!(
-            f,
-            "\n{frames} frames timed in {seconds:.2} s, of {triangles} triangles on {renderer}"
-        )?;
-        let mut line = |name: &str, text: String| writeln!(f, "  {name:12}{text}");
+        writeln!(f, "\nFrames    {frames} in {seconds:.2} s, of {triangles} triangles")?;
+        let mut line = |name: &str, text: String| writeln!(f, "{name:10}{text}");
         let (average, low) = (fps.average, fps.low1_mean);
         line("FPS", format!("{average:.1} average, {low:.1} over the slowest 1% of frames"))?;
         let (p50, p99, max) = (frame_ms.p50, frame_ms.p99, frame_ms.max);
-        line("Frame time", format!("{p50:.2} ms median, {p99:.2} ms p99, {max:.2} ms worst"))?;
+        line("Each took", format!("{p50:.2} ms median, {p99:.2} ms p99, {max:.2} ms worst"))?;
         line("Screen", screen.as_ref().map_or(NO_DISPLAY_TIMES.into(), super::tables::arrivals))?;
         if let Some(ms) = screen.and_then(|screen| screen.latency_ms) {
             line("Latency", format!("{:.1} ms median, {:.1} ms p99", ms.p50, ms.p99))?;
@@ -161,6 +160,7 @@ impl Display for RunReport {
         if let Some(observed) = self.vsync_in_words() {
             line("Vsync", format!("{vsync} at the end, {observed}"))?;
         }
+        writeln!(f, "{system}")?;
         if let Some(lanes) = range {
             let header = row("method", ["missiles", "hits", "rounds due", "rounds fired"]);
             let rows = lanes.map(|it| {

@@ -1,4 +1,4 @@
-//! Models as triangles that fit the unit sphere, with Y up.
+//! Models as triangles that fit the unit sphere, with Y up. `docs/models.md` says what is read.
 
 mod file;
 mod gltf;
@@ -10,12 +10,12 @@ mod stl;
 mod tests;
 
 use crate::demo::platform::panics;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 pub use knot::{TUBE_RADIUS, knot};
 
 use bytemuck::{Pod, Zeroable};
 use nalgebra::Vector3;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -65,9 +65,31 @@ impl Source {
     /// `None` for the knot, whose detail depends on the renderer.
     pub fn load(&self) -> Result<Option<Mesh>> {
         let Some(path) = &self.file else { return Ok(None) };
-        let loaded = panics::caught(|| file::load(path, self.up)).context("the file is damaged");
+        let loaded = panics::caught(|| load(path, self.up)).context("the file is damaged");
         loaded.flatten().map(Some).with_context(|| path.display().to_string())
     }
+}
+
+fn load(path: &Path, up: Option<Up>) -> Result<Mesh> {
+    let bytes = file::read_file(path, file::MAX_BYTES)?;
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let mut mesh = parse(bytes, &extension, path.parent().unwrap_or(path), up)?;
+    mesh.files.push(path.into());
+    Ok(mesh)
+}
+
+fn parse(bytes: Vec<u8>, extension: &str, folder: &Path, up: Option<Up>) -> Result<Mesh> {
+    ensure!(!bytes.is_empty(), "the file is empty");
+    let mut soup = soup::Soup::default();
+    match extension {
+        "obj" => obj::read(&file::text(&bytes), &mut soup)?,
+        "stl" => stl::read(&bytes, &mut soup)?,
+        "gltf" | "glb" => gltf::read(&bytes, folder, &mut soup)?,
+        _ => bail!("judder reads models whose names end in .obj, .stl, .gltf or .glb"),
+    }
+    drop(bytes);
+    // STL comes from CAD and printing, where Z is height.
+    soup.into_mesh(up.unwrap_or(if extension == "stl" { Up::Z } else { Up::Y }))
 }
 
 /// The file's axis that points up.

@@ -8,7 +8,7 @@ const OBJ: &str = "mtllib absent.mtl\nv 0 0 0\nv 2 0 0\nv 2 1 0\nv 0 1 0\nvt 0\n
 const STL: &str = "solid part\nfacet normal 0 0 0\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 0 3\nendloop\nendfacet\nendsolid part\n";
 
 fn parse(extension: &str, bytes: impl AsRef<[u8]>) -> Result<Mesh> {
-    file::parse(bytes.as_ref().to_vec(), extension, Path::new("nowhere"), None)
+    super::parse(bytes.as_ref().to_vec(), extension, Path::new("nowhere"), None)
 }
 
 /// To four decimals.
@@ -135,7 +135,7 @@ fn a_concave_polygon_keeps_its_shape() {
 fn stl_stands_upright_unless_told_otherwise_and_keeps_every_solid() {
     assert_eq!(positions(parse("stl", STL))[2], [-3162, 9487, 0]);
     assert_eq!(
-        positions(file::parse(STL.into(), "stl", Path::new(""), Some(Up::Y)))[2],
+        positions(super::parse(STL.into(), "stl", Path::new(""), Some(Up::Y)))[2],
         [-3162, 0, 9487]
     );
     assert_eq!(positions(parse("stl", binary_stl(1, 1))), positions(parse("stl", STL)));
@@ -170,6 +170,27 @@ fn strips_fans_transforms_and_instances_are_honoured() {
     assert_eq!(share_of_box(gltf(|it| it["nodes"] = nodes)), 0.75);
     let copies = json!({"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 0}}});
     assert_eq!(gltf(|it| it["nodes"][0]["extensions"] = copies).unwrap().triangles(), 8);
+}
+
+#[test]
+fn sparse_and_quantised_accessors_give_the_same_square() {
+    let plain = positions(gltf(|_| {}));
+    let place = |offset: u8| json!({"bufferView": 1, "byteOffset": offset, "componentType": 5121});
+    // The indices are 0, 1, 3 and 2, so the last two corners change places.
+    let sparse = gltf(|it| {
+        it["accessors"][0]["sparse"] =
+            json!({"count": 4, "indices": place(0), "values": {"bufferView": 0}});
+        it["accessors"][0].as_object_mut().unwrap().remove("bufferView");
+    });
+    let swapped = [plain[0], plain[1], plain[5], plain[1], plain[5], plain[2]];
+    assert_eq!(positions(sparse), swapped);
+    let quantised = gltf(|it| {
+        it["buffers"][0]["uri"] = json!("data:,%00%00%00x%7F%00%00x%00%7F%00x%7F%7F%00x");
+        it["bufferViews"][0] = json!({"buffer": 0, "byteLength": 16, "byteStride": 4});
+        (it["accessors"][0]["componentType"], it["accessors"][0]["normalized"]) =
+            (json!(5120), json!(true));
+    });
+    assert_eq!(positions(quantised), plain);
 }
 
 #[test]

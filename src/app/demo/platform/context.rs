@@ -5,9 +5,9 @@ use anyhow::{Context, Result};
 use glutin::config::Config;
 use glutin::context::{
     ContextApi, ContextAttributesBuilder, GlProfile, NotCurrentContext, NotCurrentGlContext,
-    PossiblyCurrentGlContext, Version,
+    PossiblyCurrentContext, PossiblyCurrentGlContext, Version,
 };
-use glutin::display::{GetGlDisplay, GlDisplay};
+use glutin::display::{Display, GetGlDisplay, GlDisplay};
 use glutin::surface::{PbufferSurface, SurfaceAttributesBuilder};
 use std::num::NonZeroU32;
 use winit::raw_window_handle::RawWindowHandle;
@@ -18,6 +18,20 @@ pub const NO_USABLE_GL: &str = if cfg!(target_os = "linux") {
 } else {
     "no usable OpenGL 3.3 or OpenGL ES 3.0; update your graphics driver"
 };
+
+/// Ends an EGL display when dropped, which must be after its contexts and surfaces and before the
+/// event loop. NVIDIA's driver crashes at exit if the connection to Wayland closes first.
+pub struct DisplayOwner(#[allow(dead_code, reason = "read only on Linux")] pub Display);
+
+impl Drop for DisplayOwner {
+    fn drop(&mut self) {
+        #[cfg(target_os = "linux")]
+        if let Display::Egl(display) = self.0.clone() {
+            // SAFETY: nothing else in the process uses this display.
+            unsafe { display.terminate() }
+        }
+    }
+}
 
 /// Small GPUs, such as a Raspberry Pi's, have only OpenGL ES.
 pub fn create(config: &Config, window: Option<RawWindowHandle>) -> Result<NotCurrentContext> {
@@ -34,13 +48,15 @@ pub fn create(config: &Config, window: Option<RawWindowHandle>) -> Result<NotCur
 /// A window's samples are fixed before it has a context, so a context with no window is asked.
 /// `None` where there is no such thing, as on Windows and macOS.
 pub fn default_samples(config: &Config) -> Option<u8> {
-    // SAFETY: this is called only just after a context is made current.
-    let ask = || render::default_samples(&unsafe { load(config) });
+    let ask = |context: PossiblyCurrentContext| {
+        // SAFETY: `context` has just been made current.
+        let samples = render::default_samples(&unsafe { load(config) });
+        context.make_not_current().ok().map(|_| samples)
+    };
     let context = match create(config, None).ok()? {
         #[cfg(target_os = "linux")]
         NotCurrentContext::Egl(context) => {
-            let context = context.make_current_surfaceless().ok()?;
-            return Some(ask()).filter(|_| context.make_not_current().is_ok());
+            return ask(PossiblyCurrentContext::Egl(context.make_current_surfaceless().ok()?));
         }
         context => context,
     };
@@ -48,8 +64,7 @@ pub fn default_samples(config: &Config) -> Option<u8> {
         SurfaceAttributesBuilder::<PbufferSurface>::new().build(NonZeroU32::MIN, NonZeroU32::MIN);
     // SAFETY: the surface refers to no window.
     let surface = unsafe { config.display().create_pbuffer_surface(config, &one_pixel) }.ok()?;
-    let context = context.make_current(&surface).ok()?;
-    Some(ask()).filter(|_| context.make_not_current().is_ok())
+    ask(context.make_current(&surface).ok()?)
 }
 
 /// # Safety

@@ -20,11 +20,8 @@ pub enum Event {
     },
     Release(PhysicalKey),
     FocusLost,
-    /// In points.
-    Drag {
-        right: f32,
-        down: f32,
-    },
+    /// To the right and down, in points.
+    Drag([f32; 2]),
     /// In notches.
     Wheel(f32),
     /// Where the mouse is, in pixels from the top left.
@@ -79,10 +76,7 @@ impl Events {
             WindowEvent::CursorMoved { position: to, .. } => {
                 self.queue.push(Event::Pointer([to.x as f32, to.y as f32]));
                 let from = self.cursor.replace(to).filter(|_| self.dragging)?;
-                return Some(Event::Drag {
-                    right: points(to.x - from.x),
-                    down: points(to.y - from.y),
-                });
+                return Some(Event::Drag([to.x - from.x, to.y - from.y].map(points)));
             }
             WindowEvent::MouseWheel { delta, .. } => {
                 return Some(Event::Wheel(match delta {
@@ -98,7 +92,6 @@ impl Events {
             }
             WindowEvent::Moved(_) => self.knows_display = false,
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
-            // A minimised window has no size on Windows.
             WindowEvent::Resized(PhysicalSize { width: width @ 1.., height: height @ 1.. }) => {
                 self.info.size = Size { width, height };
             }

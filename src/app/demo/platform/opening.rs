@@ -55,7 +55,11 @@ fn create_window(
 ) -> Result<(Window, Config)> {
     let size: winit::dpi::Size = match options.size {
         Some(Size { width, height }) => PhysicalSize::new(width, height).into(),
-        None => default_size(event_loop).into(),
+        // Wayland has no primary monitor, and the window is fitted once it is shown.
+        None => default_size(
+            event_loop.primary_monitor().map(|it| it.size().to_logical(it.scale_factor())),
+        )
+        .into(),
     };
     let attributes = Window::default_attributes()
         .with_title("judder")
@@ -84,12 +88,11 @@ fn create_window(
 }
 
 /// 800x600 points, or less if that would not leave room around it on the screen.
-fn default_size(event_loop: &ActiveEventLoop) -> LogicalSize<f64> {
+pub fn default_size(screen: Option<LogicalSize<f64>>) -> LogicalSize<f64> {
     let (width, height) = (f64::from(Size::default().width), f64::from(Size::default().height));
-    let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
-    let screen = monitor.map(|it| it.size().to_logical::<f64>(it.scale_factor()));
     let room = screen.map(|it| 0.9 * (it.width / width).min(it.height / height));
-    let share = room.filter(|&room| room > 0.0).map_or(1.0, |room| room.min(1.0));
+    // With no monitor to be found, winit makes one up of a single pixel.
+    let share = room.filter(|&room| room > 0.1).map_or(1.0, |room| room.min(1.0));
     LogicalSize::new(share * width, share * height)
 }
 

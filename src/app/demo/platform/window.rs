@@ -1,6 +1,6 @@
 //! A window with an OpenGL surface. Its events are pumped, which leaves the frame loop a plain loop.
 
-use super::context::{self, NO_USABLE_GL};
+use super::context::{self, DisplayOwner, NO_USABLE_GL};
 use super::events::{Event, Events};
 use super::opening::{self, DISPLAY_LOST, fullscreen};
 use super::{FrameId, Surface, SurfaceInfo, SurfaceOptions, clock, panics};
@@ -13,6 +13,7 @@ use glutin::surface::{SurfaceAttributesBuilder, SwapInterval, WindowSurface};
 use glutin_winit::GlWindow;
 use std::num::NonZeroU32;
 use std::time::Duration;
+use winit::dpi::PhysicalSize;
 use winit::event_loop::EventLoop;
 use winit::platform::pump_events::{EventLoopExtPumpEvents, PumpStatus};
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
@@ -28,16 +29,19 @@ const NO_DISPLAY: &str = if cfg!(target_os = "linux") {
 const PUMP_EVERY: Duration = Duration::from_millis(1);
 
 struct Windowed {
-    // Fields drop in this order: the surface needs the window, and that needs the event loop.
+    // Fields drop in this order: the surface needs the display and the window, and they the event loop.
     #[cfg(target_os = "linux")]
     presentation: Option<super::presentation::Presentation>,
     gl: Gl,
     context: PossiblyCurrentContext,
     surface: glutin::surface::Surface<WindowSurface>,
+    _display: DisplayOwner,
     window: Window,
     event_loop: EventLoop<()>,
     events: Events,
     next_pump: Duration,
+    /// Whether the default size has yet to be fitted to the window's monitor.
+    awaits_monitor: bool,
 }
 
 pub fn open(options: &SurfaceOptions) -> Result<Box<dyn Surface>> {
@@ -54,6 +58,7 @@ impl Windowed {
         winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
         let mut event_loop = builder.build().map_err(|_| anyhow!(NO_DISPLAY))?;
         let (window, config) = opening::window(&mut event_loop, options)?;
+        let _display = DisplayOwner(config.display());
         let window_system = match window.window_handle()?.as_raw() {
             RawWindowHandle::Wayland(_) => "Wayland",
             RawWindowHandle::Xlib(_) | RawWindowHandle::Xcb(_) => "X11",
@@ -86,10 +91,12 @@ impl Windowed {
             gl,
             context,
             surface,
+            _display,
             window,
             event_loop,
             events,
             next_pump: Duration::ZERO,
+            awaits_monitor: options.size.is_none() && !options.fullscreen,
         })
     }
 
@@ -97,11 +104,27 @@ impl Windowed {
         let size = self.events.info.size;
         let status = self.event_loop.pump_app_events(Some(Duration::ZERO), &mut self.events);
         let (info, window) = (&mut self.events.info, &self.window);
+        let wayland = info.window_system == Some("Wayland");
+        // Wayland tells a monitor's true scale only to a window that is on it.
+        if wayland
+            && self.awaits_monitor
+            && let Some(monitor) = window.current_monitor()
+        {
+            self.awaits_monitor = false;
+            let size =
+                opening::default_size(Some(monitor.size().to_logical(window.scale_factor())));
+            let _ = (size != opening::default_size(None)).then(|| window.request_inner_size(size));
+        }
+        // macOS drops an event that comes between pumps. X11 does not, and there asking is slow.
+        let asked = (info.window_system != Some("X11")).then(|| window.inner_size());
+        // A minimised window has no size on Windows.
+        if let Some(PhysicalSize { width: width @ 1.., height: height @ 1.. }) = asked {
+            info.size = Size { width, height };
+        }
         if info.size != size {
             let side = |pixels| NonZeroU32::new(pixels).unwrap_or(NonZeroU32::MIN);
             self.surface.resize(&self.context, side(info.size.width), side(info.size.height));
         }
-        let wayland = info.window_system == Some("Wayland");
         // On Wayland the outer size includes a title bar only if winit draws it.
         info.title_is_costly = wayland && window.outer_size() != window.inner_size();
         // On X11 asking for the rate is a round trip to the server, so it waits for a move. Wayland
@@ -117,6 +140,13 @@ impl Windowed {
                 .or(info.refresh_hz);
         }
         status
+    }
+}
+
+impl Drop for Windowed {
+    /// A context that is still current would outlive its display.
+    fn drop(&mut self) {
+        let _ = self.context.make_not_current_in_place();
     }
 }
 

@@ -1,6 +1,6 @@
 //! Draws the mesh, lit, into a part of the picture.
 
-use super::objects::{Attribute, Geometry, Gl, Owned, program};
+use super::objects::{Geometry, Gl, Owned, program};
 use super::{BACKGROUND, Placement, Size};
 use crate::demo::mesh::{Mesh, TUBE_RADIUS, Vertex};
 use anyhow::{Result, ensure};
@@ -26,18 +26,12 @@ impl ModelPass {
     pub fn new(gl: &Gl, mesh: &Mesh) -> Result<Self> {
         let vertex = include_str!("../../../../shaders/model.vert");
         let program = program(gl, "model", vertex, include_str!("../../../../shaders/model.frag"))?;
-        let geometry = Geometry::new::<Vertex>(
-            gl,
-            &[
-                Attribute { parts: 3, kind: glow::FLOAT, offset: offset_of!(Vertex, position) },
-                Attribute { parts: 4, kind: glow::BYTE, offset: offset_of!(Vertex, normal) },
-                Attribute {
-                    parts: 4,
-                    kind: glow::UNSIGNED_BYTE,
-                    offset: offset_of!(Vertex, colour),
-                },
-            ],
-        )?;
+        let attributes = [
+            (3, glow::FLOAT, offset_of!(Vertex, position)),
+            (4, glow::BYTE, offset_of!(Vertex, normal)),
+            (4, glow::UNSIGNED_BYTE, offset_of!(Vertex, colour)),
+        ];
+        let geometry = Geometry::new::<Vertex>(gl, &attributes)?;
         geometry.upload(glow::ARRAY_BUFFER, &mesh.vertices, glow::STATIC_DRAW);
         geometry.upload(glow::ELEMENT_ARRAY_BUFFER, &mesh.indices, glow::STATIC_DRAW);
         // SAFETY: the context is current, and the program is linked.
@@ -51,14 +45,8 @@ impl ModelPass {
             (gl.get_error(), ["to_clip", "orientation", "outline"].map(uniform))
         };
         ensure!(error != glow::OUT_OF_MEMORY, "the GPU has too little memory for this model");
-        Ok(Self {
-            gl: gl.clone(),
-            program,
-            uniforms,
-            geometry,
-            triangles: mesh.triangles(),
-            solid: mesh.solid,
-        })
+        let (triangles, solid) = (mesh.triangles(), mesh.solid);
+        Ok(Self { gl: gl.clone(), program, uniforms, geometry, triangles, solid })
     }
 
     pub fn draw(&mut self, size: Size, placements: &[Placement], multisampled: bool) {

@@ -69,12 +69,9 @@ pub fn program(gl: &Gl, name: &str, vertex: &str, fragment: &str) -> Result<Owne
     Ok(program)
 }
 
-/// One input of a vertex shader. Integers are read as fractions of their range.
-pub struct Attribute {
-    pub parts: i32,
-    pub kind: u32,
-    pub offset: usize,
-}
+/// One input of a vertex shader: its number of parts, their type, and its offset. Integers are read
+/// as fractions of their range.
+pub type Attribute = (i32, u32, usize);
 
 /// Vertices, their layout, and room for indices.
 pub struct Geometry {
@@ -93,7 +90,7 @@ impl Geometry {
             gl.bind_vertex_array(Some(array.id));
             gl.bind_buffer(glow::ARRAY_BUFFER, Some(vertices.id));
             gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(indices.id));
-            for (location, &Attribute { parts, kind, offset }) in (0..).zip(attributes) {
+            for (location, &(parts, kind, offset)) in (0..).zip(attributes) {
                 let stride = size_of::<Vertex>() as i32;
                 gl.enable_vertex_attrib_array(location);
                 gl.vertex_attrib_pointer_f32(location, parts, kind, true, stride, offset as i32);

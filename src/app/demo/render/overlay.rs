@@ -1,6 +1,6 @@
 //! Draws flat shapes and text.
 
-use super::objects::{Attribute, Geometry, Gl, Owned, program};
+use super::objects::{Geometry, Gl, Owned, program};
 use super::picture::{Atlas, OverlayVertex, Picture};
 use anyhow::Result;
 use glow::{Context, HasContext};
@@ -24,14 +24,10 @@ impl OverlayPass {
         let fragment = include_str!("../../../../shaders/overlay.frag");
         let program = program(gl, "overlay", vertex, fragment)?;
         let attributes = [
-            Attribute { parts: 2, kind: glow::FLOAT, offset: offset_of!(OverlayVertex, position) },
-            Attribute { parts: 2, kind: glow::FLOAT, offset: offset_of!(OverlayVertex, texel) },
-            Attribute { parts: 2, kind: glow::FLOAT, offset: offset_of!(OverlayVertex, edges) },
-            Attribute {
-                parts: 4,
-                kind: glow::UNSIGNED_BYTE,
-                offset: offset_of!(OverlayVertex, colour),
-            },
+            (2, glow::FLOAT, offset_of!(OverlayVertex, position)),
+            (2, glow::FLOAT, offset_of!(OverlayVertex, texel)),
+            (2, glow::FLOAT, offset_of!(OverlayVertex, edges)),
+            (4, glow::UNSIGNED_BYTE, offset_of!(OverlayVertex, colour)),
         ];
         Ok(Self {
             gl: gl.clone(),

@@ -18,6 +18,7 @@ use std::time::Duration;
 /// A scene that was left sooner than this was only passed through.
 const WATCHED: Duration = Duration::from_secs(2);
 
+#[derive(Default)]
 pub struct Scene {
     pub spin: Spin,
     pub camera: Camera,
@@ -30,15 +31,7 @@ pub struct Scene {
 
 impl Scene {
     pub fn new(settings: &Settings) -> Self {
-        Self {
-            spin: Spin::new(settings.speed),
-            camera: Camera::default(),
-            lanes: lanes::Lanes::default(),
-            rates: Rates::default(),
-            bars: Bars::default(),
-            range: Range::new(),
-            time_in_lanes: Duration::ZERO,
-        }
+        Self { spin: Spin::new(settings.speed), ..Self::default() }
     }
 
     /// The step of the strategy in use turns the model, and each lane takes its own strategy's.
@@ -53,9 +46,7 @@ impl Scene {
             }
             SceneKind::Bars => self.bars.advance(self.spin.turned),
             SceneKind::Range if self.spin.paused => {}
-            SceneKind::Range => {
-                self.range.advance(time.raw, range::missile_speed(self.spin.speed()))
-            }
+            SceneKind::Range => self.range.advance(time.raw, range::missile_speed(self.spin.speed)),
         }
     }
 
@@ -76,13 +67,13 @@ impl Scene {
     pub fn reset(&mut self, speed: f64) {
         self.spin.reset(speed);
         self.lanes.line_up(0.0);
-        (self.rates, self.range, self.camera) = (Rates::default(), Range::new(), Camera::default());
+        (self.rates, self.range, self.camera) = Default::default();
     }
 
     pub fn asked_speed(&self, settings: &Settings) -> AskedSpeed {
         let (value, unit) = match settings.scene {
-            SceneKind::Range => (range::missile_speed(self.spin.speed()), " m/s"),
-            _ => (self.spin.speed(), "°/s"),
+            SceneKind::Range => (range::missile_speed(self.spin.speed), " m/s"),
+            _ => (self.spin.speed, "°/s"),
         };
         AskedSpeed { value, unit, paused: self.spin.paused }
     }

@@ -19,6 +19,7 @@ pub enum Held {
 }
 
 /// Angles are in degrees, and `f64`: an `f32` total runs 4% fast after an hour at 1000 FPS.
+#[derive(Default)]
 pub struct Spin {
     pub dial: Dial,
     pub roll: f64,
@@ -27,28 +28,17 @@ pub struct Spin {
     pub paused: bool,
     /// By physical key, as Shift or Num Lock can change what a key says while it is down.
     pub held: Vec<(PhysicalKey, Held)>,
-    speed: f64,
+    /// The speed that is set, even while paused.
+    pub speed: f64,
 }
 
 impl Spin {
     pub fn new(speed: f64) -> Self {
-        Self {
-            dial: Dial::default(),
-            roll: 0.0,
-            turned: 0.0,
-            paused: false,
-            held: Vec::new(),
-            speed,
-        }
+        Self { speed, ..Self::default() }
     }
 
     pub fn reset(&mut self, speed: f64) {
         *self = Self { turned: self.turned, held: self.held.clone(), ..Self::new(speed) };
-    }
-
-    /// The speed that is set, even while paused.
-    pub fn speed(&self) -> f64 {
-        self.speed
     }
 
     /// Degrees a second right now.

@@ -11,11 +11,17 @@ const CAPACITY: usize = 1024;
 /// A frame with no feedback this long after its swap leaves as unknown.
 const TIMEOUT: Duration = Duration::from_millis(250);
 
-struct Frame {
-    started: Duration,
-    plan: FramePlan,
+/// A frame on its way to the screen.
+#[derive(Clone, Copy, Default)]
+pub struct Frame {
+    pub started: Duration,
+    pub plan: FramePlan,
     /// `None` for a frame that is drawn but not timed, such as the first.
-    record: Option<FrameRecord>,
+    pub record: Option<FrameRecord>,
+}
+
+struct Waiting {
+    frame: Frame,
     fate: Fate,
     expires: Option<Duration>,
 }
@@ -29,7 +35,7 @@ enum Fate {
 }
 
 pub struct InFlight {
-    frames: VecDeque<Frame>,
+    frames: VecDeque<Waiting>,
     oldest: FrameId,
     last_shown_at: Option<Duration>,
     /// `None` until a frame is shown. Until then drops are not believed, since some compositors
@@ -45,15 +51,9 @@ impl Default for InFlight {
 }
 
 impl InFlight {
-    pub fn begin(
-        &mut self,
-        started: Duration,
-        plan: FramePlan,
-        record: Option<FrameRecord>,
-        expect_feedback: bool,
-    ) -> FrameId {
+    pub fn begin(&mut self, frame: Frame, expect_feedback: bool) -> FrameId {
         let fate = if expect_feedback { Fate::Awaited } else { Fate::Unknown };
-        self.frames.push_back(Frame { started, plan, record, fate, expires: None });
+        self.frames.push_back(Waiting { frame, fate, expires: None });
         self.oldest + self.frames.len() as u64 - 1
     }
 
@@ -62,9 +62,9 @@ impl InFlight {
         if feedback.shown_at.is_some() {
             self.display = Some(feedback.claim);
         }
-        let frame = self.frames.get_mut(feedback.frame.checked_sub(self.oldest)? as usize)?;
-        frame.fate = feedback.shown_at.map_or(Fate::Dropped, Fate::ShownAt);
-        Some(frame.plan)
+        let waiting = self.frames.get_mut(feedback.frame.checked_sub(self.oldest)? as usize)?;
+        waiting.fate = feedback.shown_at.map_or(Fate::Dropped, Fate::ShownAt);
+        Some(waiting.frame.plan)
     }
 
     /// The oldest frame, if there is no more to learn of it. Call it after each swap until `None`.
@@ -82,7 +82,7 @@ impl InFlight {
             if fate == Fate::Awaited && !given_up {
                 return None;
             }
-            let Frame { started, record, .. } = self.frames.pop_front()?;
+            let Frame { started, record, .. } = self.frames.pop_front()?.frame;
             self.oldest += 1;
             let shown = self.shown(fate, started);
             let display = self.display.unwrap_or_default();
@@ -97,7 +97,7 @@ impl InFlight {
 
     /// The timed frames that are still waiting, oldest first.
     pub fn waiting(&self) -> impl Iterator<Item = FrameRecord> {
-        self.frames.iter().filter_map(|frame| frame.record)
+        self.frames.iter().filter_map(|it| it.frame.record)
     }
 
     fn shown(&mut self, fate: Fate, started: Duration) -> Shown {
@@ -139,7 +139,10 @@ mod tests {
             if tick < frames {
                 let record = FrameRecord { number: tick, ..FrameRecord::default() };
                 assert_eq!(
-                    in_flight.begin(ms(10 * tick), Default::default(), Some(record), true),
+                    in_flight.begin(
+                        Frame { started: ms(10 * tick), record: Some(record), ..Frame::default() },
+                        true
+                    ),
                     tick
                 );
             }
@@ -173,7 +176,10 @@ mod tests {
         let counted = allocation_counter::measure(|| {
             let mut left = 0;
             for _ in 0..5000 {
-                in_flight.begin(ms(0), Default::default(), Some(FrameRecord::default()), true);
+                in_flight.begin(
+                    Frame { record: Some(FrameRecord::default()), ..Frame::default() },
+                    true,
+                );
                 left += std::iter::from_fn(|| in_flight.pop_finished(ms(0))).count();
             }
             assert_eq!(left + in_flight.waiting().count(), 5000);

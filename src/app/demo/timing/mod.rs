@@ -5,7 +5,7 @@ mod pacer;
 mod timer;
 mod trouble;
 
-pub use in_flight::InFlight;
+pub use in_flight::{Frame, InFlight};
 pub use pacer::Pacer;
 pub use timer::{Replay, Timer};
 pub use trouble::{KEY_HITCH, Trouble, TroubleSettings};

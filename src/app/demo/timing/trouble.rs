@@ -1,5 +1,6 @@
 //! Trouble on demand: how much extra work each frame is to do.
 
+use crate::cli::values::milliseconds as ms;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use std::time::Duration;
@@ -8,11 +9,20 @@ const HITCH_EVERY: Duration = Duration::from_secs(2);
 /// Twice the clamp, so that a clamped step plainly falls short of it.
 pub const KEY_HITCH: Duration = judder::MAX_STEP.saturating_mul(2);
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, clap::Args)]
+#[command(next_help_heading = "Trouble")]
 pub struct TroubleSettings {
+    /// Extra work in every frame
+    #[arg(long, value_name = "MS", default_value = "0", value_parser = ms, hide_short_help = true)]
     pub load: Duration,
+    /// Random extra work in every frame, from 0 to this
+    #[arg(long, value_name = "MS", default_value = "0", value_parser = ms, hide_short_help = true)]
     pub jitter: Duration,
+    /// One stall of this length every two seconds
+    #[arg(long, value_name = "MS", default_value = "0", value_parser = ms, hide_short_help = true)]
     pub hitch: Duration,
+    /// Seed of --jitter
+    #[arg(long, value_name = "N", default_value = "1", hide_short_help = true)]
     pub seed: u64,
 }
 

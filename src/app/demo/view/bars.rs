@@ -12,12 +12,12 @@ const BAR: Colour = [84, 96, 124, 255];
 
 /// Returns the area below the hint.
 fn hint(canvas: &mut Canvas, area: Rect, can_tear: bool) -> Rect {
-    let mut flow = Flow::new(area);
+    let mut flow = Flow::new(canvas, area);
     let tearing = if can_tear { "splits a bar" } else { "cannot happen on Wayland" };
-    flow.item(canvas, (TEXT, "Tearing"), (DIM, tearing));
-    flow.item(canvas, (TEXT, "Judder"), (DIM, "spaces ticks unevenly"));
-    flow.item(canvas, (TEXT, "Latency"), (DIM, "trails the mouse"));
-    flow.rest(canvas)
+    flow.item((TEXT, "Tearing"), (DIM, tearing));
+    flow.item((TEXT, "Judder"), (DIM, "spaces ticks unevenly"));
+    flow.item((TEXT, "Latency"), (DIM, "trails the mouse"));
+    flow.rest()
 }
 
 pub fn scene(canvas: &mut Canvas, mut stage: Rect, with_text: bool, view: &View) {

@@ -8,11 +8,13 @@ use std::fmt::{self, Display, Write};
 const VERTICES: usize = 1 << 16;
 const DEGREES_PER_ARC_QUAD: f64 = 5.0;
 /// The atlas's first pixel, which is solid.
-const SOLID: [Point; 4] = [[0.5; 2]; 4];
-const HARD_EDGES: [[f32; 2]; 4] = [[1.0; 2]; 4];
+const SOLID: Quad = [[0.5; 2]; 4];
+const HARD_EDGES: Quad = [[1.0; 2]; 4];
 
 pub type Colour = [u8; 4];
 pub type Point = [f32; 2];
+/// The corners go round the shape.
+type Quad = [Point; 4];
 
 // The accents are from Okabe and Ito's palette, which survives every common colour blindness.
 pub const TEXT: Colour = [232, 236, 244, 255];
@@ -93,13 +95,12 @@ impl Canvas {
         self.quad(corners(rect), colour);
     }
 
-    /// The corners go round the shape.
-    pub fn quad(&mut self, corners: [Point; 4], colour: Colour) {
+    pub fn quad(&mut self, corners: Quad, colour: Colour) {
         self.push_quad(corners, SOLID, HARD_EDGES, colour);
     }
 
     /// A quad whose first and third sides are `width` apart, and fade out over a pixel.
-    fn soft_quad(&mut self, corners: [Point; 4], width: f32, colour: Colour) {
+    fn soft_quad(&mut self, corners: Quad, width: f32, colour: Colour) {
         let edges = [[0.0, width], [0.0, width], [width, 0.0], [width, 0.0]];
         self.push_quad(corners, SOLID, edges, colour);
     }
@@ -123,14 +124,8 @@ impl Canvas {
     }
 
     /// A band between two radii, from a clock-face angle and sweeping so many degrees.
-    pub fn arc(
-        &mut self,
-        centre: Point,
-        [inner, outer]: [f32; 2],
-        [from, sweep]: [f64; 2],
-        colour: Colour,
-    ) {
-        let (inner, outer) = (inner - 0.5, outer + 0.5);
+    pub fn arc(&mut self, centre: Point, radii: [f32; 2], [from, sweep]: [f64; 2], colour: Colour) {
+        let (inner, outer) = (radii[0] - 0.5, radii[1] + 0.5);
         let quads = (sweep.abs() / DEGREES_PER_ARC_QUAD).ceil();
         let point =
             |quad: u32, radius| polar(centre, radius, from + sweep * f64::from(quad) / quads);
@@ -142,16 +137,9 @@ impl Canvas {
     }
 
     /// A line `width` thick between two radii, at a clock-face angle.
-    pub fn spoke(
-        &mut self,
-        centre: Point,
-        radii: [f32; 2],
-        angle: f64,
-        width: f32,
-        colour: Colour,
-    ) {
+    pub fn spoke(&mut self, hub: Point, radii: [f32; 2], angle: f64, width: f32, colour: Colour) {
         let [across_x, across_y] = polar([0.0; 2], (width + 1.0) / 2.0, angle + 90.0);
-        let [inner, outer] = radii.map(|radius| polar(centre, radius, angle));
+        let [inner, outer] = radii.map(|radius| polar(hub, radius, angle));
         let corner = |[x, y]: Point, side: f32| [x + side * across_x, y + side * across_y];
         let corners =
             [corner(inner, -1.0), corner(outer, -1.0), corner(outer, 1.0), corner(inner, 1.0)];
@@ -206,13 +194,7 @@ impl Canvas {
         }
     }
 
-    fn push_quad(
-        &mut self,
-        positions: [Point; 4],
-        texels: [Point; 4],
-        edges: [[f32; 2]; 4],
-        colour: Colour,
-    ) {
+    fn push_quad(&mut self, positions: Quad, texels: Quad, edges: Quad, colour: Colour) {
         let vertex = |i: usize| OverlayVertex {
             position: positions[i],
             texel: texels[i],
@@ -224,45 +206,42 @@ impl Canvas {
 }
 
 /// Lays items of text out like words, from the top of an area, and leaves out what does not fit.
-pub struct Flow {
+pub struct Flow<'a> {
+    canvas: &'a mut Canvas,
     area: Rect,
     at: Point,
 }
 
-impl Flow {
-    pub fn new(area: Rect) -> Self {
-        Self { area, at: [area.x, area.y] }
+impl<'a> Flow<'a> {
+    pub fn new(canvas: &'a mut Canvas, area: Rect) -> Self {
+        Self { canvas, area, at: [area.x, area.y] }
     }
 
     /// An item is a fixed name and a value, each in its own colour.
-    pub fn item(
-        &mut self,
-        canvas: &mut Canvas,
-        name: (Colour, &'static str),
-        value: (Colour, impl Display),
-    ) {
-        let space = canvas.width_of(' ');
-        let gap = space.min(canvas.width_of(name.1)).min(canvas.width_of(&value.1));
-        let width = canvas.width_of(name.1) + gap + canvas.width_of(&value.1);
+    pub fn item(&mut self, name: (Colour, &'static str), value: (Colour, impl Display)) {
+        let (space, line) = (self.canvas.width_of(' '), self.canvas.line());
+        let widths = [self.canvas.width_of(name.1), self.canvas.width_of(&value.1)];
+        let gap = space.min(widths[0]).min(widths[1]);
+        let width = widths[0] + gap + widths[1];
         if self.at[0] + width > self.area.right() {
-            self.end_line(canvas);
+            self.end_line();
         }
-        if width <= self.area.width && self.at[1] + canvas.line() <= self.area.bottom() {
-            let [x, y] = canvas.label(self.at, name.0, name.1);
-            let [x, y] = canvas.text([x + gap, y], value.0, value.1);
+        if width <= self.area.width && self.at[1] + line <= self.area.bottom() {
+            let [x, y] = self.canvas.label(self.at, name.0, name.1);
+            let [x, y] = self.canvas.text([x + gap, y], value.0, value.1);
             self.at = [x + 2.0 * space, y];
         }
     }
 
-    pub fn end_line(&mut self, canvas: &Canvas) {
+    pub fn end_line(&mut self) {
         if self.at[0] > self.area.x {
-            self.at = [self.area.x, self.at[1] + canvas.line()];
+            self.at = [self.area.x, self.at[1] + self.canvas.line()];
         }
     }
 
     /// The part of the area below the items.
-    pub fn rest(mut self, canvas: &Canvas) -> Rect {
-        self.end_line(canvas);
+    pub fn rest(mut self) -> Rect {
+        self.end_line();
         self.area.cut_top(self.at[1] - self.area.y);
         self.area
     }
@@ -300,7 +279,7 @@ fn polar([x, y]: Point, radius: f32, clock_face_degrees: f64) -> Point {
     [x + radius * sin as f32, y - radius * cos as f32]
 }
 
-fn corners(rect: Rect) -> [Point; 4] {
+fn corners(rect: Rect) -> Quad {
     let (right, bottom) = (rect.right(), rect.bottom());
     [[rect.x, rect.y], [right, rect.y], [right, bottom], [rect.x, bottom]]
 }

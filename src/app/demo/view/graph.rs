@@ -79,20 +79,20 @@ pub fn frame_times(canvas: &mut Canvas, mut area: Rect, view: &View) {
 
 /// The title, a key to whatever marks are in view, and what the table would say of a lone mode.
 fn title(canvas: &mut Canvas, row: Rect, view: &View) {
-    let (mut flow, slices) = (Flow::new(row), &view.meters.history.slices);
-    flow.item(canvas, (DIM, "Frame time, last 6 s"), (DIM, ""));
+    let (mut flow, slices) = (Flow::new(canvas, row), &view.meters.history.slices);
+    flow.item((DIM, "Frame time, last 6 s"), (DIM, ""));
     let worst = slices.iter().filter(|it| it.hitch).map(|it| it.longest_ms).reduce(f32::max);
     if let Some(ms) = worst {
-        flow.item(canvas, (ORANGE, "hitch"), (ORANGE, format_args!("{ms:.0} ms")));
+        flow.item((ORANGE, "hitch"), (ORANGE, format_args!("{ms:.0} ms")));
     }
     for (name, colour, _) in MARKS.iter().filter(|(.., happened)| slices.iter().any(happened)) {
-        flow.item(canvas, (*colour, name), (*colour, ""));
+        flow.item((*colour, name), (*colour, ""));
     }
     if let [mode] = view.meters.modes.tried[..]
         && let Some((fps, ms)) = mode.shown_fps().zip(mode.latency_ms())
     {
-        flow.item(canvas, (DIM, "shown"), (TEXT, format_args!("{fps:.0} FPS")));
-        flow.item(canvas, (DIM, "latency"), (TEXT, format_args!("{ms:.0} ms")));
+        flow.item((DIM, "shown"), (TEXT, format_args!("{fps:.0} FPS")));
+        flow.item((DIM, "latency"), (TEXT, format_args!("{ms:.0} ms")));
     }
 }
 

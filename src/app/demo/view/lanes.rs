@@ -85,9 +85,9 @@ fn lane(canvas: &mut Canvas, mut cell: Rect, strategy: Strategy, view: &View) {
 
 /// Returns the area below it.
 fn legend(canvas: &mut Canvas, area: Rect) -> Rect {
-    let mut flow = Flow::new(area);
-    flow.item(canvas, (TEXT, "White:"), (DIM, "real time, with stalls cut to 250 ms"));
-    flow.item(canvas, (ORANGE, "Orange:"), (DIM, "how far from that"));
-    flow.item(canvas, (BLUE, "Blue:"), (DIM, "its last steps; even is smooth"));
-    flow.rest(canvas)
+    let mut flow = Flow::new(canvas, area);
+    flow.item((TEXT, "White:"), (DIM, "real time, with stalls cut to 250 ms"));
+    flow.item((ORANGE, "Orange:"), (DIM, "how far from that"));
+    flow.item((BLUE, "Blue:"), (DIM, "its last steps; even is smooth"));
+    flow.rest()
 }

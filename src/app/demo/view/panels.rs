@@ -76,14 +76,14 @@ pub fn help(canvas: &mut Canvas, area: &mut Rect, view: &View) {
         }
     }
     list.cut_top((rows as f32 + 0.5) * line);
-    let (mut flow, readout) = (Flow::new(list), &view.meters.readout);
+    let (mut flow, readout) = (Flow::new(canvas, list), &view.meters.readout);
     for (name, rate) in [
         ("FPS over 1 frame", readout.instant),
         ("10 frames", readout.over_frames),
         ("0.5 s", readout.over_interval),
         ("the run", readout.over_run),
     ] {
-        flow.item(canvas, (DIM, name), (TEXT, format_args!("{:.1}", Figure(rate))));
+        flow.item((DIM, name), (TEXT, format_args!("{:.1}", Figure(rate))));
     }
 }
 

@@ -42,27 +42,28 @@ pub fn scene(canvas: &mut Canvas, mut area: Rect, range: &Range, view: &View) {
 
 /// The frame rates that plain delta time needs. Returns the area below them.
 fn limits(canvas: &mut Canvas, area: Rect, view: &View) -> Rect {
-    let speed = range::missile_speed(view.scene.spin.speed());
+    let speed = range::missile_speed(view.scene.spin.speed);
     let fps = view.meters.readout.over_frames.unwrap_or(f64::MAX);
-    let mut flow = Flow::new(area);
+    let mut flow = Flow::new(canvas, area);
     for (name, least_fps) in [
         ("Missiles skip the jet below", range::longest_safe_step(speed).recip()),
         ("The gun slows below", ROUNDS_PER_SECOND.into()),
     ] {
         let colour = if fps < 0.99 * least_fps { ORANGE } else { TEXT };
-        flow.item(canvas, (DIM, name), (colour, format_args!("{least_fps:.0} FPS")));
+        flow.item((DIM, name), (colour, format_args!("{least_fps:.0} FPS")));
     }
-    flow.rest(canvas)
+    flow.rest()
 }
 
 fn heading(canvas: &mut Canvas, row: Rect, lane: &RangeLane, result: &RangeResult) {
     let RangeResult { name, missiles, hits, rounds_expected: due, rounds_fired: fired, .. } =
         *result;
-    let (mut flow, colour) = (Flow::new(row), |short: bool| if short { ORANGE } else { BLUE });
-    flow.item(canvas, (TEXT, name), (TEXT, ""));
-    flow.item(canvas, (DIM, "hits"), (colour(hits < missiles), format_args!("{hits}/{missiles}")));
+    let (mut flow, colour) =
+        (Flow::new(canvas, row), |short: bool| if short { ORANGE } else { BLUE });
+    flow.item((TEXT, name), (TEXT, ""));
+    flow.item((DIM, "hits"), (colour(hits < missiles), format_args!("{hits}/{missiles}")));
     // The round that is due may still be waiting for its step.
-    flow.item(canvas, (DIM, "rounds"), (colour(fired + 1 < due), format_args!("{fired}/{due}")));
+    flow.item((DIM, "rounds"), (colour(fired + 1 < due), format_args!("{fired}/{due}")));
     let (room, mut at) = (canvas.columns(row.width).saturating_sub(56), [row.right(), row.y]);
     for age in 0..missiles.min(24).min(room as u64) {
         let hit = lane.missiles.outcomes >> age & 1 == 1;
@@ -92,7 +93,8 @@ fn flight(canvas: &mut Canvas, strip: Rect, lane: &RangeLane) {
     trail(canvas, 0.0, RANGE_LENGTH, FAINT);
     JET.into_iter().for_each(|quad| shape(canvas, x(JET_AT), quad, DIM));
     if let Some(left @ 0.0..) = lane.missiles.last_hit.map(|time| 1.0 - age(time) / HIT_FADES) {
-        burst(canvas, [x(JET_AT), y], metre * (5.0 - 2.0 * left), faded(BLUE, left.sqrt()));
+        let radii = [4.5 - 4.5 * left, 5.0 - 2.0 * left].map(|metres| metres * metre);
+        canvas.arc([x(JET_AT), y], radii, [0.0, 360.0], faded(BLUE, left.sqrt()));
     }
     // The two places that the last miss was seen in, one on each side of the jet.
     if let Some((time, miss)) = lane.missiles.last_miss.filter(|(time, _)| age(*time) < MISS_FADES)
@@ -115,15 +117,5 @@ fn flight(canvas: &mut Canvas, strip: Rect, lane: &RangeLane) {
         if flown < RANGE_LENGTH - 1.0 {
             canvas.fill(Rect { x: x(flown), y, width: metre, height: thick }, TEXT);
         }
-    }
-}
-
-fn burst(canvas: &mut Canvas, [x, y]: Point, radius: f32, colour: Colour) {
-    for spike in 0..8u8 {
-        let point = |turn: f32, reach: f32| {
-            let (sin, cos) = ((f32::from(spike) + turn) * std::f32::consts::FRAC_PI_4).sin_cos();
-            [x + reach * radius * cos, y + reach * radius * sin]
-        };
-        canvas.quad([[x, y], point(-0.5, 0.4), point(0.0, 1.0), point(0.5, 0.4)], colour);
     }
 }

@@ -39,41 +39,37 @@ pub fn header(canvas: &mut Canvas, area: &mut Rect, view: &View) -> Rect {
             canvas.text_before([right, y], colour, text);
         }
     }
-    let mut flow = Flow::new(*area);
-    conditions(canvas, &mut flow, view);
-    *area = flow.rest(canvas);
+    let mut flow = Flow::new(canvas, *area);
+    conditions(&mut flow, view);
+    *area = flow.rest();
     top
 }
 
-fn conditions(canvas: &mut Canvas, flow: &mut Flow, view: &View) {
+fn conditions(flow: &mut Flow, view: &View) {
     let (settings, readout) = (view.settings, &view.meters.readout);
     if !settings.shows_lone_model() {
-        flow.item(canvas, (DIM, "speed"), (TEXT, view.scene.asked_speed(settings)));
+        flow.item((DIM, "speed"), (TEXT, view.scene.asked_speed(settings)));
     }
     if settings.uses_strategy() && settings.names_strategy {
         let (name, meaning) = settings.strategy.name_and_meaning();
-        flow.item(canvas, (DIM, ""), (TEXT, format_args!("{name}: {meaning}")));
+        flow.item((DIM, ""), (TEXT, format_args!("{name}: {meaning}")));
     }
     match settings.clock.clock {
         Clock::Sdl => {}
-        Clock::Wall => flow.item(canvas, (DIM, "clock"), (TEXT, "wall")),
-        Clock::Cpu => flow.item(canvas, (DIM, "clock"), (TEXT, "CPU time")),
+        Clock::Wall => flow.item((DIM, "clock"), (TEXT, "wall")),
+        Clock::Cpu => flow.item((DIM, "clock"), (TEXT, "CPU time")),
     }
     let TroubleSettings { load, jitter, hitch, .. } = settings.trouble;
     let times =
         [("clock tick", settings.clock.tick), ("load", load), ("jitter", jitter), ("hitch", hitch)];
     for (name, time) in times.into_iter().filter(|(_, time)| !time.is_zero()) {
-        flow.item(canvas, (DIM, name), (TEXT, format_args!("{} ms", millis(time))));
+        flow.item((DIM, name), (TEXT, format_args!("{} ms", millis(time))));
     }
     if let Some([one, ten]) = readout.by_clock.filter(|_| settings.clock != ChosenClock::default())
     {
-        flow.end_line(canvas);
-        flow.item(
-            canvas,
-            (DIM, "FPS by that clock, over 1 frame"),
-            (ORANGE, format_args!("{one:3.0}")),
-        );
-        flow.item(canvas, (DIM, "over 10 frames"), (BLUE, format_args!("{ten:.0}")));
+        flow.end_line();
+        flow.item((DIM, "FPS by that clock, over 1 frame"), (ORANGE, format_args!("{one:3.0}")));
+        flow.item((DIM, "over 10 frames"), (BLUE, format_args!("{ten:.0}")));
     }
 }
 

@@ -5,6 +5,8 @@ use crate::demo::platform::clock::ChosenClock;
 use crate::demo::render::{OverlayVertex, Picture};
 use crate::demo::tests::{headless, play, play_ms, press};
 use crate::frames::{Pacing, Strategy};
+use std::cell::RefCell;
+use std::collections::HashMap;
 
 const SIZES: [(u32, u32); 12] = [
     (320, 240),
@@ -22,11 +24,16 @@ const SIZES: [(u32, u32); 12] = [
 ];
 
 fn compose(demo: &Demo, (width, height): (u32, u32)) -> Picture {
-    let (mut canvas, Demo { settings, scene, meters, .. }) = (Canvas::new(), demo);
+    // Baking a large font is slow, so each size keeps its canvas.
+    thread_local!(static CANVASES: RefCell<HashMap<(u32, u32), Canvas>> = RefCell::default());
+    let Demo { settings, scene, meters, .. } = demo;
     let (notice, observed) = (demo.notice.as_ref(), meters.vsync.latest);
     let view = View { settings, scene, meters, notice, observed, can_tear: true };
-    view.compose(&mut canvas, Size { width, height });
-    canvas.picture
+    CANVASES.with_borrow_mut(|canvases| {
+        let canvas = canvases.entry((width, height)).or_insert_with(Canvas::new);
+        view.compose(canvas, Size { width, height });
+        canvas.picture.clone()
+    })
 }
 
 /// The top left and bottom right of a quad.
@@ -45,7 +52,8 @@ fn assert_tidy(demo: &Demo) {
         let in_view = |[from, to]: [[f32; 2]; 2]| {
             from[0] >= 0.0 && from[1] >= 0.0 && to[0] <= size.0 as f32 && to[1] <= size.1 as f32
         };
-        assert!(quads().map(bounds).all(in_view), "{size:?}");
+        let boxes: Vec<_> = quads().map(bounds).collect();
+        assert!(boxes.iter().copied().all(in_view), "{size:?}");
         let glyphs = || quads().enumerate().filter(|(_, quad)| quad[0].texel != quad[2].texel);
         assert!(glyphs().count() > 20, "{size:?}");
         for (index, [from, to]) in glyphs().map(|(index, quad)| (index, bounds(quad))) {
@@ -53,7 +61,7 @@ fn assert_tidy(demo: &Demo) {
             for (other, quad) in quads().enumerate().filter(|(other, _)| *other != index) {
                 // Neighbouring letters may share their faint edges.
                 let slack = if quad[0].texel == quad[2].texel { 0.5 } else { 3.0 };
-                let [a, b] = bounds(quad);
+                let [a, b] = boxes[other];
                 let overlaps = (0..2).all(|i| to[i].min(b[i]) - from[i].max(a[i]) > slack);
                 assert!(!overlaps, "{size:?}: quad {other} covers the text at {from:?}");
             }
@@ -92,7 +100,7 @@ fn nothing_overlaps_or_leaves_the_window_in_any_scene_from_320x240_to_4k() {
     demo.scene.spin.nudge(-100.0);
     for (cap, fps) in [(None, 12_000), (Some(3.0), 3), (Some(59.94), 999)] {
         demo.set_pacing(Pacing { cap, ..Pacing::VSYNC });
-        play(&mut demo, fps, 2);
+        play(&mut demo, fps, if fps > 3 { 1 } else { 2 });
         assert_tidy(&demo);
     }
     assert_every_scene_is_tidy(&mut demo);

@@ -29,11 +29,7 @@ pub enum Observed {
 #[derive(Default)]
 pub struct Observer {
     pub latest: Observed,
-    window: Window,
-}
-
-#[derive(Default)]
-struct Window {
+    /// These are sums since `latest` was judged.
     time: Duration,
     frames: u32,
     capped: u32,
@@ -48,19 +44,18 @@ impl Observer {
         let FrameTime { raw: interval, capped, extra_work, .. } = frame;
         let one_period = |hertz: f64| (interval.as_secs_f64() * hertz - 1.0).abs() < TOLERANCE;
         let busy = extra_work > interval * 3 / 4;
-        let window = &mut self.window;
-        window.time += interval;
-        window.frames += 1;
-        window.capped += u32::from(capped);
-        window.busy += u32::from(busy);
-        window.at_refresh += u32::from(!busy && refresh_hz.is_some_and(one_period));
-        window.at_twice_refresh +=
+        self.time += interval;
+        self.frames += 1;
+        self.capped += u32::from(capped);
+        self.busy += u32::from(busy);
+        self.at_refresh += u32::from(!busy && refresh_hz.is_some_and(one_period));
+        self.at_twice_refresh +=
             u32::from(!busy && !capped && refresh_hz.is_some_and(|hertz| one_period(2.0 * hertz)));
-        if window.time < WINDOW {
+        if self.time < WINDOW {
             return;
         }
-        let Window { time, frames, capped, busy, at_refresh, at_twice_refresh } =
-            std::mem::take(window);
+        let Self { time, frames, capped, busy, at_refresh, at_twice_refresh, .. } =
+            std::mem::take(self);
         let fps = f64::from(frames) / time.as_secs_f64();
         // A loop that wakes unevenly has few frames of one period, but still one frame for each refresh.
         let keeps_pace =

@@ -1,152 +1,148 @@
 //! A glTF's buffers, and its accessors into them, checked before they are read.
 
+use super::{item, optional, required};
 use crate::demo::mesh::file::{MAX_BYTES, read_file};
 use crate::demo::mesh::soup::MAX_TRIANGLES;
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use gltf::accessor::{DataType, Dimensions, Item, Iter};
-use gltf::buffer::{Source, View};
-use gltf::{Accessor, Document};
+use anyhow::{Context, Result, bail, ensure};
+use gltf::accessor::Item;
+use gltf::json::accessor::{BYTE, FLOAT, SHORT, UNSIGNED_BYTE, UNSIGNED_INT, UNSIGNED_SHORT};
+use serde_json::Value;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 /// Three attributes for each corner. Accessors can overlap, so the file's size bounds nothing.
-const MAX_VECTORS: u64 = 9 * MAX_TRIANGLES;
+const MAX_VECTORS: usize = 9 * MAX_TRIANGLES as usize;
 
-pub struct Data {
-    buffers: Vec<Vec<u8>>,
+/// Makes an item of its parts. Those that it lacks are 0.
+type Convert<T> = fn([f64; 4]) -> T;
+
+pub struct Data<'a> {
+    pub root: &'a Value,
+    blob: Vec<u8>,
+    folder: &'a Path,
+    /// The files that have been read.
+    pub files: Vec<PathBuf>,
+    buffers: HashMap<usize, Vec<u8>>,
+    bytes_left: u64,
     /// Many primitives can share one accessor.
     decoded: HashMap<usize, Rc<[[f32; 4]]>>,
-    vectors_decoded: u64,
+    vectors_left: usize,
 }
 
-impl Data {
-    /// Adds each file that it reads to `files`.
-    pub fn load(
-        document: &Document,
-        mut blob: Option<Vec<u8>>,
-        folder: &Path,
-        files: &mut Vec<PathBuf>,
-    ) -> Result<Self> {
-        let (mut buffers, mut allowed) = (Vec::new(), MAX_BYTES);
-        for buffer in document.buffers() {
-            let bytes = match buffer.source() {
-                Source::Bin => blob.take().unwrap_or_default(),
-                Source::Uri(uri) => fetch(uri, folder, allowed, files)?,
-            };
-            allowed = allowed.saturating_sub(bytes.len() as u64);
-            buffers.push(bytes);
-        }
-        Ok(Self { buffers, decoded: HashMap::new(), vectors_decoded: 0 })
+impl<'a> Data<'a> {
+    pub fn new(root: &'a Value, blob: Vec<u8>, folder: &'a Path) -> Self {
+        let (files, buffers, decoded) = Default::default();
+        let (bytes_left, vectors_left) = (MAX_BYTES, MAX_VECTORS);
+        Self { root, blob, folder, files, buffers, bytes_left, decoded, vectors_left }
     }
 
-    pub fn indices(&self, accessor: &Accessor) -> Result<Vec<u32>> {
-        match (accessor.dimensions(), accessor.data_type()) {
-            (Dimensions::Scalar, DataType::U8) => self.read(accessor, |index: u8| index.into()),
-            (Dimensions::Scalar, DataType::U16) => self.read(accessor, |index: u16| index.into()),
-            (Dimensions::Scalar, DataType::U32) => self.read(accessor, |index: u32| index),
-            _ => bail!("accessor {} is of the wrong type for indices", accessor.index()),
-        }
+    pub fn indices(&mut self, index: usize) -> Result<Vec<u32>> {
+        self.read(index, &[1], |[index, ..]| index as u32)
     }
 
     /// Vectors of three or four parts, from floats or from quantised integers.
-    pub fn vectors(&mut self, accessor: &Accessor) -> Result<Rc<[[f32; 4]]>> {
-        if let Some(vectors) = self.decoded.get(&accessor.index()) {
-            return Ok(vectors.clone());
+    pub fn vectors(&mut self, index: usize) -> Result<Rc<[[f32; 4]]>> {
+        if !self.decoded.contains_key(&index) {
+            let vectors = self.read(index, &[3, 4], |parts| parts.map(|part| part as f32))?;
+            self.vectors_left -= vectors.len();
+            self.decoded.insert(index, vectors.into());
         }
-        let vectors: Rc<[_]> = match accessor.data_type() {
-            DataType::F32 => self.read_vectors::<f32>(accessor, 1.0),
-            DataType::I8 => self.read_vectors(accessor, i8::MAX),
-            DataType::U8 => self.read_vectors(accessor, u8::MAX),
-            DataType::I16 => self.read_vectors(accessor, i16::MAX),
-            DataType::U16 => self.read_vectors(accessor, u16::MAX),
-            DataType::U32 => {
-                bail!("accessor {} is of the wrong type for vectors", accessor.index())
-            }
-        }?
-        .into();
-        self.vectors_decoded += vectors.len() as u64;
+        Ok(self.decoded[&index].clone())
+    }
+
+    /// An accessor whose items must have one of `widths` parts.
+    fn read<T: Clone>(&mut self, index: usize, widths: &[usize], to: Convert<T>) -> Result<Vec<T>> {
+        let accessor = item(self.root, "accessors", index)?;
+        let types = [("SCALAR", 1), ("VEC3", 3), ("VEC4", 4)].into_iter();
+        let width = types.filter(|it| widths.contains(&it.1)).find(|it| accessor["type"] == it.0);
+        let (_, width) = width.with_context(|| format!("accessor {index} is of the wrong type"))?;
+        let (count, millions) = (required::<usize>(accessor, "count")?, MAX_VECTORS / 3_000_000);
         ensure!(
-            self.vectors_decoded <= MAX_VECTORS,
-            "the model is over the limit of {} million vertices",
-            MAX_VECTORS / 3_000_000
+            count <= self.vectors_left,
+            "the model is over the limit of {millions} million vertices"
         );
-        self.decoded.insert(accessor.index(), vectors.clone());
-        Ok(vectors)
-    }
-
-    fn read_vectors<T: Item + Copy + Into<f32>>(
-        &self,
-        accessor: &Accessor,
-        full: T,
-    ) -> Result<Vec<[f32; 4]>> {
-        let real =
-            |part: T| if accessor.normalized() { part.into() / full.into() } else { part.into() };
-        match accessor.dimensions() {
-            Dimensions::Vec3 => {
-                self.read(accessor, |[x, y, z]: [T; 3]| [real(x), real(y), real(z), 1.0])
+        // With no view, it is zeros but for its sparse values.
+        let mut items = match accessor.get("bufferView") {
+            Some(_) => self.items(accessor, accessor, [count, width], to)?,
+            None => vec![to([0.0; 4]); count],
+        };
+        if let Some(sparse) = accessor.get("sparse") {
+            let (count, indices) = (required(sparse, "count")?, &sparse["indices"]);
+            let places = self.items(indices, indices, [count, 1], |[place, ..]| place as usize)?;
+            let values = self.items(&sparse["values"], accessor, [count, width], to)?;
+            for (place, value) in places.into_iter().zip(values) {
+                *items.get_mut(place).context("a sparse index is out of range")? = value;
             }
-            Dimensions::Vec4 => self.read(accessor, |parts: [T; 4]| parts.map(real)),
-            _ => bail!("accessor {} is of the wrong type for vectors", accessor.index()),
         }
+        Ok(items)
     }
 
-    fn read<T: Item, U>(&self, accessor: &Accessor, convert: impl Fn(T) -> U) -> Result<Vec<U>> {
-        let sparse_fits = accessor.sparse().is_none_or(|sparse| {
-            let (indices, values) = (sparse.indices(), sparse.values());
-            self.holds(
-                &indices.view(),
-                indices.offset(),
-                sparse.count(),
-                indices.index_type().size(),
-            ) && self.holds(&values.view(), values.offset(), sparse.count(), accessor.size())
-        });
-        let fits = match accessor.view() {
-            Some(view) => self.holds(&view, accessor.offset(), accessor.count(), accessor.size()),
-            // It is zeros but for its sparse values, so nothing else vouches for its count.
-            None => accessor.count() <= self.buffers.iter().map(Vec::len).sum(),
+    /// `count` items of `width` parts each, from the view that `place` names. `format` has their type.
+    fn items<T>(
+        &mut self,
+        place: &Value,
+        format: &Value,
+        [count, width]: [usize; 2],
+        to: Convert<T>,
+    ) -> Result<Vec<T>> {
+        let (size, full, number) = match required::<u32>(format, "componentType")? {
+            BYTE => component(i8::MAX),
+            UNSIGNED_BYTE => component(u8::MAX),
+            SHORT => component(i16::MAX),
+            UNSIGNED_SHORT => component(u16::MAX),
+            UNSIGNED_INT => component(u32::MAX),
+            FLOAT => component(1f32),
+            other => bail!("an accessor is of the wrong type, {other}"),
         };
-        let items = (fits && sparse_fits)
-            .then(|| Iter::new(accessor.clone(), |it| Some(&self.buffers.get(it.index())?[..])));
-        let fault = || {
-            format!("accessor {} reaches past its buffer; is the file cut short?", accessor.index())
-        };
-        Ok(items.flatten().with_context(fault)?.map(convert).collect())
+        let full = if format["normalized"] == true { full } else { 1.0 };
+        let view = item(self.root, "bufferViews", required(place, "bufferView")?)?;
+        let offset =
+            |of: &Value| optional::<usize>(of, "byteOffset").map(Option::unwrap_or_default);
+        let (start, first) = (offset(view)?, offset(place)?);
+        let length: usize = required(view, "byteLength")?;
+        let stride: usize = optional(view, "byteStride")?.unwrap_or(width * size);
+        let viewed = self.buffer(required(view, "buffer")?)?.get(start..);
+        let bytes = viewed.and_then(|it| it.get(first..length)).filter(|_| stride >= width * size);
+        let items = bytes.map(|it| it.windows(width * size).step_by(stride).take(count));
+        let whole = items.filter(|items| items.len() == count);
+        let items = whole.context("an accessor reaches past its buffer; is the file cut short?")?;
+        let part = |bytes: &[u8], nth| bytes.chunks(size).nth(nth).map_or(0.0, number) / full;
+        Ok(items.map(|bytes| to(std::array::from_fn(|nth| part(bytes, nth)))).collect())
     }
 
-    /// Whether the bytes of so many items are really there. The gltf crate panics if not.
-    fn holds(&self, view: &View, offset: usize, count: usize, size: usize) -> bool {
-        let wide = |number: usize| number as u128;
-        let stride = view.stride().unwrap_or(size);
-        count > 0
-            && stride >= size
-            && wide(offset) + wide(stride) * wide(count - 1) + wide(size) <= wide(view.length())
-            && wide(view.offset()) + wide(view.length())
-                <= wide(self.buffers[view.buffer().index()].len())
+    fn buffer(&mut self, index: usize) -> Result<&[u8]> {
+        if !self.buffers.contains_key(&index) {
+            let bytes = match item(self.root, "buffers", index)?["uri"].as_str() {
+                Some(uri) => self.fetch(uri)?,
+                None => std::mem::take(&mut self.blob),
+            };
+            self.bytes_left = self.bytes_left.saturating_sub(bytes.len() as u64);
+            self.buffers.insert(index, bytes);
+        }
+        Ok(&self.buffers[&index])
+    }
+
+    /// The bytes of a data URI, or of a file at a relative path. Nothing else is followed.
+    fn fetch(&mut self, uri: &str) -> Result<Vec<u8>> {
+        if let Ok(url) = data_url::DataUrl::process(uri) {
+            let decoded = url.decode_to_vec().ok().map(|(bytes, _)| bytes);
+            return decoded.context("an embedded buffer is not valid base64");
+        }
+        let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
+        // On Windows a path that starts with two slashes is on the network.
+        ensure!(
+            !name.contains(':') && !name.starts_with(['/', '\\']),
+            "the buffer {uri:.100} is not a relative path, and judder never uses the network; export as GLB"
+        );
+        let path = self.folder.join(&*name);
+        self.files.push(path.clone());
+        read_file(&path, self.bytes_left)
+            .with_context(|| format!("cannot read its buffer {}", path.display()))
     }
 }
 
-/// The bytes of a data URI, or of a file at a relative path. Nothing else is followed.
-fn fetch(
-    uri: &str,
-    folder: &Path,
-    bytes_allowed: u64,
-    files: &mut Vec<PathBuf>,
-) -> Result<Vec<u8>> {
-    if let Ok(url) = data_url::DataUrl::process(uri) {
-        return url
-            .decode_to_vec()
-            .map(|(bytes, _)| bytes)
-            .map_err(|_| anyhow!("an embedded buffer is not valid base64"));
-    }
-    let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
-    // On Windows a path that starts with two slashes is on the network.
-    ensure!(
-        !name.contains(':') && !name.starts_with(['/', '\\']),
-        "the buffer {uri:.100} is not a relative path, and judder never uses the network; export as GLB"
-    );
-    let path = folder.join(&*name);
-    files.push(path.clone());
-    read_file(&path, bytes_allowed)
-        .with_context(|| format!("cannot read its buffer {}", path.display()))
+/// A type's size, the value that stands for 1 when it is normalised, and how to read it.
+fn component<T: Item + Into<f64>>(full: T) -> (usize, f64, fn(&[u8]) -> f64) {
+    (size_of::<T>(), full.into(), |bytes| T::from_slice(bytes).into())
 }

@@ -1,19 +1,22 @@
 //! glTF and GLB: the triangles of the default scene.
+//!
+//! A part of the JSON is read only when the scene reaches it, so that no fault in the rest can be a
+//! reason to refuse a file. The gltf crate's `Document` demands that all of it is valid.
 
 mod data;
 mod nodes;
-mod prune;
 
 use super::file::text;
 use super::soup::{Corner, Soup, check_count};
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use data::Data;
-use gltf::json::validation::Validate;
-use gltf::mesh::{Mode, Primitive};
-use gltf::{Document, Glb, Semantic, json};
+use gltf::json::mesh::{TRIANGLE_FAN, TRIANGLE_STRIP, TRIANGLES};
 use nalgebra::{Matrix3, Matrix4, Point3, Vector3};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
 use std::path::Path;
 
+const NOT_GLTF: &str = "this is not glTF 2, or is cut short";
 const COMPRESSIONS: [(&str, &str); 3] = [
     ("KHR_draco_mesh_compression", "Draco"),
     ("EXT_meshopt_compression", "meshopt"),
@@ -21,97 +24,83 @@ const COMPRESSIONS: [(&str, &str); 3] = [
 ];
 
 pub fn read(bytes: &[u8], folder: &Path, soup: &mut Soup) -> Result<()> {
-    let (document, blob) = parse(bytes)?;
-    let mut data = Data::load(&document, blob, folder, &mut soup.files)?;
-    let instances = nodes::instances(&document, &mut data)?;
-    let drawn = || document.meshes().zip(&instances).filter(|(_, places)| !places.is_empty());
-    let primitives =
-        || drawn().flat_map(|(mesh, places)| mesh.primitives().map(move |it| (it, places)));
-    let counts = primitives()
-        .map(|(primitive, places)| triangle_count(&primitive).saturating_mul(places.len() as u64));
-    check_count(counts.fold(0, u64::saturating_add))?;
-    let mut with_triangles = primitives().filter(|(primitive, _)| triangle_count(primitive) > 0);
-    with_triangles.try_for_each(|(primitive, places)| add(&primitive, places, &mut data, soup))
+    let (root, blob) = parse(bytes)?;
+    let mut data = Data::new(&root, blob, folder);
+    let instances = nodes::instances(&mut data)?;
+    let (mut drawn, mut total) = (Vec::new(), 0u64);
+    for (mesh, places) in list(&root["meshes"]).iter().zip(&instances) {
+        for primitive in list(&mesh["primitives"]).iter().filter(|_| !places.is_empty()) {
+            let triangles = triangle_count(&root, primitive)?;
+            total = total.saturating_add(triangles.saturating_mul(places.len() as u64));
+            drawn.extend((triangles > 0).then_some((primitive, places)));
+        }
+    }
+    check_count(total)?;
+    drawn.iter().try_for_each(|(primitive, places)| add(primitive, places, &mut data, soup))?;
+    soup.files = data.files;
+    Ok(())
 }
 
-fn parse(bytes: &[u8]) -> Result<(Document, Option<Vec<u8>>)> {
-    let not_gltf =
-        |cause: &dyn std::fmt::Display| anyhow!("this is not glTF 2, or is cut short: {cause}");
-    let (json, blob) = if let Some(rest) = bytes.strip_prefix(b"glTF") {
-        let claimed =
-            rest.get(4..).and_then(<[u8]>::first_chunk).map(|length| u32::from_le_bytes(*length));
-        ensure!(
-            claimed.is_some_and(|length| (12..=bytes.len()).contains(&(length as usize))),
-            "the file is cut short"
-        );
-        let glb = Glb::from_slice(bytes).map_err(|cause| not_gltf(&cause))?;
-        (glb.json, glb.bin.map(Vec::from))
+/// The JSON, and a GLB's binary chunk.
+fn parse(bytes: &[u8]) -> Result<(Value, Vec<u8>)> {
+    let (json, blob) = if bytes.starts_with(b"glTF") {
+        // The crate takes the header's own 12 bytes from this length unchecked.
+        let length = bytes.get(8..).and_then(<[u8]>::first_chunk).copied().map(u32::from_le_bytes);
+        ensure!(length >= Some(12), NOT_GLTF);
+        let glb = gltf::Glb::from_slice(bytes).context(NOT_GLTF)?;
+        (glb.json, glb.bin.unwrap_or_default().into_owned())
     } else {
-        (bytes.into(), None)
+        (bytes.into(), Vec::new())
     };
-    let mut root = serde_json::from_str(text(&json).trim_end_matches('\0'))
-        .map_err(|cause| not_gltf(&cause))?;
-    prune::prune(&mut root);
-    let root: json::Root = serde_json::from_value(root).map_err(|cause| not_gltf(&cause))?;
+    let root: Value = serde_json::from_str(text(&json).trim_end_matches('\0')).context(NOT_GLTF)?;
+    ensure!(root["asset"]["version"].as_str().is_some_and(|it| it.starts_with('2')), NOT_GLTF);
     for (extension, name) in COMPRESSIONS {
-        if root.extensions_required.iter().any(|required| required == extension) {
+        if list(&root["extensionsRequired"]).iter().any(|required| required == extension) {
             bail!("the model needs {name} ({extension}); export it without compression");
         }
     }
-    let positions = json::validation::Checked::Valid(Semantic::Positions);
-    for mesh in &root.meshes {
-        // The validator follows this one index without checking it.
-        let in_range = |primitive: &json::mesh::Primitive| {
-            primitive.attributes[&positions].value() < root.accessors.len()
-        };
-        ensure!(mesh.primitives.iter().all(in_range), "a mesh has an accessor index out of range");
-    }
-    let mut fault = None;
-    root.validate(&root, json::Path::new, &mut |path, error| {
-        let path = path().to_string();
-        // Bounds are not needed, an accessor with no view is zeros, and other extensions are ignored.
-        let harmless = [".min", ".max", ".bufferView"].iter().any(|it| path.ends_with(it))
-            && error == json::validation::Error::Missing;
-        let matters =
-            !harmless && !path.starts_with("extensions") && !path.ends_with(".primitives");
-        if matters && fault.is_none() {
-            fault = Some(anyhow!("{path}: {error}"));
-        }
-    });
-    fault.map_or(Ok((Document::from_json_without_validation(root), blob)), Err)
+    Ok((root, blob))
+}
+
+/// Empty if it is absent.
+fn list(value: &Value) -> &[Value] {
+    value.as_array().map(Vec::as_slice).unwrap_or_default()
+}
+
+/// From one of the document's lists, such as `nodes`.
+fn item<'a>(root: &'a Value, list: &str, index: usize) -> Result<&'a Value> {
+    root[list].get(index).with_context(|| format!("the index of {list}[{index}] is out of range"))
+}
+
+fn required<T: DeserializeOwned>(object: &Value, key: &str) -> Result<T> {
+    T::deserialize(&object[key]).with_context(|| format!("a \"{key}\" is missing or malformed"))
+}
+
+fn optional<T: DeserializeOwned>(object: &Value, key: &str) -> Result<Option<T>> {
+    required(object, key)
 }
 
 /// As the file claims.
-fn triangle_count(primitive: &Primitive) -> u64 {
-    let corners = primitive
-        .indices()
-        .or(primitive.get(&Semantic::Positions))
-        .map_or(0, |it| it.count() as u64);
-    match primitive.mode() {
-        Mode::Triangles => corners / 3,
-        Mode::TriangleStrip | Mode::TriangleFan => corners.saturating_sub(2),
-        Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip => 0,
-    }
+fn triangle_count(root: &Value, primitive: &Value) -> Result<u64> {
+    let mode = optional(primitive, "mode")?.unwrap_or(TRIANGLES);
+    let positions = optional(&primitive["attributes"], "POSITION")?;
+    // The modes before `TRIANGLES` are points and lines.
+    let Some(positions) = positions.filter(|_| mode >= TRIANGLES) else { return Ok(0) };
+    let accessor = optional(primitive, "indices")?.unwrap_or(positions);
+    let corners: u64 = required(item(root, "accessors", accessor)?, "count")?;
+    Ok(if mode == TRIANGLES { corners / 3 } else { corners.saturating_sub(2) })
 }
 
-fn add(
-    primitive: &Primitive,
-    places: &[Matrix4<f64>],
-    data: &mut Data,
-    soup: &mut Soup,
-) -> Result<()> {
-    let mut attribute = |semantic| primitive.get(&semantic).map(|it| data.vectors(&it)).transpose();
-    let positions = attribute(Semantic::Positions)?.context("a mesh has no positions")?;
+fn add(primitive: &Value, places: &[Matrix4<f64>], data: &mut Data, soup: &mut Soup) -> Result<()> {
+    let mut attribute = |name: &str| data.vectors(required(&primitive["attributes"], name)?);
+    let positions = attribute("POSITION")?;
     // The shape can be drawn without these.
-    let (normals, colours) = (
-        attribute(Semantic::Normals).unwrap_or(None),
-        attribute(Semantic::Colors(0)).unwrap_or(None),
-    );
-    let indices = primitive.indices().map(|it| data.indices(&it)).transpose()?;
-    let base = primitive
-        .material()
-        .index()
-        .map(|_| primitive.material().pbr_metallic_roughness().base_color_factor());
+    let (normals, colours) = (attribute("NORMAL").ok(), attribute("COLOR_0").ok());
+    let indices = optional(primitive, "indices")?.map(|it| data.indices(it)).transpose()?;
+    let material = required(primitive, "material").and_then(|it| item(data.root, "materials", it));
+    let paint = material.ok().map(|it| &it["pbrMetallicRoughness"]);
+    let base = paint.map(|it| required(it, "baseColorFactor").unwrap_or([1.0f32; 4]));
+    let (mode, triangles) = (optional(primitive, "mode")?, triangle_count(data.root, primitive)?);
     let vector = |[x, y, z, _]: [f32; 4]| Vector3::new(x, y, z).cast::<f64>();
 
     for place in places {
@@ -137,10 +126,10 @@ fn add(
                 colour: own.or(base).map(|_| [0, 1, 2].map(|part| linear(part).sqrt())),
             })
         };
-        for triangle in 0..triangle_count(primitive) as usize {
-            let corners = match primitive.mode() {
-                Mode::TriangleStrip => [triangle, triangle + 1, triangle + 2],
-                Mode::TriangleFan => [0, triangle + 1, triangle + 2],
+        for triangle in 0..triangles as usize {
+            let corners = match mode {
+                Some(TRIANGLE_STRIP) => [triangle, triangle + 1, triangle + 2],
+                Some(TRIANGLE_FAN) => [0, triangle + 1, triangle + 2],
                 _ => [3 * triangle, 3 * triangle + 1, 3 * triangle + 2],
             };
             let [Some(a), Some(b), Some(c)] = corners.map(corner) else {

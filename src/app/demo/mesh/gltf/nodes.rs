@@ -1,98 +1,80 @@
 //! Walks a glTF's tree of nodes to find every place where each mesh is drawn.
 
-use super::data::Data;
+use super::{Data, item, list, optional};
 use crate::demo::mesh::soup::check_count;
 use anyhow::{Context, Result, ensure};
-use gltf::scene::Transform;
-use gltf::{Document, Node};
 use nalgebra::{Matrix4, Quaternion, UnitQuaternion, Vector3, Vector4};
+use serde_json::Value;
+use std::collections::HashSet;
 
 /// For each mesh, the transform of each of its instances.
-pub fn instances(document: &Document, data: &mut Data) -> Result<Vec<Vec<Matrix4<f64>>>> {
-    if document.nodes().len() == 0 {
-        return Ok(vec![vec![Matrix4::identity()]; document.meshes().len()]);
+pub fn instances(data: &mut Data) -> Result<Vec<Vec<Matrix4<f64>>>> {
+    let (root, identity) = (data.root, Matrix4::<f64>::identity());
+    let meshes = list(&root["meshes"]).len();
+    if list(&root["nodes"]).is_empty() {
+        return Ok(vec![vec![identity]; meshes]);
     }
-    let roots = roots(document)?;
-    let scene = document.default_scene().or(document.scenes().next());
-    let roots = scene.map_or(roots, |scene| scene.nodes().collect());
-
-    let (mut instances, mut count) = (vec![Vec::new(); document.meshes().len()], 0);
-    let mut seen = vec![false; document.nodes().len()];
-    let mut pending: Vec<_> =
-        roots.into_iter().map(|node| (node, Matrix4::<f64>::identity())).collect();
-    while let Some((node, parent)) = pending.pop() {
-        ensure!(!seen[node.index()], "the scene reaches node {} twice", node.index());
-        seen[node.index()] = true;
-        let place = parent * matrix(node.transform());
-        if let Some(mesh) = node.mesh() {
-            let copies = copies(document, &node, data)?;
+    let (mut instances, mut count, mut seen) = (vec![Vec::new(); meshes], 0, HashSet::new());
+    let mut pending: Vec<_> = roots(root)?.into_iter().map(|node| (node, identity)).collect();
+    while let Some((index, parent)) = pending.pop() {
+        ensure!(seen.insert(index), "node {index} is in a cycle, or has two parents");
+        let node = item(root, "nodes", index)?;
+        let place = parent * transform(node)?;
+        if let Some(mesh) = optional::<usize>(node, "mesh")? {
+            let out_of_range = || format!("nodes[{index}].mesh is out of range");
+            let places = instances.get_mut(mesh).with_context(out_of_range)?;
+            let copies = copies(node, data)?;
             count += copies.len() as u64;
             check_count(count)?;
             // The format says that a skinned mesh's own node does not move it.
-            let skinned = node.extension_value(super::prune::SKINNED).is_some();
-            let place = if skinned { Matrix4::identity() } else { place };
-            instances[mesh.index()].extend(copies.map(|copy| place * copy));
+            let place = if node["skin"].is_null() { place } else { identity };
+            places.extend(copies.map(|copy| place * copy));
         }
-        pending.extend(node.children().map(|child| (child, place)));
+        let children: Vec<usize> = optional(node, "children")?.unwrap_or_default();
+        pending.extend(children.into_iter().map(|child| (child, place)));
     }
     Ok(instances)
 }
 
-/// The nodes with no parent. Fails unless the nodes make trees, as the format demands.
-fn roots(document: &Document) -> Result<Vec<Node<'_>>> {
-    let mut has_parent = vec![false; document.nodes().len()];
-    for child in document.nodes().flat_map(|node| node.children()).map(|child| child.index()) {
-        ensure!(!has_parent[child], "node {child} is in a cycle, or has two parents");
-        has_parent[child] = true;
+/// The default scene's nodes. With no scene, the nodes that have no parent.
+fn roots(root: &Value) -> Result<Vec<usize>> {
+    if !list(&root["scenes"]).is_empty() {
+        let scene = item(root, "scenes", optional(root, "scene")?.unwrap_or(0))?;
+        return Ok(optional(scene, "nodes")?.unwrap_or_default());
     }
-    let roots: Vec<_> = document.nodes().filter(|node| !has_parent[node.index()]).collect();
-    let (mut pending, mut reached) = (roots.clone(), 0);
-    while let Some(node) = pending.pop() {
-        reached += 1;
-        pending.extend(node.children());
-    }
-    ensure!(reached == has_parent.len(), "the nodes form a cycle");
-    Ok(roots)
+    let nodes = list(&root["nodes"]);
+    let children: HashSet<_> = nodes.iter().flat_map(|node| list(&node["children"])).collect();
+    Ok((0..nodes.len()).filter(|&node| !children.contains(&Value::from(node))).collect())
 }
 
 /// The one copy of a plain node, or the many of EXT_mesh_gpu_instancing.
 fn copies(
-    document: &Document,
-    node: &Node,
+    node: &Value,
     data: &mut Data,
 ) -> Result<impl ExactSizeIterator<Item = Matrix4<f64>> + use<>> {
-    let extension = node.extension_value("EXT_mesh_gpu_instancing");
-    let mut attribute = |name: &str| {
-        let index = extension.and_then(|it| it["attributes"][name].as_u64());
-        let accessor = |index| {
-            document
-                .accessors()
-                .nth(index as usize)
-                .context("an instance has an accessor index out of range")
-        };
-        index.map(|index| data.vectors(&accessor(index)?)).transpose()
-    };
+    let attributes = &node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"];
+    let mut attribute =
+        |name: &str| optional(attributes, name)?.map(|index| data.vectors(index)).transpose();
     let parts = [attribute("TRANSLATION")?, attribute("ROTATION")?, attribute("SCALE")?];
     let count = parts.iter().flatten().map(|values| values.len()).min().unwrap_or(1);
     Ok((0..count).map(move |copy| {
-        let part =
-            |which: usize, default| parts[which].as_ref().map_or(default, |values| values[copy]);
-        let ([tx, ty, tz, _], [sx, sy, sz, _]) = (part(0, [0.0; 4]), part(2, [1.0; 4]));
-        let rotation = part(1, [0.0, 0.0, 0.0, 1.0]);
-        matrix(Transform::Decomposed { translation: [tx, ty, tz], rotation, scale: [sx, sy, sz] })
+        let [translation, rotation, scale] = parts.each_ref().map(|it| Some(it.as_ref()?[copy]));
+        let xyz = |[x, y, z, _]: [f32; 4]| [x, y, z];
+        compose(translation.map(xyz), rotation, scale.map(xyz))
     }))
 }
 
-fn matrix(transform: Transform) -> Matrix4<f64> {
-    match transform {
-        Transform::Matrix { matrix } => Matrix4::from(matrix).cast(),
-        Transform::Decomposed { translation, rotation, scale } => {
-            let rotation = UnitQuaternion::from_quaternion(Quaternion::from(
-                Vector4::from(rotation).cast::<f64>(),
-            ));
-            Matrix4::new_translation(&Vector3::from(translation).cast::<f64>())
-                * rotation.to_homogeneous()
-                * Matrix4::new_nonuniform_scaling(&Vector3::from(scale).cast::<f64>())
-        }
+fn transform(node: &Value) -> Result<Matrix4<f64>> {
+    if let Some(columns) = optional::<[f64; 16]>(node, "matrix")? {
+        return Ok(Matrix4::from_column_slice(&columns));
     }
+    let (translation, rotation) = (optional(node, "translation")?, optional(node, "rotation")?);
+    Ok(compose(translation, rotation, optional(node, "scale")?))
+}
+
+fn compose(by: Option<[f32; 3]>, turn: Option<[f32; 4]>, scale: Option<[f32; 3]>) -> Matrix4<f64> {
+    let turn = Vector4::from(turn.unwrap_or([0.0, 0.0, 0.0, 1.0])).cast::<f64>();
+    Matrix4::new_translation(&Vector3::from(by.unwrap_or([0.0; 3])).cast::<f64>())
+        * UnitQuaternion::from_quaternion(Quaternion::from(turn)).to_homogeneous()
+        * Matrix4::new_nonuniform_scaling(&Vector3::from(scale.unwrap_or([1.0; 3])).cast::<f64>())
 }

@@ -28,6 +28,7 @@ pub struct Missile {
     pub missed: bool,
 }
 
+#[derive(Default)]
 pub struct Missiles {
     pub flying: Vec<Missile>,
     /// Those that have hit the jet or passed it.
@@ -43,16 +44,7 @@ pub struct Missiles {
 
 impl Missiles {
     pub fn new() -> Self {
-        let flying = Vec::with_capacity(MOST_IN_FLIGHT);
-        Self {
-            flying,
-            finished: 0,
-            hits: 0,
-            outcomes: 0,
-            last_hit: None,
-            last_miss: None,
-            launched: 0,
-        }
+        Self { flying: Vec::with_capacity(MOST_IN_FLIGHT), ..Self::default() }
     }
 
     /// Moves on by `step`, to the time `now`.
