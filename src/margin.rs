@@ -26,18 +26,14 @@ pub struct Margin {
     wait: f64,
 }
 
-impl Margin {
-    pub fn new() -> Self {
-        let never = f64::NEG_INFINITY;
-        Self {
-            seconds: FIRST,
-            last_miss: never,
-            last_widening: never,
-            next_probe: never,
-            wait: FIRST_WAIT,
-        }
+impl Default for Margin {
+    fn default() -> Self {
+        let [last_miss, last_widening, next_probe] = [f64::NEG_INFINITY; 3];
+        Self { seconds: FIRST, last_miss, last_widening, next_probe, wait: FIRST_WAIT }
     }
+}
 
+impl Margin {
     /// Takes a frame that was shown on time, and how much narrower to make the margin during a probe.
     pub fn met(&mut self, now: f64, narrowing: f64) {
         if now > self.next_probe {

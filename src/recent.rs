@@ -7,6 +7,12 @@ const REMEMBERED: usize = 64;
 #[derive(Clone, Debug)]
 pub struct RecentTimes([Duration; REMEMBERED]);
 
+impl Default for RecentTimes {
+    fn default() -> Self {
+        Self::filled_with(Duration::ZERO)
+    }
+}
+
 impl RecentTimes {
     pub fn filled_with(time: Duration) -> Self {
         Self([time; REMEMBERED])

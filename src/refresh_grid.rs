@@ -109,6 +109,10 @@ impl RefreshGrid {
     pub fn learn(&mut self, arrival: Arrival, cap: Option<f64>, by_refresh: bool) {
         let Arrival { at, lateness, replaced_another, swapped } = arrival;
         let interval = at - std::mem::replace(&mut self.last_shown, at);
+        if interval == at {
+            // The first frame has no interval.
+            return;
+        }
         let off_grid = !self.follow_phase(at, swapped);
         self.recent.rotate_right(1);
         self.recent[0] = Sample { interval, lateness, replaced_another, off_grid };

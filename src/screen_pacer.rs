@@ -90,7 +90,7 @@ const MOST_AHEAD: f64 = 0.074;
 /// assert_eq!(pacer.refresh_period(), Some(refresh));
 /// assert_eq!(clock.step(), refresh);
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct ScreenPacer {
     vsync: bool,
     low_latency: bool,
@@ -108,8 +108,7 @@ pub struct ScreenPacer {
     /// A frame's work is the time from its start until it is drawn.
     recent_work: RecentTimes,
     last_work: f64,
-    /// The work to allow for in the next frame.
-    work: f64,
+    longest_work: f64,
     /// Frames planned for refreshes up to this one do not count against the margin.
     excused_until: f64,
     latest: FramePlan,
@@ -174,26 +173,7 @@ impl ScreenPacer {
     /// A pacer for a loop with no vsync and no cap.
     #[must_use]
     pub fn new() -> Self {
-        Self {
-            vsync: false,
-            low_latency: false,
-            cap: None,
-            limiter: None,
-            earliest_start: 0.0,
-            late_starts: 0,
-            timer: FrameTimer::new(),
-            steady: Steady::new(),
-            ahead: 0.0,
-            grid: RefreshGrid::default(),
-            margin: Margin::new(),
-            recent_work: RecentTimes::filled_with(Duration::ZERO),
-            last_work: 0.0,
-            work: WORK_SPARE,
-            excused_until: 0.0,
-            latest: FramePlan::default(),
-            last_shown: (0, 0.0),
-            last_delay: None,
-        }
+        Self::default()
     }
 
     /// Says whether swaps queue for a refresh each (FIFO), or replace a frame that is waiting.
@@ -239,7 +219,7 @@ impl ScreenPacer {
         // now and then a few start early, and a faster display gives itself away by showing them early.
         let is_test =
             self.latest.number % 64 < 3 && self.grid.may_be_too_slow(period, self.cap_period());
-        let lead = self.lead().max(if is_test { self.work + period } else { 0.0 });
+        let lead = self.lead().max(if is_test { self.work() + period } else { 0.0 });
         duration((self.next_free(period) - lead).max(self.earliest_start))
     }
 
@@ -267,7 +247,7 @@ impl ScreenPacer {
             self.late_starts = if on_time { 0 } else { self.late_starts.saturating_add(1) };
             if self.late_starts < LATE_STARTS {
                 plan.kind = Kind::EvenlySpaced;
-                plan.swap_at = if on_time { due } else { start } + self.work.min(0.9 * period);
+                plan.swap_at = if on_time { due } else { start } + self.work().min(0.9 * period);
                 plan.target = plan.swap_at;
                 plan.show_at = self.last_delay.map(|delay| plan.swap_at + delay);
             }
@@ -289,7 +269,7 @@ impl ScreenPacer {
         self.recent_work.add(work);
         (plan.drawn, self.last_work) = (now.as_secs_f64(), work.as_secs_f64());
         // A spell of slow frames stays among the recent ones, but must not hold up those after it.
-        self.work = self.recent_work.peak().as_secs_f64().min(self.last_work + period) + WORK_SPARE;
+        self.longest_work = self.recent_work.peak().as_secs_f64().min(self.last_work + period);
         let latest_swap = plan.drawn + FEW_PERIODS * period;
         if plan.kind == Kind::OnRefresh && (plan.drawn > plan.target || plan.swap_at > latest_swap)
         {
@@ -355,8 +335,7 @@ impl ScreenPacer {
     fn forget_if(&mut self, changed: bool) {
         if changed {
             self.grid.forget();
-            (self.margin, self.recent_work) =
-                (Margin::new(), RecentTimes::filled_with(Duration::ZERO));
+            (self.margin, self.recent_work) = Default::default();
         }
     }
 
@@ -390,9 +369,14 @@ impl ScreenPacer {
         self.cap.map(f64::recip)
     }
 
+    /// The work to allow for in the next frame.
+    fn work(&self) -> f64 {
+        self.longest_work + WORK_SPARE
+    }
+
     /// How long before its refresh a frame has to start.
     fn lead(&self) -> f64 {
-        self.work + self.margin.seconds
+        self.work() + self.margin.seconds
     }
 
     /// The first refresh that no earlier frame will take, and that the cap allows.
@@ -425,11 +409,5 @@ impl ScreenPacer {
             // Game time never goes back, though the lead may shrink.
             safe.max(self.latest.target.min(safe + period))
         }
-    }
-}
-
-impl Default for ScreenPacer {
-    fn default() -> Self {
-        Self::new()
     }
 }

@@ -24,10 +24,3 @@ fn main() -> ExitCode {
     };
     console::exit_status(outcome).into()
 }
-
-/// Property tests that try the same cases every time.
-#[cfg(test)]
-fn seeded(cases: u32) -> proptest::test_runner::Config {
-    use proptest::test_runner::{Config, RngSeed};
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
-}

@@ -83,7 +83,7 @@ fn the_summary_points_dead_vsync_to_the_cap_and_never_takes_the_cap_for_vsync() 
 
 #[test]
 fn one_stall_does_not_use_up_a_mode() {
-    let desk = Desk::alone();
+    let desk = Desk::new();
     let script = "$JUDDER compare --seconds 1.5 --size 200x150 --json 2>progress &
                   until grep -q Measuring progress; do sleep 0.02; done
                   sleep 0.8; kill -STOP $!; sleep 2; kill -CONT $!

@@ -26,7 +26,7 @@ fn every_row_agrees_with_the_display_and_analyze_with_the_run() {
         (Panel { clock: ClockId::MonotonicRaw, ..FIXED }, ""),
         (Panel { clock: ClockId::Realtime, ..FIXED }, ""),
     ];
-    side_by_side(0.6, cases, |desk, (panel, options)| {
+    side_by_side(0.4, cases, |desk, (panel, options)| {
         let (summary, record) = run(desk, panel, 1.5, options);
         let log = Log::read(desk, "run.csv");
         let (mut last_shown, mut intervals) = (None, 0);
@@ -74,7 +74,7 @@ fn verdicts_come_from_the_screen() {
         (Panel { claimed_hertz: Some(0.0), ..FIXED }, "", "working", "inactive"),
         (Panel { hertz: 120.0, reported_hertz: Some(60.0), ..FIXED }, "", "working", "inactive"),
     ];
-    side_by_side(2.0, cases, |desk, (panel, variable, verdict, vrr)| {
+    side_by_side(1.5, cases, |desk, (panel, variable, verdict, vrr)| {
         let script = format!(
             "{variable} $JUDDER compare --seconds 0.7 --size 200x150 --plot plot.svg --json"
         );
@@ -92,19 +92,16 @@ fn on_wayland_the_report_promises_no_tear_points_to_full_screen_and_gives_true_r
     let enough = [
         "Vsync is working.",
         "Keep it on ",
-        "Turning it off",
+        "Turning it off takes",
         "Tearing   none",
         "try --fullscreen",
     ];
-    side_by_side(
-        2.0,
-        [(0.7, &enough[..]), (0.05, &["Too few frames"])],
-        |desk, (seconds, parts)| {
-            let (outcome, _) =
-                desk.run_on(FIXED, &format!("$JUDDER compare --size 200x150 --seconds {seconds}"));
-            assert!(parts.iter().all(|part| outcome.text().contains(part)), "{outcome:?}");
-        },
-    );
+    let cases = [(0.7, &enough[..]), (0.05, &["Too few frames"])];
+    side_by_side(1.5, cases, |desk, (seconds, parts)| {
+        let script = format!("$JUDDER compare --size 200x150 --seconds {seconds}");
+        let (outcome, _) = desk.run_on(FIXED, &script);
+        assert!(parts.iter().all(|part| outcome.text().contains(part)), "{outcome:?}");
+    });
 }
 
 #[test]
@@ -156,8 +153,11 @@ fn locked_moves_exactly_as_far_as_the_display_says_and_is_scored_only_on_its_own
 #[test]
 fn cap_display_has_far_less_latency_than_vsync_and_warns_where_it_is_a_plain_cap() {
     let desk = Desk::alone();
-    let [timed, synced] =
-        ["--cap display", ""].map(|it| run(&desk, FIXED, 3.0, it).0["screen"].take());
+    let screen = |options| run(&Desk::with_turn(()), FIXED, 3.0, options).0["screen"].take();
+    let (timed, synced) = std::thread::scope(|scope| {
+        let synced = scope.spawn(|| screen(""));
+        (screen("--cap display"), synced.join().unwrap())
+    });
     let latency = |screen: &Value| number(&screen["latency_ms"]["p50"]);
     assert!(latency(&timed) < 0.5 * latency(&synced), "{timed} {synced}");
     assert!(number(&timed["shown_fps"]) > 55.0, "{timed}");

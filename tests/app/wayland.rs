@@ -4,7 +4,7 @@ use crate::support::*;
 fn vsync_holds_60_fps_until_v_and_the_spin_is_the_same() {
     let desk = Desk::alone();
     let script = "$JUDDER --size 320x240 --log run.csv & drawing
-                  sleep 5; wtype v; sleep 5; swaymsg kill >/dev/null; wait $!";
+                  sleep 4; wtype v; sleep 4; swaymsg kill >/dev/null; wait $!";
     on_vsync_display(&desk, script).text();
     let log = Log::read(&desk, "run.csv");
     let (synced, free) = (log.only("vsync", "on"), log.only("vsync", "off"));
@@ -33,9 +33,11 @@ fn a_hidden_window_obeys_its_time_limit_and_signals() {
 #[test]
 fn f_and_f11_fill_the_screen() {
     let desk = Desk::new();
-    let script = "windows() { until [ $(swaymsg -t get_tree | grep -c 'width.: 800,') $1 0 ]; do sleep 0.05; done; }
-                  $JUDDER --screenshot shot.png & drawing
-                  wtype -k F11; windows -eq; wtype f; windows -gt; wtype f -s 700 q; wait $!";
+    let script = "count() { swaymsg -t get_tree | grep -c 'fullscreen_mode.: 1'; }
+                  $JUDDER --screenshot shot.png & drawing; windowed=$(count)
+                  wtype -k F11; until [ $(count) != $windowed ]; do sleep 0.05; done; sleep 0.3
+                  wtype f; until [ $(count) = $windowed ]; do sleep 0.05; done; sleep 0.3
+                  wtype f -s 700 q; wait $!";
     on_vsync_display(&desk, script).text();
     let shot = Picture::read(&desk, "shot.png");
     assert_eq!((shot.width, shot.height), (1280, 720));

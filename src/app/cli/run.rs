@@ -85,8 +85,8 @@ pub struct RunOptions {
     #[arg(long, value_name = "S", value_parser = values::seconds(0.001, 1e8), help_heading = "Results")]
     pub seconds: Option<Duration>,
     /// Stop after drawing this many frames; the first only starts the timer
-    #[arg(long, value_name = "N", value_parser = values::frames, help_heading = "Results")]
-    #[arg(hide_short_help = true)]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(help_heading = "Results", hide_short_help = true)]
     pub frames: Option<u64>,
     /// Write a row for each frame
     #[arg(long, value_name = "FILE.csv", help_heading = "Results")]

@@ -59,10 +59,6 @@ pub fn milliseconds(text: &str) -> Parsed<Duration> {
     number(text, 0.0..=10_000.0, "milliseconds").map(|ms| Duration::from_secs_f64(ms.abs() / 1e3))
 }
 
-pub fn frames(text: &str) -> Parsed<u64> {
-    text.parse().ok().filter(|&count| count > 0).ok_or("give a whole number above 0".into())
-}
-
 pub fn samples(text: &str) -> Parsed<u8> {
     match text.parse() {
         Ok(0 | 1) => Ok(0),

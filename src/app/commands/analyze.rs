@@ -1,6 +1,6 @@
 //! `judder analyze` and `judder simulate`: the commands that need no window.
 
-use crate::analysis::logs::{self, IsSummary, SAMPLED_ADVICE, Trace};
+use crate::analysis::logs::{self, IsSummary, SAMPLED_ADVICE};
 use crate::analysis::measure::{log::Analysis, simulated::SCENARIOS};
 use crate::analysis::report::analyze::{AnalyzeReport, LogReport};
 use crate::analysis::report::{self, simulate::SimulateReport};
@@ -8,9 +8,6 @@ use crate::cli::{AnalyzeOptions, SimulateOptions};
 use crate::{console, save, stop};
 use anyhow::{Context, Result, ensure};
 use std::path::Path;
-
-/// Scoring this many frames takes about a second.
-const LONG_WORK: usize = 2_000_000;
 
 pub fn run(options: &AnalyzeOptions) -> Result<()> {
     save::check(&[(&options.steps, save::STEPS), (&options.plot, save::PLOT)], &options.files)?;
@@ -35,9 +32,6 @@ pub fn run(options: &AnalyzeOptions) -> Result<()> {
 fn analyze(path: &Path, options: &AnalyzeOptions) -> Result<LogReport> {
     let trace = logs::open(path, &options.reading)?;
     let (file, sampled) = (&trace.source.file, trace.source.sampled);
-    if trace.frames.len() >= LONG_WORK {
-        console::progress(format_args!("Scoring {} frames of {file}", trace.frames.len()));
-    }
     let analysis = Analysis::of(&trace, options.skip).context(file.clone())?;
     if let Some(steps) = &options.steps {
         ensure!(!sampled, "{file} has no steps to write: {SAMPLED_ADVICE}");
@@ -50,8 +44,8 @@ fn analyze(path: &Path, options: &AnalyzeOptions) -> Result<LogReport> {
     }
     let plotted = (analysis.skipped..trace.frames.len()).filter(|_| options.plot.is_some());
     let points = plotted.map(|row| (trace.frames[row], trace.lasted(row))).collect();
-    let Trace { source, pacings, .. } = trace;
-    Ok(LogReport { findings: report::findings::of(&analysis), source, analysis, points, pacings })
+    let findings = report::findings::of(&analysis);
+    Ok(LogReport { source: trace.source, findings, analysis, points })
 }
 
 pub fn simulate(options: &SimulateOptions) -> Result<()> {

@@ -1,7 +1,7 @@
 //! `judder compare`: each way of pacing frames in turn, in one window, and a verdict on vsync.
 
 use crate::analysis::measure::vsync::{self, PROBE_FRAMES, VariableRefresh};
-use crate::analysis::report::compare::{CompareReport, Setup, WARM_UP};
+use crate::analysis::report::compare::{CompareReport, WARM_UP};
 use crate::cli::CompareOptions;
 use crate::demo::platform::{self, SurfaceOptions};
 use crate::demo::timing::{Timer, TroubleSettings};
@@ -36,7 +36,6 @@ pub fn run(options: &CompareOptions) -> Result<()> {
     let settings = Settings { trouble, purpose: Purpose::WarmUp, ..Settings::default() };
     let mut demo = Demo::open(surface, (options.model.clone(), mesh), settings, Timer::default())?;
 
-    let setup = Setup { mode_length: seconds, load, fullscreen };
     let planned = |mode: &Pacing| {
         let frame = options.load + Duration::from_secs_f64(mode.cap.map_or(0.0, f64::recip));
         WARM_UP + options.seconds + 4 * frame
@@ -52,7 +51,8 @@ pub fn run(options: &CompareOptions) -> Result<()> {
         keeps_frames: true,
         report: Box::new(move |journal, status| {
             let (_, stretches) = journal.stretches.all();
-            let report = CompareReport::new(&stretches, &journal.frames, &status, setup);
+            let report =
+                CompareReport::new(&stretches, &journal.frames, &status, seconds, load, fullscreen);
             let printed = report::print(&report, json);
             plot.iter().try_for_each(|path| save::write(path, report.plot()?)).and(printed)
         }),

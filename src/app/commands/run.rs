@@ -16,7 +16,6 @@ use std::time::Duration;
 const HEADLESS_TIME: Duration = Duration::from_secs(3);
 /// The text summary has a table for a scene that was watched for this long.
 const GOOD_WHILE: Duration = Duration::from_secs(10);
-const PROGRESS_FRAMES: u64 = 10_000;
 
 pub fn run(options: &RunOptions) -> Result<()> {
     let mesh = options.model.load()?;
@@ -42,7 +41,8 @@ pub fn run(options: &RunOptions) -> Result<()> {
     let recording = Recording {
         log: options.log.clone(),
         screenshot: options.screenshot.clone(),
-        time_limit: time_limit.filter(|_| !is_flat_out(options)),
+        // A headless replay is not in real time.
+        time_limit: time_limit.filter(|_| !(headless && options.replay.is_some())),
         keeps_frames: false,
         report: Box::new(move |journal, status| {
             let (whole, stretches) = journal.stretches.all();
@@ -67,21 +67,13 @@ pub fn run(options: &RunOptions) -> Result<()> {
 }
 
 fn play(demo: &mut Demo, options: &RunOptions, time_limit: Option<Duration>) -> Result<()> {
-    for frame in 1..=options.frames.unwrap_or(u64::MAX) {
+    for _ in 0..options.frames.unwrap_or(u64::MAX) {
         let time_is_up = time_limit.is_some_and(|limit| demo.meters.elapsed >= limit);
         if time_is_up || demo.frame()?.is_break() {
             break;
         }
-        if is_flat_out(options) && frame % PROGRESS_FRAMES == 0 {
-            console::progress(format_args!("Replayed {frame} frames"));
-        }
     }
     Ok(())
-}
-
-/// A headless replay is not in real time.
-fn is_flat_out(options: &RunOptions) -> bool {
-    options.headless && options.replay.is_some()
 }
 
 fn timer(options: &RunOptions) -> Result<Timer> {

@@ -60,7 +60,8 @@ pub static BINDINGS: &[Binding] = &[
     Binding { label: "R", action: "reset speed and view", short: "", works: Settings::is_playing,
         keys: &[(Character("r"), Once(reset))] },
     Binding { label: "F/F11", action: "full screen", short: "", works: Settings::is_playing,
-        keys: &[(Character("f"), Once(toggle_fullscreen)), (Named(F11), Once(toggle_fullscreen))] },
+        keys: &[(Character("f"), Once(|demo| demo.surface.toggle_fullscreen())),
+            (Named(F11), Once(|demo| demo.surface.toggle_fullscreen()))] },
     Binding { label: "Up/Down", action: "hold: faster, slower", short: "", works: Settings::is_playing,
         keys: &[(Named(ArrowUp), Hold(Held::Throttle(1.0))), (Named(ArrowDown), Hold(Held::Throttle(-1.0)))] },
     Binding { label: "Left/Right", action: "hold: tilt the model", short: "", works: Settings::is_playing,
@@ -100,10 +101,6 @@ fn latin_letter(key: &Key<&str>, physical: PhysicalKey) -> Option<Key<&'static s
     let place = places.iter().position(|&it| physical == it)?;
     matches!(key, Character(text) if text.chars().all(is_foreign))
         .then(|| Character(&"cfhjlqrsv"[place..=place]))
-}
-
-fn toggle_fullscreen(demo: &mut Demo) {
-    demo.surface.toggle_fullscreen();
 }
 
 fn toggle_vsync(demo: &mut Demo) {

@@ -95,7 +95,8 @@ impl Demo {
         };
         demo.set_pacing(demo.settings.pacing);
         demo.take_input()?;
-        demo.show_first_picture()?;
+        demo.draw();
+        demo.surface.swap(None)?;
         Ok(demo)
     }
 

@@ -181,17 +181,6 @@ impl Demo {
         (status.display, status.system.window_size) = (self.display, [size.width, size.height]);
     }
 
-    pub(super) fn show_first_picture(&mut self) -> Result<()> {
-        if self.surface.info().window_system.is_none() {
-            self.draw_untimed();
-            return Ok(());
-        }
-        // Something is on screen sooner without the HUD, whose shaders are slow at first use.
-        self.compose();
-        self.renderer.draw_models(&self.canvas.picture);
-        self.surface.swap(None)
-    }
-
     /// The first swaps return at once, until the driver's queue is full. Timing them would start
     /// every average far too low.
     pub(super) fn fill_swap_queue(&mut self) -> Result<()> {

@@ -145,7 +145,7 @@ fn record(
 fn rescue_screenshot(shared: &Shared, path: &Path) -> Result<()> {
     let linux = cfg!(target_os = "linux");
     ensure!(linux, "the system ended judder before its screenshot; quit with Esc to get one");
-    let surface = platform::open(&SurfaceOptions::HEADLESS)?;
+    let surface = platform::open(&SurfaceOptions { headless: true, ..Default::default() })?;
     let mut renderer = Renderer::new(surface.gl(), shared.model.load()?, shared.samples)?;
     shared.picture.iter().try_for_each(|picture| save::write(path, renderer.screenshot(picture)?))
 }

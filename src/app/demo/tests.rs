@@ -8,7 +8,8 @@ use crate::frames::{Pacing, Strategy};
 use winit::keyboard::{Key, KeyCode, NamedKey};
 
 fn surface(width: u32, height: u32) -> Box<dyn Surface> {
-    let options = SurfaceOptions { size: Some(Size { width, height }), ..SurfaceOptions::HEADLESS };
+    let options =
+        SurfaceOptions { size: Some(Size { width, height }), headless: true, ..Default::default() };
     platform::open(&options).expect("install libegl1 and Mesa")
 }
 
@@ -428,14 +429,8 @@ fn assert_no_allocation(settings: Settings) {
     };
     let work = |demo: &mut Demo| {
         frames(demo, 50);
-        // A word that is new, such as "hitch" on a busy machine, is put in the font's atlas once.
-        let with_nothing_new = (0..10).find_map(|_| {
-            let atlas = demo.canvas.font.atlas.version;
-            // Long enough for the title, the figures and the log each to have their turn.
-            let count = allocation_counter::measure(|| frames(demo, 300)).count_total;
-            (demo.canvas.font.atlas.version == atlas).then_some(count)
-        });
-        assert_eq!(with_nothing_new, Some(0));
+        // Long enough for the title, the figures and the log each to have their turn.
+        assert_eq!(allocation_counter::measure(|| frames(demo, 300)).count_total, 0);
         Ok(())
     };
     // Large enough for the HUD.

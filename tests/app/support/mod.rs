@@ -56,7 +56,8 @@ impl Desk {
         Self::with_turn(TURN.write().unwrap_or_else(PoisonError::into_inner))
     }
 
-    fn with_turn(turn: impl Any) -> Self {
+    /// With `()`, a further folder for a test that already has its turn.
+    pub fn with_turn(turn: impl Any) -> Self {
         Self { folder: tempfile::tempdir().unwrap(), _turn: Box::new(turn) }
     }
 

@@ -200,24 +200,14 @@ impl Header {
             .map(|it| it.0)
             .filter(|&it| is_frame_time || it != Format::Fraps)
             .unwrap_or_default();
-        let column = |name: &str| names.iter().position(|it| it == name);
+        let header = Self { format, delimiter, names, time, title, ..Self::default() };
         let clock = CLOCKS
             .iter()
             // Only MangoHud's `elapsed` is known to be in nanoseconds.
             .filter(|(name, _)| *name != "elapsed" || format == Format::MangoHud)
-            .find_map(|&(name, ms)| Some((column(name)?, ms)))
+            .find_map(|&(name, ms)| Some((header.column(name)?, ms)))
             .filter(|_| is_frame_time);
-        Some(Self {
-            format,
-            delimiter,
-            names,
-            time,
-            title,
-            unit: choice.unit,
-            is_frame_time,
-            clock,
-            ..Self::default()
-        })
+        Some(Self { unit: choice.unit, is_frame_time, clock, ..header })
     }
 
     pub fn width(&self) -> usize {

@@ -14,10 +14,8 @@ const PARTS: [(&str, &[&str]); 4] = [
 pub type Fact = (String, String);
 
 pub fn fact(name: &[u8], value: &[u8]) -> Fact {
-    (
-        plain_name(name),
-        String::from_utf8_lossy(value).trim_matches([' ', '"', ',', ';', '\r']).into(),
-    )
+    let value = String::from_utf8_lossy(value);
+    (plain_name(name), value.trim_matches([' ', '"', ',', ';', '\r']).into())
 }
 
 /// From the lines above the header: CapFrameX's `//name=value`, or MangoHud's row of names and row of values.

@@ -5,6 +5,12 @@ use header::Unit;
 use proptest::prelude::*;
 use std::time::Duration;
 
+/// Property tests that try the same cases every time.
+pub fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
 pub const OURS: &str = "frame,time_s,frame_ms,step_ms,turned_deg,speed_deg_s,vsync,cap_fps,strategy
 1,0.0165,16.5,16.5,1.485,90.000,on,,steady
 2,0.03375,17.25,16.9,3.006,90.000,on,,steady
@@ -207,7 +213,7 @@ fn a_process_is_chosen_by_name_or_id() {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded(2000))]
+    #![proptest_config(seeded(2000))]
 
     #[test]
     fn no_bytes_make_a_reader_or_the_analysis_panic(

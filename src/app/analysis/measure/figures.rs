@@ -134,7 +134,7 @@ impl Totals {
         let (bins, frames, seconds) =
             (&self.frame_times.bins(), self.frames, self.time.as_secs_f64());
         let [p50, p95, p99, p99_9] = [500, 950, 990, 999].map(|rank| percentile(bins, rank));
-        let (slowest, total) = (self.frame_times.count().div_ceil(100), self.frame_times.total());
+        let (slowest, total) = (self.frame_times.count.div_ceil(100), self.frame_times.total);
         Figures {
             frames,
             seconds,
@@ -144,7 +144,7 @@ impl Totals {
                 low1_mean: per_second(slowest as f64 * 1e3, sum_of_slowest(bins, slowest)),
                 low1_time: per_second(1e3, slowest_reaching(bins, millis(total) / 100.0)),
             },
-            frame_ms: FrameTimes { p50, p95, p99, p99_9, max: millis(self.frame_times.max()) },
+            frame_ms: FrameTimes { p50, p95, p99, p99_9, max: millis(self.frame_times.max) },
             screen: self.screen.summary(),
             spin_deg_s: turned_deg.map(|degrees| per_second(degrees, seconds)),
         }

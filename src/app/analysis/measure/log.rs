@@ -29,7 +29,8 @@ pub struct Analysis {
     /// The worst few, worst first.
     pub hitches: Vec<Hitch>,
     pub stretches: Vec<Stretch>,
-    pub reference: Reference,
+    /// What motion error is measured against: `display` or `cpu`.
+    pub reference: &'static str,
     /// Empty for a sampled log.
     pub strategies: Vec<Score>,
     pub best: Option<Strategy>,
@@ -40,14 +41,6 @@ pub struct Analysis {
     /// The frames that `--skip` left out.
     #[serde(skip)]
     pub skipped: usize,
-}
-
-/// What motion error is measured against.
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Reference {
-    Display,
-    Cpu,
 }
 
 impl Analysis {
@@ -65,12 +58,9 @@ impl Analysis {
         let ((whole, stretches), board, pace) = std::thread::scope(|scope| {
             let scoring = scope.spawn(|| score(trace, skipped));
             let pace = scope.spawn(|| Pace::of(trace, skipped));
+            let measured = measure(trace, skipped).all();
             let failed = "measuring does not panic";
-            (
-                measure(trace, skipped).all(),
-                scoring.join().expect(failed),
-                pace.join().expect(failed),
-            )
+            (measured, scoring.join().expect(failed), pace.join().expect(failed))
         });
         let settled =
             [Strategy::Clamped, Strategy::Ema, Strategy::Steady].map(|it| board.after_start_up(it));
@@ -91,7 +81,7 @@ impl Analysis {
             hitch_count,
             hitches,
             stretches: if trace.pacings.is_empty() { Vec::new() } else { stretches },
-            reference: if trace.shown.is_empty() { Reference::Cpu } else { Reference::Display },
+            reference: if trace.shown.is_empty() { "cpu" } else { "display" },
             strategies,
             candidates,
             best,

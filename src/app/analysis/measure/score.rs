@@ -141,7 +141,7 @@ impl Scoreboard {
             card.max_drift_ms = card.max_drift_ms.max(card.drift_ms.abs());
             if let Some(errors) = &errors {
                 let error_ms = errors[index] as f64 / 1e6;
-                card.errors.add_nanos(errors[index]);
+                card.errors.add(Duration::from_nanos(errors[index]));
                 card.all.add(error_ms);
                 if self.started_up {
                     card.after_start_up.add(error_ms);

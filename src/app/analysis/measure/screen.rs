@@ -91,10 +91,10 @@ impl ScreenMeter {
         let (intervals, latencies) = (self.intervals.bins(), self.latencies.bins());
         let period = refresh_period_ms(&intervals, self.claimed_period.map(millis));
         let repeats = |period| intervals.iter().map(|it| repeats(it.ms, period) * it.count).sum();
-        let displayed = self.intervals.total();
-        let adds_up = displayed.abs_diff(self.time) <= self.time / 10 + 2 * self.intervals.max();
+        let displayed = self.intervals.total;
+        let adds_up = displayed.abs_diff(self.time) <= self.time / 10 + 2 * self.intervals.max;
         let (count, time) =
-            if adds_up { (self.intervals.count(), displayed) } else { (self.shown, self.time) };
+            if adds_up { (self.intervals.count, displayed) } else { (self.shown, self.time) };
         Some(ScreenSummary {
             shown_fps: per_second(count as f64, time.as_secs_f64()),
             dropped: self.dropped,

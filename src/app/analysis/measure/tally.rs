@@ -9,15 +9,15 @@ const DIGITS: u8 = 3;
 /// Keeps every time up to a limit. Past it, they move to a histogram.
 #[derive(Clone, Default)]
 pub struct Tally {
+    /// In nanoseconds, as the histogram is.
     exact: Vec<u64>,
     exact_limit: usize,
     /// Times that came with a count. Only a log has them, and that is in memory anyway.
     weighted: Vec<Bin>,
     histogram: Option<Histogram<u64>>,
-    count: u64,
-    /// In nanoseconds, as the times are.
-    total: u128,
-    max: u64,
+    pub count: u64,
+    pub total: Duration,
+    pub max: Duration,
 }
 
 /// Some equal times.
@@ -33,24 +33,18 @@ impl Tally {
     }
 
     pub fn add(&mut self, time: Duration) {
-        self.add_nanos(time.as_nanos().min(i64::MAX as u128) as u64);
-    }
-
-    pub fn add_many(&mut self, time: Duration, count: u32) {
-        if count == 1 {
-            return self.add(time);
-        }
-        self.weighted.push(Bin { ms: time.as_nanos() as f64 / 1e6, count: count.into() });
-        self.count += u64::from(count);
-        self.total += time.as_nanos() * u128::from(count);
-        self.max = self.max.max(time.as_nanos() as u64);
+        self.add_many(time, 1);
     }
 
     #[inline]
-    pub fn add_nanos(&mut self, nanos: u64) {
-        self.count += 1;
-        self.total += u128::from(nanos);
-        self.max = self.max.max(nanos);
+    pub fn add_many(&mut self, time: Duration, count: u32) {
+        self.count += u64::from(count);
+        self.total += time * count;
+        self.max = self.max.max(time);
+        let nanos = time.as_nanos().min(i64::MAX as u128) as u64;
+        if count > 1 {
+            return self.weighted.push(Bin { ms: nanos as f64 / 1e6, count: count.into() });
+        }
         // A histogram grows to fit any time, so it cannot refuse one.
         if let Some(histogram) = &mut self.histogram {
             let _ = histogram.record(nanos);
@@ -65,18 +59,6 @@ impl Tally {
         }
     }
 
-    pub fn count(&self) -> u64 {
-        self.count
-    }
-
-    pub fn total(&self) -> Duration {
-        Duration::new((self.total / 1_000_000_000) as u64, (self.total % 1_000_000_000) as u32)
-    }
-
-    pub fn max(&self) -> Duration {
-        Duration::from_nanos(self.max)
-    }
-
     /// The distribution, shortest first.
     pub fn bins(&self) -> Vec<Bin> {
         let bin = |nanos: u64, count: u64| Bin { ms: nanos as f64 / 1e6, count };
@@ -88,8 +70,8 @@ impl Tally {
             bins.sort_unstable_by(|a, b| a.ms.total_cmp(&b.ms));
             return bins;
         };
-        let buckets = histogram.iter_recorded();
-        buckets.map(|it| bin(it.value_iterated_to().min(self.max), it.count_at_value())).collect()
+        let (buckets, max) = (histogram.iter_recorded(), self.max.as_nanos() as u64);
+        buckets.map(|it| bin(it.value_iterated_to().min(max), it.count_at_value())).collect()
     }
 }
 

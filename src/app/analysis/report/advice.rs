@@ -27,11 +27,8 @@ pub fn after(
     Some(match (verdict, variable, quicker_cap) {
         (Verdict::Inconclusive, ..) => return None,
         (Verdict::Working, _, Some(cap)) => {
-            format!(
-                "With variable refresh, add a cap of {}: it takes {}.",
-                cap.pacing.cap?,
-                change(on, cap)
-            )
+            let (fps, change) = (cap.pacing.cap?, change(on, cap));
+            format!("With variable refresh, add a cap of {fps}: it takes {change}.")
         }
         (Verdict::Working, ..) => {
             let gains = [(JUDDER, "for even motion"), (CPU, "to spare the CPU")];

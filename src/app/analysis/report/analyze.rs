@@ -3,9 +3,8 @@
 use super::plot::{self, Point, Series};
 use super::tables::{NO_DISPLAY_TIMES, SECONDS, figure, mode_table, row, score_table, table};
 use crate::analysis::logs::{Format, Source};
-use crate::analysis::measure::log::{Analysis, Reference};
+use crate::analysis::measure::log::Analysis;
 use crate::console::{fit, printable};
-use crate::frames::Pacing;
 use anyhow::Result;
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
@@ -31,24 +30,16 @@ pub struct LogReport {
     /// Kept only for a plot.
     #[serde(skip)]
     pub points: Vec<Point>,
-    #[serde(skip)]
-    pub pacings: Vec<(usize, Pacing)>,
 }
 
 impl AnalyzeReport {
     pub fn plot(&self) -> Result<String> {
-        let series = self.logs.iter().map(|log| {
-            let mode = |&(first, pacing): &(usize, Pacing)| {
-                (first.saturating_sub(log.analysis.skipped), pacing.to_string())
-            };
-            Series {
-                name: self.short_name(log),
-                points: &log.points,
-                modes: log.pacings.iter().map(mode).collect(),
-                figures: plot::rates(&log.analysis.figures),
-                scores: if self.advises(log) { &log.analysis.candidates } else { &[] },
-                advice: &log.analysis.advice,
-            }
+        let series = self.logs.iter().map(|log| Series {
+            name: self.short_name(log),
+            points: &log.points,
+            figures: plot::rates(&log.analysis.figures),
+            scores: if self.advises(log) { &log.analysis.candidates } else { &[] },
+            advice: &log.analysis.advice,
         });
         let series: Vec<_> = series.collect();
         let title = "Frame times, by the CPU's clock and not the screen's";
@@ -106,8 +97,9 @@ impl Display for AnalyzeReport {
         let figures: [(&str, usize, Figure); 13] = [
             ("average FPS", 2, |it| Some(it.figures.fps.average)),
             ("1% low FPS", 2, |it| Some(it.figures.fps.low1_mean)),
+            // A sampled log has neither scores nor hitches.
             ("hitches (over 1.5 × the frames around)", 0, |it| {
-                it.pace.is_whole.then_some(it.hitch_count as f64)
+                it.strategies.first().map(|_| it.hitch_count as f64)
             }),
             ("shown FPS", 2, |it| Some(it.figures.screen?.shown_fps)),
             ("frames dropped", 0, |it| Some(it.figures.screen?.dropped as f64)),
@@ -134,10 +126,8 @@ impl Display for AnalyzeReport {
                 _ => None,
             };
             if values.iter().any(Option::is_some) {
-                rows.push(row(
-                    name,
-                    values.iter().map(|&value| figure(value, decimals)).chain(change),
-                ));
+                let cells = values.iter().map(|&value| figure(value, decimals));
+                rows.push(row(name, cells.chain(change)));
             }
         }
         writeln!(f, "\n{}", table(header, rows))?;
@@ -192,7 +182,7 @@ impl LogReport {
         note(listed.len() > 1, format!("\n{}\n", mode_table(listed, Some(SECONDS))));
         note(!more.is_empty(), format!("{} more stretches are in --json.", more.len()));
         note(with_advice, advice.clone());
-        let scores = score_table(strategies, self.analysis.reference == Reference::Display);
+        let scores = score_table(strategies, self.analysis.reference == "display");
         note(
             with_scores && !strategies.is_empty(),
             format!("\n{scores}\nStart-up counts here, but not in the advice."),

@@ -17,14 +17,8 @@ use std::time::Duration;
 /// Long enough for the swap queue to fill or drain, and for the processor to change its clock.
 pub const WARM_UP: Duration = Duration::from_millis(400);
 const OVERRIDES: [&str; 2] = ["vblank_mode", "__GL_SYNC_TO_VBLANK"];
-
-/// How a comparison was run.
-pub struct Setup {
-    /// A mode that was measured for less was interrupted.
-    pub mode_length: Duration,
-    pub load: Duration,
-    pub fullscreen: bool,
-}
+const GLOSSARY: &str =
+    "Judder is how far motion is from even. Latency is from a frame's start to the screen.";
 
 #[derive(Serialize)]
 pub struct CompareReport {
@@ -94,12 +88,15 @@ impl ModeReport {
 }
 
 impl CompareReport {
-    /// `frames` has the frames of each of the `stretches` in turn.
+    /// `frames` has the frames of each of the `stretches` in turn. A mode that was measured for
+    /// less than `mode_length` was interrupted.
     pub fn new(
         stretches: &[Stretch],
         frames: &[FrameRecord],
         status: &Status,
-        setup: Setup,
+        mode_length: Duration,
+        load: Duration,
+        fullscreen: bool,
     ) -> Self {
         let stages: Vec<_> = frames.chunk_by(|a, b| mode_of(a) == mode_of(b)).collect();
         let (display, refresh_hz) = (status.display, status.display.refresh_hz());
@@ -116,7 +113,7 @@ impl CompareReport {
                 refresh_hz,
                 average_fps: [Pacing::VSYNC, Pacing::UNCAPPED].map(average_fps),
                 accepted: display.vsync_accepted,
-                load: setup.load,
+                load,
                 finished: status.ran_to_its_end,
                 macos: cfg!(target_os = "macos"),
                 covered: display.vsync_was_suspended,
@@ -130,12 +127,9 @@ impl CompareReport {
         }
         let rates: Vec<f64> = refresh_hz.into_iter().chain(finding.synced_hz).collect();
         let (vrr, why) = VariableRefresh::judge(frames, &rates);
-        let in_a_window = vrr == VariableRefresh::Inactive && !setup.fullscreen;
-        let next = if in_a_window {
-            ". Most desktops allow it only in full screen: try --fullscreen"
-        } else {
-            ""
-        };
+        let in_a_window = vrr == VariableRefresh::Inactive && !fullscreen;
+        let hint = ". Most desktops allow it only in full screen: try --fullscreen";
+        let next = if in_a_window { hint } else { "" };
         let variable = |name: &str| std::env::var(name).ok().map(|value| printable(&value));
         Self {
             refresh_hz: refresh_hz.or(finding.synced_hz),
@@ -150,7 +144,7 @@ impl CompareReport {
                 .filter_map(|name| Some(format!("{name}={}", variable(name)?)))
                 .collect(),
             runs: measured()
-                .filter(|(it, _)| it.figures.seconds >= setup.mode_length.as_secs_f64())
+                .filter(|(it, _)| it.figures.seconds >= mode_length.as_secs_f64())
                 .map(|(&it, frames)| ModeReport::new(it, frames, status.clone()))
                 .collect(),
         }
@@ -190,10 +184,7 @@ impl Display for CompareReport {
         if !modes.is_empty() {
             writeln!(f, "\n{}", mode_table(&modes, None))?;
             match self.has_display_times() {
-                true => writeln!(
-                    f,
-                    "Judder is how far motion is from even. Latency is from a frame's start to the screen."
-                ),
+                true => writeln!(f, "{GLOSSARY}"),
                 false => writeln!(f, "There are {NO_DISPLAY_TIMES}."),
             }?;
         }

@@ -11,6 +11,7 @@ const MAX_POLYGON_CORNERS: usize = 50_000;
 const PLAIN: [f32; 3] = [0.86, 0.78, 0.66];
 /// Black is lifted to this, or it would vanish into the background.
 const DARKEST: f32 = 0.2;
+const NOT_FINITE: &str = "a coordinate is not a finite number";
 
 #[derive(Clone, Copy)]
 pub struct Corner {
@@ -45,10 +46,7 @@ impl Soup {
     pub fn add_triangle(&mut self, corners: [Corner; 3]) -> Result<()> {
         check_count(self.vertices.len() as u64 / 3 + 1)?;
         let [a, b, c] = corners.map(|corner| corner.position);
-        ensure!(
-            [a, b, c].iter().flatten().all(|part| part.is_finite()),
-            "a coordinate is not a finite number"
-        );
+        ensure!([a, b, c].iter().flatten().all(|part| part.is_finite()), NOT_FINITE);
         let flat = direction(shrunk(b - a).cross(&shrunk(c - a))).unwrap_or(Vector3::z());
         for Corner { position, normal, colour } in corners {
             let lift = |part: f32| (255.0 * (DARKEST + (1.0 - DARKEST) * part)) as u8;
@@ -79,10 +77,7 @@ impl Soup {
         let offsets = || corners.iter().map(|corner| corner.position - corners[0].position);
         let size = offsets().map(|offset| offset.amax()).fold(0.0, f64::max);
         let points: Vec<[f64; 3]> = offsets().map(|offset| (offset / size).into()).collect();
-        ensure!(
-            size == 0.0 || points.iter().flatten().all(|part| part.is_finite()),
-            "a coordinate is not a finite number"
-        );
+        ensure!(size == 0.0 || points.iter().flatten().all(|part| part.is_finite()), NOT_FINITE);
         let (mut flat, mut indices) = (Vec::new(), Vec::<u32>::new());
         if size > 0.0 && earcut::utils3d::project3d_to_2d(&points, points.len(), &mut flat) {
             earcut::Earcut::new().earcut(flat, &[], &mut indices);

@@ -254,7 +254,7 @@ fn a_bad_gltf_is_refused_with_its_cause() {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded(3000))]
+    #![proptest_config(crate::analysis::logs::tests::seeded(3000))]
 
     #[test]
     fn no_damage_makes_a_reader_panic_or_leave_the_unit_sphere(

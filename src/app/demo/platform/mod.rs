@@ -40,11 +40,6 @@ pub struct SurfaceOptions {
     pub samples: Option<u8>,
 }
 
-impl SurfaceOptions {
-    pub const HEADLESS: Self =
-        Self { headless: true, size: None, fullscreen: false, samples: None };
-}
-
 /// What is known of a surface, as of its last `poll`.
 #[derive(Clone, Copy, Default)]
 pub struct SurfaceInfo {

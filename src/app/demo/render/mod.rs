@@ -66,11 +66,6 @@ impl Renderer {
     }
 
     pub fn draw(&mut self, picture: &Picture) {
-        self.draw_models(picture);
-        self.overlay.draw(picture, picture.backdrop..picture.overlay.len());
-    }
-
-    pub fn draw_models(&mut self, picture: &Picture) {
         let size = picture.size;
         let [red, green, blue, _] = BACKGROUND.map(|part| f32::from(part) / 255.0);
         // SAFETY: the context is current, and these calls take plain values.
@@ -79,8 +74,8 @@ impl Renderer {
             self.gl.clear_color(red, green, blue, 1.0);
             self.gl.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT);
         }
-        self.overlay.draw(picture, 0..picture.backdrop);
         self.model.draw(size, &picture.models, self.samples > 0);
+        self.overlay.draw(picture);
     }
 }
 

@@ -14,7 +14,6 @@ const EYE_DISTANCE: f32 = 4.0;
 const OUTLINE: f32 = 2.0;
 
 pub struct ModelPass {
-    gl: Gl,
     program: Owned<glow::Program>,
     uniforms: [Option<UniformLocation>; 3],
     geometry: Geometry,
@@ -46,11 +45,11 @@ impl ModelPass {
         };
         ensure!(error != glow::OUT_OF_MEMORY, "the GPU has too little memory for this model");
         let (triangles, solid) = (mesh.triangles(), mesh.solid);
-        Ok(Self { gl: gl.clone(), program, uniforms, geometry, triangles, solid })
+        Ok(Self { program, uniforms, geometry, triangles, solid })
     }
 
     pub fn draw(&mut self, size: Size, placements: &[Placement], multisampled: bool) {
-        let gl = &self.gl;
+        let gl = &self.program.gl;
         let [to_clip, orientation, outline] = self.uniforms.each_ref().map(Option::as_ref);
         self.geometry.bind();
         // SAFETY: the context is current, and three indices were uploaded for each triangle.

@@ -11,7 +11,7 @@ use std::rc::Rc;
 pub type Gl = Rc<Context>;
 
 pub struct Owned<T: Copy> {
-    gl: Gl,
+    pub gl: Gl,
     pub id: T,
     delete: unsafe fn(&Context, T),
 }
@@ -53,18 +53,14 @@ pub fn program(gl: &Gl, name: &str, vertex: &str, fragment: &str) -> Result<Owne
             gl.attach_shader(program.id, shader);
             // Attached, it lives on until the program goes.
             gl.delete_shader(shader);
-            ensure!(
-                gl.get_shader_compile_status(shader),
-                "the shader {name}.{suffix} does not compile: {}",
-                gl.get_shader_info_log(shader).trim()
-            );
+            let (compiled, log) =
+                (gl.get_shader_compile_status(shader), gl.get_shader_info_log(shader));
+            ensure!(compiled, "the shader {name}.{suffix} does not compile: {}", log.trim());
         }
         gl.link_program(program.id);
-        ensure!(
-            gl.get_program_link_status(program.id),
-            "the {name} shaders do not link: {}",
-            gl.get_program_info_log(program.id).trim()
-        );
+        let (linked, log) =
+            (gl.get_program_link_status(program.id), gl.get_program_info_log(program.id));
+        ensure!(linked, "the {name} shaders do not link: {}", log.trim());
     }
     Ok(program)
 }

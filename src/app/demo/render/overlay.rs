@@ -5,17 +5,15 @@ use super::picture::{Atlas, OverlayVertex, Picture};
 use anyhow::Result;
 use glow::{Context, HasContext};
 use std::mem::offset_of;
-use std::ops::Range;
 
 pub struct OverlayPass {
-    gl: Gl,
     program: Owned<glow::Program>,
     picture_size: Option<glow::UniformLocation>,
     geometry: Geometry,
     texture: Owned<glow::Texture>,
-    /// The versions that the GPU holds.
+    /// The versions of the atlas and of the picture that the GPU holds.
     atlas_version: Option<u64>,
-    picture_version: Option<u64>,
+    version: Option<u64>,
 }
 
 impl OverlayPass {
@@ -29,20 +27,15 @@ impl OverlayPass {
             (2, glow::FLOAT, offset_of!(OverlayVertex, edges)),
             (4, glow::UNSIGNED_BYTE, offset_of!(OverlayVertex, colour)),
         ];
-        Ok(Self {
-            gl: gl.clone(),
-            // SAFETY: the context is current, and the program is linked.
-            picture_size: unsafe { gl.get_uniform_location(program.id, "picture_size") },
-            program,
-            geometry: Geometry::new::<OverlayVertex>(gl, &attributes)?,
-            texture: Owned::new(gl, Context::create_texture, Context::delete_texture)?,
-            atlas_version: None,
-            picture_version: None,
-        })
+        // SAFETY: the context is current, and the program is linked.
+        let picture_size = unsafe { gl.get_uniform_location(program.id, "picture_size") };
+        let geometry = Geometry::new::<OverlayVertex>(gl, &attributes)?;
+        let texture = Owned::new(gl, Context::create_texture, Context::delete_texture)?;
+        Ok(Self { program, picture_size, geometry, texture, atlas_version: None, version: None })
     }
 
-    pub fn draw(&mut self, picture: &Picture, vertices: Range<usize>) {
-        let atlas = &picture.atlas;
+    pub fn draw(&mut self, picture: &Picture) {
+        let (atlas, vertices) = (&picture.atlas, &picture.overlay);
         if vertices.is_empty() {
             return;
         }
@@ -50,25 +43,21 @@ impl OverlayPass {
             self.atlas_version = Some(atlas.version);
             self.upload(atlas);
         }
-        if self.picture_version != Some(picture.version) {
-            self.picture_version = Some(picture.version);
-            self.geometry.upload(glow::ARRAY_BUFFER, &picture.overlay, glow::STREAM_DRAW);
+        if self.version != Some(picture.version) {
+            self.version = Some(picture.version);
+            self.geometry.upload(glow::ARRAY_BUFFER, vertices, glow::STREAM_DRAW);
         }
         self.geometry.bind();
-        let (gl, size) = (&self.gl, picture.size);
-        // SAFETY: the context is current, and the range is within the vertices uploaded.
+        let (gl, size) = (&self.program.gl, picture.size);
+        // SAFETY: the context is current, and these vertices have been uploaded.
         unsafe {
             gl.use_program(Some(self.program.id));
             gl.uniform_2_f32(self.picture_size.as_ref(), size.width as f32, size.height as f32);
             gl.enable(glow::BLEND);
             // The picture's own alpha stays at one, or a compositor would see through the text.
-            gl.blend_func_separate(
-                glow::SRC_ALPHA,
-                glow::ONE_MINUS_SRC_ALPHA,
-                glow::ZERO,
-                glow::ONE,
-            );
-            gl.draw_arrays(glow::TRIANGLES, vertices.start as i32, vertices.len() as i32);
+            let (new, old) = (glow::SRC_ALPHA, glow::ONE_MINUS_SRC_ALPHA);
+            gl.blend_func_separate(new, old, glow::ZERO, glow::ONE);
+            gl.draw_arrays(glow::TRIANGLES, 0, vertices.len() as i32);
             gl.disable(glow::BLEND);
         }
     }
@@ -76,7 +65,7 @@ impl OverlayPass {
     /// The atlas is the only texture, so it stays bound.
     fn upload(&self, atlas: &Atlas) {
         let (width, height) = (atlas.width as i32, (atlas.pixels.len() / atlas.width) as i32);
-        let (gl, kind) = (&self.gl, glow::TEXTURE_2D);
+        let (gl, kind) = (&self.program.gl, glow::TEXTURE_2D);
         // SAFETY: the context is current, and with no row padding the slice is exactly the size read.
         unsafe {
             gl.bind_texture(kind, Some(self.texture.id));

@@ -21,9 +21,8 @@ impl Default for Size {
 pub struct Picture {
     pub size: Size,
     pub models: Vec<Placement>,
-    /// Flat shapes and text, as triangles. The first `backdrop` vertices go behind the models.
+    /// Flat shapes and text, as triangles, in front of the models.
     pub overlay: Vec<OverlayVertex>,
-    pub backdrop: usize,
     pub atlas: Arc<Atlas>,
     /// Changes whenever the overlay does.
     pub version: u64,
@@ -34,7 +33,7 @@ impl Picture {
     pub fn copy_from(&mut self, other: &Self) {
         self.models.clone_from(&other.models);
         if self.version != other.version {
-            (self.size, self.backdrop, self.version) = (other.size, other.backdrop, other.version);
+            (self.size, self.version) = (other.size, other.version);
             self.overlay.clone_from(&other.overlay);
             self.atlas = other.atlas.clone();
         }

@@ -8,7 +8,8 @@ use crate::demo::scene::rates::ROWS;
 /// Everything crosses the scene once in this many degrees of the spin.
 const DEGREES_ACROSS: f64 = 120.0;
 const BARS: u8 = 5;
-const BAR: Colour = [84, 96, 124, 255];
+/// The models show through it.
+const BAR: Colour = [146, 166, 212, 133];
 
 /// Returns the area below the hint.
 fn hint(canvas: &mut Canvas, area: Rect, can_tear: bool) -> Rect {
@@ -37,7 +38,6 @@ pub fn scene(canvas: &mut Canvas, mut stage: Rect, with_text: bool, view: &View)
     let (start, length) = (stage.x + radius, (stage.width - 2.0 * radius).max(1.0));
     let along = |degrees: f64| (degrees / DEGREES_ACROSS).rem_euclid(1.0) as f32 * length;
 
-    let in_front = canvas.picture.overlay.len();
     let (spacing, width) = (length / f32::from(BARS), (stage.width / 32.0).ceil());
     for bar in 0..=2 * BARS {
         let x = (stage.x + along(bars.rows[0].0[0]) % spacing + spacing * f32::from(bar) - spacing)
@@ -47,14 +47,12 @@ pub fn scene(canvas: &mut Canvas, mut stage: Rect, with_text: bool, view: &View)
             canvas.fill(Rect { x: from, width: to - from, ..stage }, BAR);
         }
     }
-    canvas.picture.overlay.rotate_left(in_front);
-    canvas.picture.backdrop = canvas.picture.overlay.len() - in_front;
 
     for (trail, (_, name)) in bars.rows.iter().zip(ROWS) {
         let mut row = stage.cut_top(height);
         if with_text && height >= 2.0 * line {
-            canvas.label([left, row.centre()[1] - line], DIM, name);
-            canvas.label([left, row.centre()[1]], DIM, "rate");
+            canvas.text([left, row.centre()[1] - line], DIM, name);
+            canvas.text([left, row.centre()[1]], DIM, "rate");
         }
         canvas.trail(row.cut_bottom(strip_height), trail.0.into_iter().map(|it| start + along(it)));
         canvas.picture.models.push(Placement {

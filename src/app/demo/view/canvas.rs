@@ -116,13 +116,6 @@ impl Canvas {
         self.write(at, colour, false, text)
     }
 
-    /// As `text`, but cheaper, for a few words that are shown in every frame.
-    pub fn label(&mut self, at: Point, colour: Colour, text: &'static str) -> Point {
-        let ([x, y], glyph) = (at.map(f32::round), self.font.label(text));
-        self.stamp([x, y], colour, glyph);
-        [x + text.chars().count() as f32 * self.font.advance(false), y]
-    }
-
     /// A band between two radii, from a clock-face angle and sweeping so many degrees.
     pub fn arc(&mut self, centre: Point, radii: [f32; 2], [from, sweep]: [f64; 2], colour: Colour) {
         let (inner, outer) = (radii[0] - 0.5, radii[1] + 0.5);
@@ -178,20 +171,15 @@ impl Canvas {
     fn write(&mut self, at: Point, colour: Colour, large: bool, text: impl Display) -> Point {
         let [mut x, y] = at.map(f32::round);
         each_character(text, |character| {
-            let glyph = self.font.glyph(character, large);
-            self.stamp([x, y], colour, glyph);
+            let Glyph { texel, size: [width, height], offset } = self.font.glyph(character, large);
+            if width > 0.0 {
+                let on_screen = Rect { x: x + offset[0], y: y + offset[1], width, height };
+                let in_atlas = Rect { x: texel[0], y: texel[1], width, height };
+                self.push_quad(corners(on_screen), corners(in_atlas), HARD_EDGES, colour);
+            }
             x += self.font.advance(large);
         });
         [x, y]
-    }
-
-    fn stamp(&mut self, [x, y]: Point, colour: Colour, glyph: Glyph) {
-        let Glyph { texel, size: [width, height], offset } = glyph;
-        if width > 0.0 {
-            let on_screen = Rect { x: x + offset[0], y: y + offset[1], width, height };
-            let in_atlas = Rect { x: texel[0], y: texel[1], width, height };
-            self.push_quad(corners(on_screen), corners(in_atlas), HARD_EDGES, colour);
-        }
     }
 
     fn push_quad(&mut self, positions: Quad, texels: Quad, edges: Quad, colour: Colour) {
@@ -218,7 +206,7 @@ impl<'a> Flow<'a> {
     }
 
     /// An item is a fixed name and a value, each in its own colour.
-    pub fn item(&mut self, name: (Colour, &'static str), value: (Colour, impl Display)) {
+    pub fn item(&mut self, name: (Colour, &str), value: (Colour, impl Display)) {
         let (space, line) = (self.canvas.width_of(' '), self.canvas.line());
         let widths = [self.canvas.width_of(name.1), self.canvas.width_of(&value.1)];
         let gap = space.min(widths[0]).min(widths[1]);
@@ -227,7 +215,7 @@ impl<'a> Flow<'a> {
             self.end_line();
         }
         if width <= self.area.width && self.at[1] + line <= self.area.bottom() {
-            let [x, y] = self.canvas.label(self.at, name.0, name.1);
+            let [x, y] = self.canvas.text(self.at, name.0, name.1);
             let [x, y] = self.canvas.text([x + gap, y], value.0, value.1);
             self.at = [x + 2.0 * space, y];
         }

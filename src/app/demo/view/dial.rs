@@ -40,7 +40,7 @@ fn arithmetic(canvas: &mut Canvas, row: Rect, view: &View) {
     let width = canvas.width_of(sum) + canvas.width_of(TICKS);
     if width <= row.width {
         let end = canvas.text([row.centre()[0] - width / 2.0, row.y], TEXT, sum);
-        canvas.label(end, DIM, TICKS);
+        canvas.text(end, DIM, TICKS);
     } else {
         canvas.centred(row, TEXT, sum);
     }

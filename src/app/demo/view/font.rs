@@ -1,15 +1,15 @@
 //! The HUD's monospaced font, baked into an atlas at the size that it is shown at.
 
 use crate::demo::render::Atlas;
-use ab_glyph::{Font as _, FontRef, OutlinedGlyph, Rect, ScaleFont, point};
+use ab_glyph::{Font as _, FontRef, ScaleFont, point};
 use std::collections::HashMap;
 use std::sync::Arc;
 
 /// Baked up front, so that a steady frame never has to bake one.
-const SYMBOLS: &str = "°µ·×●";
+const SYMBOLS: &str = "°µ·×";
 const LARGE_CHARACTERS: &str = " 0123456789.-FPS";
 const LARGE_SCALE: f32 = 2.0;
-/// Room for all of those, the labels, and 250 more from file names and messages.
+/// Room for all of those, and 250 more from file names and messages.
 const ATLAS_COLUMNS: usize = 40;
 const ATLAS_LINES: usize = 28;
 
@@ -27,7 +27,6 @@ pub struct Font {
     size: f32,
     pub atlas: Arc<Atlas>,
     glyphs: HashMap<(char, bool), Glyph>,
-    labels: HashMap<&'static str, Glyph>,
     /// Glyphs are packed in rows: where the next goes, and the bottom of its row so far.
     free: [usize; 2],
     row_bottom: usize,
@@ -37,8 +36,8 @@ impl Font {
     /// A font with nothing baked: call `resize` before use.
     pub fn new() -> Self {
         let face = FontRef::try_from_slice(dejavu::sans_mono::regular()).expect("a built-in font");
-        let (atlas, glyphs, labels) = Default::default();
-        Self { face, size: 0.0, atlas, glyphs, labels, free: [0; 2], row_bottom: 0 }
+        let (atlas, glyphs) = Default::default();
+        Self { face, size: 0.0, atlas, glyphs, free: [0; 2], row_bottom: 0 }
     }
 
     pub fn resize(&mut self, size: f32) {
@@ -52,7 +51,6 @@ impl Font {
         self.atlas = Arc::new(Atlas { width, pixels, version: self.atlas.version });
         (self.free, self.row_bottom) = ([1, 0], 1);
         self.glyphs.clear();
-        self.labels.clear();
         LARGE_CHARACTERS.chars().for_each(|character| _ = self.glyph(character, true));
         (' '..='~').chain(SYMBOLS.chars()).for_each(|character| _ = self.glyph(character, false));
     }
@@ -70,18 +68,8 @@ impl Font {
         if let Some(&glyph) = self.glyphs.get(&(character, large)) {
             return glyph;
         }
-        let glyph = self.bake(character.encode_utf8(&mut [0; 4]), large).unwrap_or_default();
+        let glyph = self.bake(character, large).unwrap_or_default();
         self.glyphs.insert((character, large), glyph);
-        glyph
-    }
-
-    /// A few words as one glyph. On a software renderer, small triangles are most of text's cost.
-    pub fn label(&mut self, text: &'static str) -> Glyph {
-        if let Some(&glyph) = self.labels.get(text) {
-            return glyph;
-        }
-        let glyph = self.bake(text, false).unwrap_or_default();
-        self.labels.insert(text, glyph);
         glyph
     }
 
@@ -90,29 +78,20 @@ impl Font {
     }
 
     /// `None` for a blank, and once the atlas is full.
-    fn bake(&mut self, text: &str, large: bool) -> Option<Glyph> {
+    fn bake(&mut self, character: char, large: bool) -> Option<Glyph> {
         let scale = self.em(large) * self.face.height_unscaled() / self.face.units_per_em()?;
-        let (face, advance) = (self.face.as_scaled(scale), self.advance(large));
-        let outline = |(column, character): (usize, char)| {
-            let position = point(column as f32 * advance, face.ascent().round());
-            face.outline_glyph(face.glyph_id(character).with_scale_and_position(scale, position))
-        };
-        let outlines: Vec<_> = text.chars().enumerate().filter_map(outline).collect();
-        let bounds = outlines.iter().map(OutlinedGlyph::px_bounds).reduce(|a, b| Rect {
-            min: point(a.min.x.min(b.min.x), a.min.y.min(b.min.y)),
-            max: point(a.max.x.max(b.max.x), a.max.y.max(b.max.y)),
-        })?;
+        let face = self.face.as_scaled(scale);
+        let position = point(0.0, face.ascent().round());
+        let glyph = face.glyph_id(character).with_scale_and_position(scale, position);
+        let outline = face.outline_glyph(glyph)?;
+        let bounds = outline.px_bounds();
         let [left, top] = self.reserve(bounds.width() as usize, bounds.height() as usize)?;
         let atlas = Arc::make_mut(&mut self.atlas);
-        for outline in outlines {
-            let start = outline.px_bounds().min - bounds.min;
-            let (left, top) = (left + start.x as usize, top + start.y as usize);
-            outline.draw(|x, y, coverage| {
-                let pixel = &mut atlas.pixels[(top + y as usize) * atlas.width + left + x as usize];
-                // Blending in sRGB thins light text on a dark ground; this gives the weight back.
-                *pixel = pixel.saturating_add((coverage.max(0.0).powf(0.75) * 255.0) as u8);
-            });
-        }
+        outline.draw(|x, y, coverage| {
+            let pixel = &mut atlas.pixels[(top + y as usize) * atlas.width + left + x as usize];
+            // Blending in sRGB thins light text on a dark ground; this gives the weight back.
+            *pixel = (coverage.max(0.0).powf(0.75) * 255.0) as u8;
+        });
         atlas.version += 1;
         Some(Glyph {
             texel: [left as f32, top as f32],

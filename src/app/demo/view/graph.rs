@@ -34,11 +34,8 @@ pub fn frame_times(canvas: &mut Canvas, mut area: Rect, view: &View) {
     let (top, mark) = ((area.y - line / 2.0).round(), height_of(period) - line / 2.0);
     canvas.text([area.right(), top], DIM, format_args!(" {full_scale} ms"));
     let decimals = if period < 99.0 { 1 } else { 0 };
-    canvas.text(
-        [area.right(), mark.max(top + line)],
-        TEXT,
-        format_args!(" {period:.decimals$} ms {name}"),
-    );
+    let label = format_args!(" {period:.decimals$} ms {name}");
+    canvas.text([area.right(), mark.max(top + line)], TEXT, label);
 
     let edge = |index: usize| (area.x + area.width * index as f32 / slices.len() as f32).round();
     let (mut start, mut last_y) = (0, None);
@@ -54,10 +51,8 @@ pub fn frame_times(canvas: &mut Canvas, mut area: Rect, view: &View) {
                 let rise = Rect { x, y: y.min(from), width: hair, height: (y - from).abs() };
                 canvas.fill(rise, colour(hitch || was_hitch));
             }
-            canvas.fill(
-                Rect { x, y: y - hair, width: edge(start) - x, height: 2.0 * hair },
-                colour(hitch),
-            );
+            let level = Rect { x, y: y - hair, width: edge(start) - x, height: 2.0 * hair };
+            canvas.fill(level, colour(hitch));
             last_y = Some((y, hitch));
         }
     }

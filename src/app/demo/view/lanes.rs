@@ -50,14 +50,12 @@ fn lane(canvas: &mut Canvas, mut cell: Rect, strategy: Strategy, view: &View) {
         let colour = if strategy == view.settings.strategy { BLUE } else { TEXT };
         canvas.centred(cell.cut_top(line), colour, strategy.name());
     }
+    let is_off_speed = (speed_percent - 100.0).abs() > SPEED_TO_NOTICE_PERCENT;
     // From the bottom up, for as long as they leave room for the model.
     for (stands_out, figure) in [
         (error_ms > Some(ERROR_TO_NOTICE_MS), format_args!("judder {:.1} ms", Figure(error_ms))),
         (drift_ms.abs() > DRIFT_TO_NOTICE_MS, format_args!("drift {drift:+} {unit}")),
-        (
-            (speed_percent - 100.0).abs() > SPEED_TO_NOTICE_PERCENT,
-            format_args!("speed {speed_percent:.0}%"),
-        ),
+        (is_off_speed, format_args!("speed {speed_percent:.0}%")),
     ] {
         if columns >= COLUMNS && cell.height > 4.5 * line {
             canvas.centred(cell.cut_bottom(line), if stands_out { ORANGE } else { DIM }, figure);

@@ -61,7 +61,7 @@ impl View<'_> {
     /// Makes the canvas's picture afresh.
     pub fn compose(&self, canvas: &mut Canvas, size: Size) {
         let picture = &mut canvas.picture;
-        (picture.size, picture.backdrop, picture.version) = (size, 0, picture.version + 1);
+        (picture.size, picture.version) = (size, picture.version + 1);
         picture.models.clear();
         picture.overlay.clear();
         let whole = Rect { x: 0.0, y: 0.0, width: size.width as f32, height: size.height as f32 };

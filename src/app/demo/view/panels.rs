@@ -42,7 +42,7 @@ pub fn modes(canvas: &mut Canvas, area: &mut Rect, view: &View) {
 
     let heading = table.cut_top(canvas.line());
     for ((name, ..), end) in columns.clone() {
-        canvas.label([table.x + (end - name.len()) as f32 * space, heading.y], DIM, name);
+        canvas.text([table.x + (end - name.len()) as f32 * space, heading.y], DIM, name);
     }
     for mode in modes {
         let row = table.cut_top(canvas.line());

@@ -1,7 +1,7 @@
 //! The firing range: three lanes, each with its jet, missiles and gun.
 
 use super::View;
-use super::canvas::{BLUE, Canvas, Colour, DIM, FAINT, Flow, ORANGE, Point, Rect, TEXT, faded};
+use super::canvas::{BLUE, Canvas, DIM, FAINT, Flow, ORANGE, Point, Rect, TEXT, faded};
 use crate::analysis::report::run::RangeResult;
 use crate::demo::scene::range::{
     self, JET_AT, MISSILE_LENGTH, RANGE_LENGTH, ROUNDS_PER_SECOND, Range, RangeLane,
@@ -34,7 +34,7 @@ pub fn scene(canvas: &mut Canvas, mut area: Rect, range: &Range, view: &View) {
         let mut strip = area.cut_top(height);
         if height >= 2.0 * line {
             strip.cut_top((height / 12.0).round());
-            heading(canvas, strip.cut_top(line), lane, &result);
+            heading(canvas, strip.cut_top(line), &result);
         }
         flight(canvas, strip, lane);
     }
@@ -55,7 +55,7 @@ fn limits(canvas: &mut Canvas, area: Rect, view: &View) -> Rect {
     flow.rest()
 }
 
-fn heading(canvas: &mut Canvas, row: Rect, lane: &RangeLane, result: &RangeResult) {
+fn heading(canvas: &mut Canvas, row: Rect, result: &RangeResult) {
     let RangeResult { name, missiles, hits, rounds_expected: due, rounds_fired: fired, .. } =
         *result;
     let (mut flow, colour) =
@@ -64,11 +64,6 @@ fn heading(canvas: &mut Canvas, row: Rect, lane: &RangeLane, result: &RangeResul
     flow.item((DIM, "hits"), (colour(hits < missiles), format_args!("{hits}/{missiles}")));
     // The round that is due may still be waiting for its step.
     flow.item((DIM, "rounds"), (colour(fired + 1 < due), format_args!("{fired}/{due}")));
-    let (room, mut at) = (canvas.columns(row.width).saturating_sub(56), [row.right(), row.y]);
-    for age in 0..missiles.min(24).min(room as u64) {
-        let hit = lane.missiles.outcomes >> age & 1 == 1;
-        at = canvas.text_before(at, colour(!hit), if hit { '●' } else { '×' });
-    }
 }
 
 fn flight(canvas: &mut Canvas, strip: Rect, lane: &RangeLane) {
@@ -108,12 +103,8 @@ fn flight(canvas: &mut Canvas, strip: Rect, lane: &RangeLane) {
     }
 
     let (y, thick) = ((strip.y + 0.88 * strip.height).round(), (0.7 * metre).round().max(1.0));
-    canvas.fill(
-        Rect { x: strip.x, y: y - hair, width: 3.0 * metre, height: thick + 2.0 * hair },
-        DIM,
-    );
     for &fired_at in &lane.gun.rounds {
-        let flown = 3.0 + ROUND_SPEED * f64::from(age(fired_at));
+        let flown = ROUND_SPEED * f64::from(age(fired_at));
         if flown < RANGE_LENGTH - 1.0 {
             canvas.fill(Rect { x: x(flown), y, width: metre, height: thick }, TEXT);
         }

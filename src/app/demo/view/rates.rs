@@ -29,11 +29,8 @@ pub fn scene(canvas: &mut Canvas, mut area: Rect, view: &View) {
             if let Some(fps) = fps.filter(|_| has_text).map(|fps| fps / every as f64) {
                 let turns = if scaled { speed } else { fps * per_frame };
                 let both = format_args!(" {fps:.0} FPS: {turns:.0}°/s ");
-                let caption = if canvas.width_of(both) <= width {
-                    both
-                } else {
-                    format_args!("{fps:.0} FPS")
-                };
+                let rate = format_args!("{fps:.0} FPS");
+                let caption = if canvas.width_of(both) <= width { both } else { rate };
                 canvas.centred(Rect { y: cell.bottom() - line, ..cell }, TEXT, caption);
             }
             cell.cut_bottom(if has_text { line } else { 0.0 });

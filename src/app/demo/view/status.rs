@@ -80,19 +80,10 @@ pub fn accepted_keys(view: &View) -> impl DoubleEndedIterator<Item = &'static Bi
 /// As many as fit in one row, and at its end the key that shows the rest.
 pub fn keys(canvas: &mut Canvas, row: Rect, view: &View) {
     let mut keys = accepted_keys(view).filter(|key| !key.short.is_empty());
-    let space = canvas.width_of(' ');
-    let width = |key: &Binding| (key.label.len() + 1 + key.short.len()) as f32 * space;
-    let mut draw = |x: f32, key: &Binding| {
-        let [x, y] = canvas.label([x, row.y], TEXT, key.label);
-        canvas.label([x + space, y], DIM, key.short)[0] + 2.0 * space
-    };
     let Some(last) = keys.next_back() else { return };
-    let (mut x, end) = (row.x, row.right() - width(last));
-    draw(end, last);
-    for key in keys {
-        if x + width(key) + 2.0 * space > end {
-            return;
-        }
-        x = draw(x, key);
-    }
+    let space = canvas.width_of(' ');
+    let [x, y] = canvas.text_before([row.right(), row.y], DIM, last.short);
+    let [x, _] = canvas.text_before([x - space, y], TEXT, last.label);
+    let mut flow = Flow::new(canvas, Rect { width: x - 2.0 * space - row.x, ..row });
+    keys.for_each(|key| flow.item((TEXT, key.label), (DIM, key.short)));
 }

@@ -119,11 +119,8 @@ impl Free {
             let shown_after =
                 (self.frame * (load + normal(random, self.noise)).exp()).max(self.shortest);
             let noise = normal(random, Self::CLOCK_NOISE);
-            frames.push(Frame {
-                measured: (previous + noise - previous_noise).max(0.0),
-                shown_after,
-                ideal,
-            });
+            let measured = (previous + noise - previous_noise).max(0.0);
+            frames.push(Frame { measured, shown_after, ideal });
             (previous, previous_noise) = (shown_after, noise);
             time += shown_after;
         }

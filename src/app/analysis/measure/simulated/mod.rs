@@ -16,11 +16,8 @@ use std::time::Duration;
 pub const TRACES: usize = 5;
 pub const WARM_UP_SECONDS: f64 = 5.0;
 
-#[derive(Clone, Copy)]
-enum Model {
-    Synced(Synced),
-    Free(Free),
-}
+/// Makes one trace.
+type Model = fn(&mut Pcg64) -> Vec<Frame>;
 
 #[derive(Clone, Copy)]
 pub struct Scenario {
@@ -29,12 +26,8 @@ pub struct Scenario {
     model: Model,
 }
 
-const fn synced(name: &'static str, description: &'static str, model: Synced) -> Scenario {
-    Scenario { name, description, model: Model::Synced(model) }
-}
-
-const fn free(name: &'static str, description: &'static str, model: Free) -> Scenario {
-    Scenario { name, description, model: Model::Free(model) }
+const fn scenario(name: &'static str, description: &'static str, model: Model) -> Scenario {
+    Scenario { name, description, model }
 }
 
 const AT_60: Synced = Synced::AT_60;
@@ -43,21 +36,21 @@ const UNCAPPED: Free =
 
 #[rustfmt::skip]
 pub const SCENARIOS: [Scenario; 12] = [
-    synced("vsync-60", "60 Hz, with the usual noise of waking up", AT_60),
-    synced("vsync-59.94", "the same at 59.94 Hz", Synced { hertz: 60e3 / 1001.0, seconds: 90.0, ..AT_60 }),
-    synced("vsync-144", "the same at 144 Hz", Synced { hertz: 144.0, ..AT_60 }),
-    synced("noisy-wakeup", "wake-ups as much as 8 ms late", Synced { busy_system: true, ..AT_60 }),
-    synced("coarse-clock", "a clock that ticks every 10 ms", Synced { clock_tick: Some(10.0), ..AT_60 }),
-    synced("stall", "one frame of two seconds", Synced { stall: Some(2000.0), ..AT_60 }),
-    synced("missed-vblanks", "2% of frames miss a refresh", Synced { slow_frames: (0.02, [1.1, 1.5]), ..AT_60 }),
-    synced("queue-bursts", "a queue of three absorbs slow frames",
-        Synced { queue: 3, slow_frames: (0.03, [1.2, 2.0]), ..AT_60 }),
-    synced("60-to-144", "the refresh rate changes", Synced { later_hertz: Some(144.0), ..AT_60 }),
-    free("1000-to-30", "1000 FPS falls to 30",
-        Free { frame: 1.0, seconds: 26.0, noise: 0.01, wander: 0.0, change: Some((6.0, 1e3 / 30.0)), ..UNCAPPED }),
-    free("uncapped", "about 200 FPS under a varying load", UNCAPPED),
-    free("vrr", "variable refresh, about 90 FPS",
-        Free { frame: 11.0, seconds: 40.0, noise: 0.05, wander: 0.2, shortest: 1e3 / 144.0, change: None }),
+    scenario("vsync-60", "60 Hz, with the usual noise of waking up", |random| AT_60.frames(random)),
+    scenario("vsync-59.94", "the same at 59.94 Hz", |random| Synced { hertz: 60e3 / 1001.0, seconds: 90.0, ..AT_60 }.frames(random)),
+    scenario("vsync-144", "the same at 144 Hz", |random| Synced { hertz: 144.0, ..AT_60 }.frames(random)),
+    scenario("noisy-wakeup", "wake-ups as much as 8 ms late", |random| Synced { busy_system: true, ..AT_60 }.frames(random)),
+    scenario("coarse-clock", "a clock that ticks every 10 ms", |random| Synced { clock_tick: Some(10.0), ..AT_60 }.frames(random)),
+    scenario("stall", "one frame of two seconds", |random| Synced { stall: Some(2000.0), ..AT_60 }.frames(random)),
+    scenario("missed-vblanks", "2% of frames miss a refresh", |random| Synced { slow_frames: (0.02, [1.1, 1.5]), ..AT_60 }.frames(random)),
+    scenario("queue-bursts", "a queue of three absorbs slow frames",
+        |random| Synced { queue: 3, slow_frames: (0.03, [1.2, 2.0]), ..AT_60 }.frames(random)),
+    scenario("60-to-144", "the refresh rate changes", |random| Synced { later_hertz: Some(144.0), ..AT_60 }.frames(random)),
+    scenario("1000-to-30", "1000 FPS falls to 30",
+        |random| Free { frame: 1.0, seconds: 26.0, noise: 0.01, wander: 0.0, change: Some((6.0, 1e3 / 30.0)), ..UNCAPPED }.frames(random)),
+    scenario("uncapped", "about 200 FPS under a varying load", |random| UNCAPPED.frames(random)),
+    scenario("vrr", "variable refresh, about 90 FPS",
+        |random| Free { frame: 11.0, seconds: 40.0, noise: 0.05, wander: 0.2, shortest: 1e3 / 144.0, change: None }.frames(random)),
 ];
 
 #[derive(Serialize)]
@@ -72,10 +65,7 @@ pub struct Outcome {
 impl Scenario {
     pub fn run(&self, seed: u64) -> Outcome {
         let mut random = Pcg64::seed_from_u64(seed);
-        let traces = (0..TRACES).map(|_| match self.model {
-            Model::Synced(model) => model.frames(&mut random),
-            Model::Free(model) => model.frames(&mut random),
-        });
+        let traces = (0..TRACES).map(|_| (self.model)(&mut random));
         let (strategies, floor_rms_ms) = score(traces);
         Outcome { name: self.name, description: self.description, floor_rms_ms, strategies }
     }

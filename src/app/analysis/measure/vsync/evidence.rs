@@ -71,12 +71,8 @@ impl Arrivals {
         let [low, high] =
             [0.25, 0.75].map(|it| quantile(latencies(), it).unwrap_or(0.0) / shown_ms);
         let queues = keeps_pace && low > 0.75 && high - low < 0.15;
-        Some(Self {
-            fps: 1e3 / if keeps_pace { shown_ms } else { made_ms },
-            dropped,
-            keeps_pace,
-            queues,
-        })
+        let fps = 1e3 / if keeps_pace { shown_ms } else { made_ms };
+        Some(Self { fps, dropped, keeps_pace, queues })
     }
 }
 

@@ -52,15 +52,7 @@ pub struct Finding {
 pub fn judge(stages: &[&[FrameRecord]], conditions: Conditions) -> Finding {
     use Behaviour::{Hidden, Outruns, Slow, TooFewFrames, Waits};
     use Verdict::{Forced, Ignored, Inconclusive, Unsupported, Working};
-    let Conditions {
-        refresh_hz,
-        average_fps: [with, without],
-        accepted,
-        load,
-        finished,
-        macos,
-        covered,
-    } = conditions;
+    let Conditions { refresh_hz, average_fps: [with, without], load, .. } = conditions;
     let on_and_off = |purpose| {
         [Pacing::VSYNC, Pacing::UNCAPPED].map(|pacing| {
             let found = stages.iter().find(|it| (it[0].pacing, it[0].purpose) == (pacing, purpose));
@@ -73,11 +65,14 @@ pub fn judge(stages: &[&[FrameRecord]], conditions: Conditions) -> Finding {
                 evidence::from_probes(on_and_off(Purpose::ProbeVsync), refresh_hz, load)
             });
     let hertz = refresh_hz.unwrap_or(f64::NAN);
-    let held_too_fast = macos && on_fps > 1.1 * hertz && (on == Waits || off_fps > 1.25 * on_fps);
+    let held_too_fast =
+        conditions.macos && on_fps > 1.1 * hertz && (on == Waits || off_fps > 1.25 * on_fps);
     let free = format!("frames come at {with:.1} FPS without waiting");
     let (verdict, reason) = match (on, off) {
-        _ if covered || on == Hidden => (Inconclusive, "The window was hidden for a while.".into()),
-        (TooFewFrames, _) | (_, TooFewFrames) => match finished {
+        _ if conditions.covered || on == Hidden => {
+            (Inconclusive, "The window was hidden for a while.".into())
+        }
+        (TooFewFrames, _) | (_, TooFewFrames) => match conditions.finished {
             true => (Inconclusive, "Too few frames were drawn to tell.".into()),
             false => (Inconclusive, "It was stopped, or hidden, before it could tell.".into()),
         },
@@ -94,7 +89,9 @@ pub fn judge(stages: &[&[FrameRecord]], conditions: Conditions) -> Finding {
         (Waits, Waits) => {
             (Forced, format!("Even with it off, frames are held to {without:.1} FPS."))
         }
-        (Outruns, _) if accepted => (Ignored, format!("The driver accepts it, but {free}.")),
+        (Outruns, _) if conditions.accepted => {
+            (Ignored, format!("The driver accepts it, but {free}."))
+        }
         (Outruns, _) => (Unsupported, format!("The driver refuses it, and {free}.")),
         (Slow, _) => (
             Inconclusive,

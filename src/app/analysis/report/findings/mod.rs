@@ -17,6 +17,11 @@ pub fn of(analysis: &Analysis) -> Vec<String> {
     let (pace, figures) = (&analysis.pace, &analysis.figures);
     let screen = figures.screen.filter(|_| pace.on_screen);
     let mut doubts = Vec::new();
+    if figures.screen.is_some() && !pace.on_screen {
+        doubts.push(
+            "That is by the CPU's clock: for most of the time, nothing is logged as shown.".into(),
+        );
+    }
     for (end, seconds) in ["first", "last"].into_iter().zip(pace.unshown_s) {
         if seconds >= UNSHOWN_S {
             doubts.push(format!("Nothing was shown in its {end} {seconds:.1} s."));

@@ -118,6 +118,7 @@ fn time_that_was_never_shown_is_named_and_moves_no_stall() {
     let late = said_on_screen(&[(unshown, 100), (even, 2500), ("100,100", 1), (even, 100)]);
     assert_says(late, &["100 ms, at 52.1 s", "first 2.0 s"]);
     assert_says(said_on_screen(&[(even, 3000), (unshown, 100)]), &["last 2.0 s"]);
+    assert_says(said_on_screen(&[(even, 100), (unshown, 900)]), &["nothing is logged as shown"]);
 }
 
 #[test]
@@ -157,7 +158,7 @@ fn capture() -> impl Strategy<Value = Vec<f64>> {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded(200))]
+    #![proptest_config(crate::analysis::logs::tests::seeded(200))]
 
     #[test]
     fn a_freeze_anywhere_is_reported(mut frames in capture(), place: prop::sample::Index, ms in 80..5000u32) {

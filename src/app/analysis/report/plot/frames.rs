@@ -86,23 +86,10 @@ pub fn panel(area: &Area, all: &[Series], scale: &Scale) -> Result<()> {
         let text = format!("one refresh (dashed): {ms:.2} ms");
         timeline.draw_series([Text::new(text, (seconds, scale.low), label)])?;
     }
-    for ((series, colour), y) in coloured().zip([2, 16, 30]) {
+    for (series, colour) in coloured() {
         let width = if series.points.len() < 400 { 2 } else { 1 };
         let style = colour.mix(if all.len() > 1 { 0.7 } else { 1.0 }).stroke_width(width);
         timeline.draw_series(LineSeries::new(extremes(series.points, seconds), style))?;
-        let (mut start, mut modes) = (0.0, series.modes.iter().peekable());
-        while let Some((first, name)) = modes.next() {
-            let end = modes.peek().map_or(series.points.len(), |(next, _)| *next);
-            let (x, lasted) = (start, length(&series.points[*first..end]));
-            start += lasted;
-            // A mode too short for its name goes unmarked.
-            if lasted / seconds * f64::from(TIMELINE_WIDTH) > 7.5 * name.len() as f64 {
-                timeline
-                    .draw_series([PathElement::new([(x, scale.low), (x, scale.high)], GREY)])?;
-                let text = Text::new(name.clone(), (4, y), plain().color(&colour));
-                timeline.draw_series([EmptyElement::at((x, scale.high)) + text])?;
-            }
-        }
     }
 
     let step = (scale.high - scale.low) / DISTRIBUTION_BINS as f64;

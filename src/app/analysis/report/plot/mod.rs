@@ -25,6 +25,8 @@ type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
 /// A time to plot, and how far along the time axis it goes.
 pub type Point = (Duration, Duration);
+/// Some scores, after their name and description.
+pub type Group<'a> = (&'a str, &'a str, &'a [Score]);
 
 #[derive(Default)]
 pub struct Series<'a> {
@@ -32,8 +34,6 @@ pub struct Series<'a> {
     pub name: &'a str,
     pub points: &'a [Point],
     pub figures: String,
-    /// The index of each mode's first frame, and its name.
-    pub modes: Vec<(usize, String)>,
     /// May be empty.
     pub scores: &'a [Score],
     pub advice: &'a str,
@@ -57,26 +57,18 @@ pub fn frame_times(
     let scale = frames::Scale::covering(panels, refresh_hz.map(|hertz| 1e3 / hertz));
     let frames_height = if panels.len() == 1 { 2 * FRAMES_PANEL } else { FRAMES_PANEL };
     let scores_height = panels.iter().copied().flatten().map(|it| scores::height(it.scores));
-    document(
-        title,
-        note,
-        frames_height * panels.len() as u32 + scores_height.sum::<u32>(),
-        |mut rest| {
-            for panel in panels {
-                frames::panel(&cut_top(&mut rest, frames_height), panel, &scale)?;
-                for Series { name, scores, advice, .. } in
-                    panel.iter().filter(|it| !it.scores.is_empty())
-                {
-                    let (area, name) = (
-                        cut_top(&mut rest, scores::height(scores)),
-                        format!("Strategies, after start-up: {name}"),
-                    );
-                    scores::panel(&area, &name, advice, scores, false)?;
-                }
+    let height = frames_height * panels.len() as u32 + scores_height.sum::<u32>();
+    document(title, note, height, |mut rest| {
+        for panel in panels {
+            frames::panel(&cut_top(&mut rest, frames_height), panel, &scale)?;
+            for series in panel.iter().filter(|it| !it.scores.is_empty()) {
+                let area = cut_top(&mut rest, scores::height(series.scores));
+                let name = format!("Strategies, after start-up: {}", series.name);
+                scores::panel(&area, (name.as_str(), series.advice, series.scores), false)?;
             }
-            Ok(())
-        },
-    )
+        }
+        Ok(())
+    })
 }
 
 fn cut_top<'a>(area: &mut Area<'a>, height: u32) -> Area<'a> {
@@ -86,20 +78,13 @@ fn cut_top<'a>(area: &mut Area<'a>, height: u32) -> Area<'a> {
 }
 
 /// Named and described sets of scores, two abreast, all on one log scale.
-pub fn scores(title: &str, note: &str, groups: &[(&str, &str, &[Score])]) -> Result<String> {
+pub fn scores(title: &str, note: &str, groups: &[Group]) -> Result<String> {
     let rows = groups.len().div_ceil(2);
-    document(
-        title,
-        note,
-        groups.first().map_or(0, |it| scores::height(it.2)) * rows as u32,
-        |body| {
-            let panels = body.split_evenly((rows, groups.len().min(2)));
-            let mut pairs = panels.iter().zip(groups);
-            pairs.try_for_each(|(area, (name, about, scores))| {
-                scores::panel(area, name, about, scores, true)
-            })
-        },
-    )
+    let height = groups.first().map_or(0, |it| scores::height(it.2)) * rows as u32;
+    document(title, note, height, |body| {
+        let panels = body.split_evenly((rows, groups.len().min(2)));
+        panels.iter().zip(groups).try_for_each(|(area, &group)| scores::panel(area, group, true))
+    })
 }
 
 fn document(

@@ -1,6 +1,6 @@
 //! One set of scores: a bar of motion error for each strategy, with its drift beside it.
 
-use super::{Area, BLUE, GRID, bold, fit, plain};
+use super::{Area, BLUE, GRID, Group, bold, fit, plain};
 use crate::analysis::measure::score::Score;
 use anyhow::Result;
 use plotters::prelude::*;
@@ -19,29 +19,18 @@ pub fn height(scores: &[Score]) -> u32 {
     if scores.is_empty() { 0 } else { (FIRST_ROW + 8 + ROW * scores.len() as i32) as u32 }
 }
 
-pub fn panel(
-    area: &Area,
-    name: &str,
-    description: &str,
-    scores: &[Score],
-    shared_scale: bool,
-) -> Result<()> {
+pub fn panel(area: &Area, (name, description, scores): Group, shared_scale: bool) -> Result<()> {
     let width = area.dim_in_pixel().0 as i32;
-    let right_aligned = plain().pos(Pos::new(HPos::Right, VPos::Center));
-    let left_aligned = plain().pos(Pos::new(HPos::Left, VPos::Center));
+    let text = |text: &str, side: HPos, at: (i32, i32)| {
+        area.draw_text(text, &plain().pos(Pos::new(side, VPos::Center)), at)
+    };
     area.draw_text(&fit(name, 90), &bold(17), (super::MARGIN, 8))?;
     area.draw_text(&fit(description, width as usize / 7), &plain(), (super::MARGIN, 26))?;
     let drift_right = width - 2 * super::MARGIN;
-    area.draw_text(
-        if shared_scale { "motion error, RMS, log scale" } else { "motion error, RMS" },
-        &left_aligned,
-        (BARS_LEFT, FIRST_ROW - 10),
-    )?;
-    area.draw_text("max drift", &right_aligned, (drift_right, FIRST_ROW - 10))?;
-    area.draw(&PathElement::new(
-        [(super::MARGIN, FIRST_ROW - 1), (drift_right, FIRST_ROW - 1)],
-        GRID,
-    ))?;
+    let heading = if shared_scale { "motion error, RMS, log scale" } else { "motion error, RMS" };
+    text(heading, HPos::Left, (BARS_LEFT, FIRST_ROW - 10))?;
+    text("max drift", HPos::Right, (drift_right, FIRST_ROW - 10))?;
+    area.draw(&PathElement::new([super::MARGIN, drift_right].map(|x| (x, FIRST_ROW - 1)), GRID))?;
 
     let most = scores.iter().map(|score| score.error_rms_ms).fold(1e-9, f64::max);
     for (row, score) in (0..).zip(scores) {
@@ -54,14 +43,11 @@ pub fn panel(
         };
         let end = BARS_LEFT + 1 + (share * f64::from(width - BARS_LEFT - FIGURES_WIDTH)) as i32;
 
-        area.draw_text(score.name.name(), &right_aligned, (BARS_LEFT - 6, middle))?;
+        text(score.name.name(), HPos::Right, (BARS_LEFT - 6, middle))?;
         area.draw(&Rectangle::new([(BARS_LEFT, top + 3), (end, top + ROW - 3)], BLUE.filled()))?;
-        area.draw_text(
-            &if score.frames_scored > 0 { time(error) } else { "not scored".into() },
-            &left_aligned,
-            (end + 6, middle),
-        )?;
-        area.draw_text(&time(score.max_drift_ms), &right_aligned, (drift_right, middle))?;
+        let figure = if score.frames_scored > 0 { time(error) } else { "not scored".into() };
+        text(&figure, HPos::Left, (end + 6, middle))?;
+        text(&time(score.max_drift_ms), HPos::Right, (drift_right, middle))?;
     }
     Ok(())
 }

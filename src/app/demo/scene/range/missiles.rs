@@ -34,8 +34,6 @@ pub struct Missiles {
     /// Those that have hit the jet or passed it.
     pub finished: u64,
     pub hits: u64,
-    /// A bit for each of the latest, newest lowest: set for a hit.
-    pub outcomes: u64,
     pub last_hit: Option<Duration>,
     /// When the last miss was, and the missile just after it.
     pub last_miss: Option<(Duration, Missile)>,
@@ -67,7 +65,6 @@ impl Missiles {
             let hit = rearmost <= CLEAR_OF_JET;
             self.finished += 1;
             self.hits += u64::from(hit);
-            self.outcomes = self.outcomes << 1 | u64::from(hit);
             missile.missed = !hit;
             if hit {
                 self.last_hit = Some(now);
