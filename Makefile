@@ -22,14 +22,19 @@ test: ## Run every test, some of them on virtual displays
 	@scripts/system-packages test
 	cargo test --locked
 
-bench: ## Measure speed beside glxgears and MangoHud (about ten minutes)
+bench: ## Measure speed beside glxgears, glmark2 and MangoHud (about ten minutes)
 	@scripts/system-packages bench
 	cargo test --locked --bin judder allocates_nothing
 	cargo bench --locked --bench '*'
 
-lint: ## Check format, lints and docs, with and without the app
-	@scripts/system-packages run
+lint: ## Check format, lints and docs, with and without the app, and the shaders
+	@scripts/system-packages test
+	scripts/check-shaders
 	cargo fmt --check
+	rustfmt --check --edition 2024 scripts/*.rs
+	@mkdir -p target
+	for side in judder compositor; do clippy-driver --edition 2024 --crate-type lib --cfg $$side \
+		-D warnings --emit metadata -o target/$$side.rmeta scripts/slow_motion.rs || exit; done
 	cargo check --locked --no-default-features
 	cargo clippy --locked --all-targets -- -D warnings
 	RUSTDOCFLAGS="-D warnings" cargo doc --locked --no-deps

@@ -421,3 +421,36 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_pacer_forgets_a_grid_that_only_its_old_settings_bore_out() {
+    let slow = Case { length: 13e3, low_latency: true, cap: Some(0.5), claim: None, ..FIXED };
+    for (before, after) in [
+        (slow, Case { cap: Some(1.0), ..slow }),
+        (Case { cap: None, ..slow }, Case { cap: None, hz: [120.0; 2], ..slow }),
+        (Case { variable: true, hz: [144.0; 2], ..slow }, Case { hz: [144.0; 2], ..slow }),
+    ] {
+        let before = Case { vsync: before.variable, ..before };
+        let [fps, wrong, _, latency] = pace_at_the_end(&[before, after]);
+        assert!((fps / after.hz[0] / after.cap.unwrap_or(1.0) - 1.0).abs() < 0.01, "{fps}: {after:?}");
+        assert!(wrong < 0.02 && latency < 8.5, "{wrong}, {latency}: {after:?}");
+    }
+    let mut pacer = ScreenPacer::new();
+    pacer.set_cap(Some(50.0));
+    pacer.set_low_latency(true);
+    for frame in 1..40 {
+        let plan = pacer.plan(time(20.0 * f64::from(frame)));
+        pacer.shown(&plan, time(20.0 * f64::from(frame) + 15.0), Some(time(20.0)));
+    }
+    pacer.set_cap(Some(50.001));
+    assert_eq!(pacer.refresh_period(), Some(time(20.0)));
+    pacer.set_cap(Some(25.0));
+    assert_eq!(pacer.refresh_period(), None);
+}
+
+#[test]
+fn low_latency_is_low_at_a_cap_that_does_not_divide_the_rate() {
+    let case = Case { length: 13e3, low_latency: true, cap: Some(0.7), ..FIXED };
+    let [fps, wrong, _, latency] = pace_at_the_end(&[case]);
+    assert!((fps - 42.0).abs() < 0.3 && wrong < 0.02 && latency < 8.0, "{fps}, {wrong}, {latency}");
+}

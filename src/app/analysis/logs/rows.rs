@@ -109,8 +109,7 @@ impl<'a> Rows<'a> {
             self.warnings.push(format!("line {line}, the last, is cut short and was dropped"));
             return Ok(false);
         }
-        let spills =
-            self.row.iter().skip(self.header.width()).any(|cell| !cell.trim_ascii().is_empty());
+        let spills = (self.header.width()..self.row.len()).any(|it| !self.cell(it).is_empty());
         if spills && self.header.format != Format::Unreal {
             let fault = format!(
                 "line {line}: the row has more cells than the header; decimal commas need quotes, or semicolons between cells"

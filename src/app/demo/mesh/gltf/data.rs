@@ -16,6 +16,7 @@ const MAX_VECTORS: usize = 9 * MAX_TRIANGLES as usize;
 
 /// Makes an item of its parts. Those that it lacks are 0.
 type Convert<T> = fn([f64; 4]) -> T;
+type Decode = fn(&[u8]) -> f64;
 
 pub struct Data<'a> {
     pub root: &'a Value,
@@ -143,6 +144,6 @@ impl<'a> Data<'a> {
 }
 
 /// A type's size, the value that stands for 1 when it is normalised, and how to read it.
-fn component<T: Item + Into<f64>>(full: T) -> (usize, f64, fn(&[u8]) -> f64) {
+fn component<T: Item + Into<f64>>(full: T) -> (usize, f64, Decode) {
     (size_of::<T>(), full.into(), |bytes| T::from_slice(bytes).into())
 }
