@@ -127,3 +127,20 @@ fn the_windows_of_the_rates_can_be_chosen() {
         assert_eq!((fps.over_frames(), fps.over_interval()), (Some(rate), Some(25.0)));
     }
 }
+
+#[test]
+fn an_average_takes_any_weight_above_0_up_to_1() {
+    assert!([0.0, -0.1, 1.01, f64::NAN].map(MovingAverage::with_alpha).iter().all(Option::is_none));
+    let (mut latest, ms) = (MovingAverage::with_alpha(1.0).unwrap(), Duration::from_millis);
+    assert_eq!([10, 20].map(|it| latest.step(ms(it))), [ms(10), ms(20)]);
+}
+
+#[test]
+fn a_fixed_step_tells_its_length_and_blend() {
+    let length = Duration::from_millis(7);
+    let mut fixed = FixedStep::new(length, 3).unwrap();
+    assert_eq!(
+        (fixed.advance(length * 5 / 4), fixed.step_length(), fixed.blend()),
+        (1, length, 0.25)
+    );
+}

@@ -198,3 +198,19 @@ fn a_new_step_length_leaves_the_present_frame_as_it_was() {
     clock.set_fixed_step(ms(100));
     assert_eq!((clock.fixed_steps(), clock.blend()), (2, 0.5));
 }
+
+#[test]
+fn the_longest_frame_loses_no_fixed_step_even_with_a_remainder_waiting() {
+    let (mut clock, ms) = (GameClock::new(), Duration::from_millis);
+    clock.set_smoothing(false);
+    clock.set_fixed_step(ms(40));
+    [0, 39, 1000].into_iter().for_each(|now| clock.tick(ms(now)));
+    assert_eq!((clock.fixed_steps(), clock.dropped()), (7, Duration::ZERO));
+}
+
+#[test]
+fn the_scale_can_be_read_back() {
+    let mut clock = GameClock::new();
+    clock.set_scale(0.5);
+    assert_eq!(clock.scale(), 0.5);
+}

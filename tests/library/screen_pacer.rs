@@ -432,9 +432,16 @@ fn a_pacer_forgets_a_grid_that_only_its_old_settings_bore_out() {
     ] {
         let before = Case { vsync: before.variable, ..before };
         let [fps, wrong, _, latency] = pace_at_the_end(&[before, after]);
-        assert!((fps / after.hz[0] / after.cap.unwrap_or(1.0) - 1.0).abs() < 0.01, "{fps}: {after:?}");
+        assert!(
+            (fps / after.hz[0] / after.cap.unwrap_or(1.0) - 1.0).abs() < 0.01,
+            "{fps}: {after:?}"
+        );
         assert!(wrong < 0.02 && latency < 8.5, "{wrong}, {latency}: {after:?}");
     }
+}
+
+#[test]
+fn a_new_cap_or_claim_starts_the_grid_afresh_and_a_slightly_different_one_does_not() {
     let mut pacer = ScreenPacer::new();
     pacer.set_cap(Some(50.0));
     pacer.set_low_latency(true);
@@ -444,6 +451,12 @@ fn a_pacer_forgets_a_grid_that_only_its_old_settings_bore_out() {
     }
     pacer.set_cap(Some(50.001));
     assert_eq!(pacer.refresh_period(), Some(time(20.0)));
+    for (claim, period) in [(20.001, Some(time(20.0))), (10.0, None)] {
+        let mut pacer = pacer.clone();
+        let plan = pacer.plan(time(800.0));
+        pacer.shown(&plan, time(815.0), Some(time(claim)));
+        assert_eq!(pacer.refresh_period(), period);
+    }
     pacer.set_cap(Some(25.0));
     assert_eq!(pacer.refresh_period(), None);
 }
