@@ -64,7 +64,7 @@ fn with_no_feedback_or_a_silent_compositor_the_figures_are_called_the_cpus() {
 }
 
 #[test]
-fn verdicts_come_from_the_screen() {
+fn verdicts_come_from_the_screen_and_the_text_advises_by_them() {
     let cases = [
         (FIXED, "", "working", "inactive"),
         (FIXED, "vblank_mode=0", "ignored", "inactive"),
@@ -74,7 +74,22 @@ fn verdicts_come_from_the_screen() {
         (Panel { claimed_hertz: Some(0.0), ..FIXED }, "", "working", "inactive"),
         (Panel { hertz: 120.0, reported_hertz: Some(60.0), ..FIXED }, "", "working", "inactive"),
     ];
-    side_by_side(1.5, cases, |desk, (panel, variable, verdict, vrr)| {
+    // These comparisons are long and mostly wait, so those that are read as text share their turn.
+    side_by_side(1.5, 0..cases.len() + 2, |desk, index| {
+        let Some(&(panel, variable, verdict, vrr)) = cases.get(index) else {
+            let opening = "Vsync is working. With it on";
+            let parts = [
+                opening,
+                "Keep it on ",
+                "Turning it off takes",
+                "Tearing   none",
+                "try --fullscreen",
+            ];
+            return match index - cases.len() {
+                0 => check_text(desk, 0.7, &parts),
+                _ => check_text(desk, 0.05, &["Too few frames"]),
+            };
+        };
         let script = format!(
             "{variable} $JUDDER compare --seconds 0.7 --size 200x150 --plot plot.svg --json"
         );
@@ -87,21 +102,10 @@ fn verdicts_come_from_the_screen() {
     });
 }
 
-#[test]
-fn on_wayland_the_report_promises_no_tear_points_to_full_screen_and_gives_true_reasons() {
-    let enough = [
-        "Vsync is working.",
-        "Keep it on ",
-        "Turning it off takes",
-        "Tearing   none",
-        "try --fullscreen",
-    ];
-    let cases = [(0.7, &enough[..]), (0.05, &["Too few frames"])];
-    side_by_side(1.5, cases, |desk, (seconds, parts)| {
-        let script = format!("$JUDDER compare --size 200x150 --seconds {seconds}");
-        let (outcome, _) = desk.run_on(FIXED, &script);
-        assert!(parts.iter().all(|part| outcome.text().contains(part)), "{outcome:?}");
-    });
+fn check_text(desk: &Desk, seconds: f64, parts: &[&str]) {
+    let script = format!("$JUDDER compare --size 200x150 --seconds {seconds}");
+    let (outcome, _) = desk.run_on(FIXED, &script);
+    assert!(parts.iter().all(|part| outcome.text().contains(part)), "{outcome:?}");
 }
 
 #[test]
@@ -114,7 +118,7 @@ fn on_mutter_vsync_works_and_the_title_is_written_only_for_a_large_change() {
         "frames.csv",
         [20.0, 20.4, 20.0, 20.4, 40.0].map(|ms| format!("{ms}\n").repeat(26)).concat(),
     );
-    let script = "$JUDDER compare --seconds 1 --size 320x240 --json &&
+    let script = "$JUDDER compare --seconds 0.7 --size 320x240 --json &&
                   WAYLAND_DEBUG=client $JUDDER --replay frames.csv --size 320x240 >/dev/null 2>protocol";
     let mut command =
         desk.command(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/with-gnome-display"));
@@ -136,7 +140,8 @@ fn locked_moves_exactly_as_far_as_the_display_says_and_is_scored_only_on_its_own
         (FIXED, "--cap 57"),
         (Panel::VARIABLE, "--cap 100 --jitter 5"),
     ];
-    side_by_side(1.5, cases, |desk, (panel, options)| {
+    // One run overlaps the next only while that learns its display.
+    side_by_side(2.6, cases, |desk, (panel, options)| {
         let (summary, record) =
             run(desk, panel, 3.0, &format!("--strategy locked --lanes {options}"));
         assert_near(number(&summary["spin_deg_s"]), 90.0, 3.0);
