@@ -142,8 +142,10 @@ fn locked_moves_exactly_as_far_as_the_display_says_and_is_scored_only_on_its_own
     ];
     // One run overlaps the next only while that learns its display.
     side_by_side(2.6, cases, |desk, (panel, options)| {
-        let (summary, record) =
-            run(desk, panel, 3.0, &format!("--strategy locked --lanes {options}"));
+        // Drawn in software, a knot in each lane would leave no room in a frame for the jitter.
+        desk.write("triangle.obj", "v 0 1 0\nv 1 0 0\nv -1 0 0\nf 1 3 2\n");
+        let options = format!("--strategy locked --lanes --model triangle.obj {options}");
+        let (summary, record) = run(desk, panel, 3.0, &options);
         assert_near(number(&summary["spin_deg_s"]), 90.0, 3.0);
         assert_eq!(summary["strategies"][7]["name"], "locked");
         let errors = motion_errors_ms(&Log::read(desk, "run.csv").numbers("step_ms"), &record);
