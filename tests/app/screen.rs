@@ -58,8 +58,9 @@ fn every_row_agrees_with_the_display_and_analyze_with_the_run() {
 fn with_no_feedback_or_a_silent_compositor_the_figures_are_called_the_cpus() {
     let desk = Desk::new();
     assert!(run(&desk, Panel { feedback: false, ..FIXED }, 1.5, "").0["screen"].is_null());
-    let outcome = on_vsync_display(&desk, "$JUDDER --vsync off --seconds 1 --log run.csv");
-    assert!(outcome.text().contains("by the CPU's clock"));
+    let silent = Panel { always_discards: true, ..FIXED };
+    let (outcome, _) = desk.run_on(silent, "$JUDDER --vsync off --seconds 1 --log run.csv");
+    assert!(outcome.text().contains("by the CPU's clock"), "{outcome:?}");
     assert_eq!(Log::read(&desk, "run.csv").changes("shown"), [""]);
 }
 
@@ -140,8 +141,7 @@ fn locked_moves_exactly_as_far_as_the_display_says_and_is_scored_only_on_its_own
         (FIXED, "--cap 57"),
         (Panel::VARIABLE, "--cap 100 --jitter 5"),
     ];
-    // One run overlaps the next only while that learns its display.
-    side_by_side(2.6, cases, |desk, (panel, options)| {
+    side_by_side(1.5, cases, |desk, (panel, options)| {
         // Drawn in software, a knot in each lane would leave no room in a frame for the jitter.
         desk.write("triangle.obj", "v 0 1 0\nv 1 0 0\nv -1 0 0\nf 1 3 2\n");
         let options = format!("--strategy locked --lanes --model triangle.obj {options}");

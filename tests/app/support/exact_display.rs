@@ -33,6 +33,8 @@ pub struct Panel {
     pub latch_ms: i64,
     /// Whether a replaced frame is reported as shown, with the frame that replaced it.
     pub never_discards: bool,
+    /// Whether every frame is reported as discarded, as on a headless sway 1.7.
+    pub always_discards: bool,
     /// How long after a refresh its feedback and frame callbacks come.
     pub late_ms: i64,
     pub clock: ClockId,
@@ -47,6 +49,7 @@ impl Panel {
         claimed_hertz: None,
         latch_ms: 4,
         never_discards: false,
+        always_discards: false,
         late_ms: 0,
         clock: ClockId::Monotonic,
         feedback: true,
@@ -177,7 +180,7 @@ impl Display {
         let claim = self.panel.claimed_hertz.unwrap_or(true_claim);
         let period = if claim > 0.0 { (1e9 / claim).round() as i64 } else { 0 };
         for feedback in &frame.feedbacks {
-            if shown {
+            if shown && !self.panel.always_discards {
                 let numbers = [0, time / SECOND, time % SECOND, period, 0, 0, 7];
                 self.send(feedback, "presented", numbers.map(|it| Uint(it as u32)).into());
             } else {
