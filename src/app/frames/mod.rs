@@ -18,7 +18,7 @@ pub struct FrameRecord {
     pub strategy: Strategy,
     pub shown: Shown,
     /// The generated frames that were shown within its display interval.
-    pub generated: u8,
+    pub generated: u32,
     /// The frames like it that are missing from a log, and that its row stands for too.
     pub missing: u32,
     pub display: DisplayClaim,

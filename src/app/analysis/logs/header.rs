@@ -146,15 +146,12 @@ impl Header {
         ensure!(!head.iter().all(|byte| b" \t\r\n,;".contains(byte)), "the file is empty");
         ensure!(!head.contains(&0), "this is a binary file, not a log; export the capture as CSV");
         ensure!(!is_summary(head, newline), IsSummary);
+        let searched = format!("(a header must be in the first {MOST_LINES} lines)");
         if let Some(name) = &choice.column {
-            bail!(
-                "there is no column \"{name}\" in a header within the limit of {MOST_LINES} lines"
-            );
+            bail!("there is no column \"{name}\" {searched}");
         }
         let Some((row, length, lines)) = first_number else {
-            bail!(
-                "found no frame times that judder knows, within the limit of {MOST_LINES} lines for a header; {REMEDY}"
-            );
+            bail!("found no frame times that judder knows {searched}; {REMEDY}");
         };
         check_title(title, row, choice)?;
         let delimiter = if row.trim_ascii().ends_with(b",") { b',' } else { b';' };

@@ -36,7 +36,7 @@ pub struct Presents {
     /// `None` if any part of it is unknown.
     carried_time: Duration,
     carried_interval: Option<Duration>,
-    carried_shown: u8,
+    carried_shown: Vec<Duration>,
     /// The last row's clock reading and time, if it was a generated frame.
     last_generated: Option<(f64, Duration)>,
 }
@@ -60,11 +60,10 @@ impl Presents {
                 None
             });
             self.carried_interval = self.carried_interval.zip(interval).map(|(a, b)| a + b);
+            self.carried_shown.extend(present.generated.then(|| interval.unwrap_or_default()));
         }
         if present.generated {
             trace.source.generated_frames += 1;
-            self.carried_shown =
-                self.carried_shown.saturating_add((present.reached_screen == Some(true)).into());
             return;
         }
         let frame = self.carried_time;
@@ -81,10 +80,9 @@ impl Presents {
                     .filter(|ms| (0.0..1e6).contains(ms))
                     .map(|ms| Duration::from_secs_f64(ms / 1e3));
                 let interval = self.carried_interval.replace(Duration::ZERO);
-                if self.carried_shown > 0 {
-                    trace.generated.resize(trace.frames.len(), 0);
-                    trace.generated.push(self.carried_shown);
-                    self.carried_shown = 0;
+                if !self.carried_shown.is_empty() {
+                    trace.generated.resize(trace.frames.len(), Vec::new());
+                    trace.generated.push(std::mem::take(&mut self.carried_shown));
                 }
                 Shown::Yes { interval, latency }
             }

@@ -139,7 +139,7 @@ fn what_could_be_misread_is_refused() {
         ("frame,ms\n0,17\n1,17\n", "--column NAME"),
         ("frame;ms\n0;16.5\n1;16.5\n", "--column NAME"),
         ("Frame,FrameTime,AvgFPS\n0,0.0165,60.5\n", "--column NAME"),
-        (&("title\n".repeat(500) + "frame_ms\n16\n"), "limit of 500 lines"),
+        (&("title\n".repeat(500) + "frame_ms\n16\n"), "first 500 lines"),
         ("fps,frametime\nNaN,16500\n", "line 2: the fps cell"),
         ("frame time (s)\n0.016\n", "milliseconds"),
         ("1,16\n2,17\n3,16\n", "two columns"),

@@ -49,8 +49,8 @@ pub struct Trace {
     pub clock: Vec<f64>,
     /// What the game had measured as it made each frame. For the first that is not known.
     pub measured: Vec<Duration>,
-    /// The generated frames that were shown since the game's frame before.
-    pub generated: Vec<u8>,
+    /// The display intervals of the generated frames that were shown since the game's frame before.
+    pub generated: Vec<Vec<Duration>>,
     /// The frames missing from the log that each row stands for, beside its own.
     pub missing: Vec<u32>,
     /// These two are of our own log only. Each pacing holds from the frame with that index.
@@ -91,7 +91,7 @@ impl Trace {
         let mut record =
             FrameRecord::plain(measured, self.shown.get(index).copied().unwrap_or_default());
         record.time.raw = self.frames[index];
-        record.generated = self.generated.get(index).copied().unwrap_or(0);
+        record.generated = self.generated.get(index).map_or(0, |shown| shown.len() as u32);
         record.missing = self.missing.get(index).copied().unwrap_or(0);
         if let Some(own) = self.own.get(index) {
             (record.step, record.strategy) = (own.step, own.strategy);

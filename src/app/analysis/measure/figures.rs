@@ -73,8 +73,9 @@ impl Spin {
     }
 
     /// Within 1%, once the 25 ms by which `steady` may lead or lag at each end are allowed for.
+    /// In a very short run that would excuse anything, so it is a tenth of the time at most.
     pub fn held_its_speed(self) -> bool {
-        (self.game - self.real).abs() <= 0.01 * self.real + 0.05
+        (self.game - self.real).abs() <= 0.01 * self.real + (0.1 * self.real).min(0.05)
     }
 }
 
@@ -98,13 +99,10 @@ impl Totals {
         Self { frame_times, screen, turned: [turned_before; 2], ..Self::default() }
     }
 
-    /// A frame that `straddles` a change of mode has the length of neither, so it is in no percentile.
-    fn add(&mut self, frame: &FrameRecord, straddles: bool) {
+    fn add(&mut self, frame: &FrameRecord) {
         self.frames += 1 + u64::from(frame.missing);
         self.time += frame.time.raw * (1 + frame.missing);
-        if !straddles {
-            self.frame_times.add_many(frame.time.raw, 1 + frame.missing);
-        }
+        self.frame_times.add_many(frame.time.raw, 1 + frame.missing);
         self.screen.add(frame);
         (self.mode, self.turned[1]) = (mode_of(frame), frame.turned_deg);
         if frame.speed_deg_s != 0.0 {
@@ -177,6 +175,8 @@ pub struct Stretches {
     current: Totals,
     /// `None` while the current stretch is the whole.
     whole: Option<Totals>,
+    /// The last frame had the length of neither mode, so it leaves the percentiles once another comes.
+    straddled: bool,
 }
 
 pub fn mode_of(frame: &FrameRecord) -> (Pacing, Purpose) {
@@ -187,21 +187,24 @@ impl Stretches {
     /// Percentiles are exact up to `exact_limit` frames. `turned_deg` is from before the first.
     pub fn new(exact_limit: usize, turned_deg: Option<f64>) -> Self {
         let current = Totals::new(exact_limit, turned_deg);
-        Self { exact_limit, ended: Vec::new(), current, whole: None }
+        Self { exact_limit, ended: Vec::new(), current, whole: None, straddled: false }
     }
 
     pub fn add(&mut self, frame: &FrameRecord) {
         let last = &self.current;
         let straddles = last.frames > 0 && last.mode.0 != frame.pacing;
+        let follows_straddler = std::mem::replace(&mut self.straddled, straddles);
         if last.frames > 0 && last.mode != mode_of(frame) {
             let mut next = Totals::new(self.exact_limit, last.turned[1]);
             next.screen.motion = last.screen.motion;
             self.ended.push(last.stretch());
             self.whole.get_or_insert(std::mem::replace(&mut self.current, next));
+        } else if follows_straddler {
+            self.current.frame_times = Tally::new(self.exact_limit);
         }
-        self.current.add(frame, straddles);
+        self.current.add(frame);
         if let Some(whole) = &mut self.whole {
-            whole.add(frame, false);
+            whole.add(frame);
         }
     }
 
@@ -229,7 +232,7 @@ impl Modes {
         let straddles = self.last.replace(frame.pacing).is_some_and(|last| last != frame.pacing);
         match self.modes.iter_mut().find(|totals| totals.mode.0 == frame.pacing) {
             Some(totals) if straddles => totals.screen.motion = Default::default(),
-            Some(totals) => totals.add(frame, false),
+            Some(totals) => totals.add(frame),
             None => self.modes.push(Totals { mode: mode_of(frame), ..Totals::default() }),
         }
     }
@@ -269,7 +272,7 @@ mod tests {
 
     fn summary(frames_ms: impl IntoIterator<Item = u64>) -> Figures {
         let mut totals = Totals::new(1000, None);
-        frames_ms.into_iter().for_each(|ms| totals.add(&frame(ms), false));
+        frames_ms.into_iter().for_each(|ms| totals.add(&frame(ms)));
         totals.figures(None)
     }
 
@@ -281,6 +284,21 @@ mod tests {
         assert_eq!(of.fps.low1_mean, 3000.0 / 165.0);
         assert_eq!(of.fps.low1_time, 10.0);
         assert_eq!((of.frame_ms.p50, of.frame_ms.p99, of.frame_ms.max), (10.0, 20.0, 100.0));
+    }
+
+    #[test]
+    fn half_speed_is_not_held_speed_however_short_the_run() {
+        assert!(!Spin { game: 0.033, real: 0.067 }.held_its_speed());
+        assert!(Spin { game: 0.475, real: 0.5 }.held_its_speed());
+    }
+
+    #[test]
+    fn a_stretch_of_one_frame_has_that_frames_figures() {
+        let mut stretches = Stretches::new(1000, None);
+        stretches.add(&FrameRecord { pacing: Pacing::VSYNC, ..frame(10) });
+        stretches.add(&FrameRecord { pacing: Pacing::UNCAPPED, ..frame(500) });
+        let Figures { fps, frame_ms, .. } = stretches.all().1[1].figures;
+        assert_eq!((fps.low1_mean, frame_ms.p50, frame_ms.max), (2.0, 500.0, 500.0));
     }
 
     #[test]

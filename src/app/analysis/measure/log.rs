@@ -70,8 +70,8 @@ impl Analysis {
             (strategies, candidates, best) = Default::default();
             advice = "Strategies are not scored: the log holds only a sample of the frames.".into();
         }
-        let counts = |hitch: &Hitch| hitch.frame > skipped && !sampled;
-        let mut hitches: Vec<_> = hitches::find(&trace.frames).filter(counts).collect();
+        let mut hitches = hitches::find(&trace.frames, |row| trace.lasted(row));
+        hitches.retain(|hitch| hitch.frame > skipped && !sampled);
         let hitch_count = hitches.len();
         hitches.sort_by(|a, b| b.frame_ms.total_cmp(&a.frame_ms));
         hitches.truncate(MOST_HITCHES);

@@ -1,4 +1,4 @@
-//! What can be measured of a capture's pace. `report/findings.rs` puts it into words.
+//! What can be measured of a capture's pace. `report/findings` puts it into words.
 
 use super::hitches::Hitch;
 use super::stalls;
@@ -39,10 +39,10 @@ impl Pace {
         };
         let (end, mut pictures) = (trace.frames.len(), Vec::new());
         for (row, shown) in trace.shown.iter().enumerate().skip(first) {
-            let count = 1 + trace.generated.get(row).map_or(0, |&generated| generated.into());
-            pictures.extend(
-                shown.interval().iter().flat_map(|&it| (0..count).map(move |_| it / count)),
-            );
+            let Some(interval) = shown.interval() else { continue };
+            let generated = trace.generated.get(row).map_or(&[][..], Vec::as_slice);
+            pictures.extend(generated);
+            pictures.push(interval.saturating_sub(generated.iter().sum()));
         }
         if pictures.iter().sum::<Duration>().as_secs_f64() <= seconds(first..end) / 2.0 {
             let pace =
@@ -78,8 +78,8 @@ impl Pace {
         pace.range = range.map(|[low, high]| [low.min(pace.fps), high.max(pace.fps)]);
         pace.is_whole = !trace.source.out_of_order && frames * 0.8 <= times.len() as f64;
         if pace.is_whole {
-            pace.stalls = stalls::find(times);
-            pace.uneven = uneven_seconds(times, &pace.stalls);
+            pace.stalls = stalls::find(times, &lasted);
+            pace.uneven = uneven_seconds(times, &lasted, &pace.stalls);
         }
         pace
     }
@@ -114,12 +114,16 @@ impl RateRange {
     }
 }
 
-fn uneven_seconds(times: &[Duration], stalls: &[Hitch]) -> Vec<u64> {
-    let (mut uneven, mut time, mut frames, mut jumps) = (Vec::new(), times[0], 0, 0);
+fn uneven_seconds(
+    times: &[Duration],
+    lasted: impl Fn(usize) -> Duration,
+    stalls: &[Hitch],
+) -> Vec<u64> {
+    let (mut uneven, mut time, mut frames, mut jumps) = (Vec::new(), lasted(0), 0, 0);
     let is_stall = |frame: usize| stalls.binary_search_by_key(&frame, |it| it.frame).is_ok();
     for (frame, pair) in (1..).zip(times.windows(2)) {
         let second = time.as_secs();
-        (time, frames) = (time + pair[1], frames + 1);
+        (time, frames) = (time + lasted(frame), frames + 1);
         let jumped = millis(pair[0].abs_diff(pair[1])) > JUMP.1.max(JUMP.0 * millis(pair[0]));
         // A frame of no time shows only that the timer is coarse.
         let counts = || !(is_stall(frame) || is_stall(frame + 1) || pair.contains(&Duration::ZERO));

@@ -70,7 +70,7 @@ impl ScreenMeter {
                 self.shown += 1 + u64::from(frame.generated);
                 self.claimed_period = frame.display.period;
                 if let Some(interval) = interval {
-                    let pictures = 1 + u32::from(frame.generated);
+                    let pictures = 1 + frame.generated;
                     let each = if pictures > 1 { interval / pictures } else { interval };
                     (0..pictures).for_each(|_| self.intervals.add(each));
                 }

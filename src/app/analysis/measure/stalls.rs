@@ -12,11 +12,11 @@ const BY_CHANCE: f64 = 0.004;
 /// Fewer stalls than this make no pattern.
 const SHORTEST_RUN: usize = 4;
 
-/// In order of time. Slow frames in a row are one stall, as long as the longest of them.
-pub fn find(times: &[Duration]) -> Vec<Hitch> {
+/// In order of time. Slow frames in a row are one stall, and the longest stands for them.
+pub fn find(times: &[Duration], lasted: impl Fn(usize) -> Duration) -> Vec<Hitch> {
     let common_ms = quantile(times.iter().copied().map(millis), 0.9).unwrap_or(0.0);
     let is_stall = |it: &Hitch| it.frame_ms >= it.usual_ms.max(common_ms) + STALL_MS;
-    let slow: Vec<_> = hitches::find(times).filter(is_stall).collect();
+    let slow: Vec<_> = hitches::find(times, lasted).into_iter().filter(is_stall).collect();
     slow.chunk_by(|a, b| b.frame == a.frame + 1).filter_map(longest).collect()
 }
 

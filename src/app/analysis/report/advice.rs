@@ -5,12 +5,12 @@ use crate::analysis::measure::figures::Stretch;
 use crate::analysis::measure::vsync::Verdict;
 use crate::frames::Pacing;
 
-/// `variable` is a variable in the environment that overrides vsync.
+/// `environment` has the variables that can override vsync, as `NAME=value`.
 pub fn after(
     verdict: Verdict,
     modes: &[Stretch],
     variable_refresh: bool,
-    variable: Option<&String>,
+    environment: &[String],
 ) -> Option<String> {
     let find = |pacing| modes.iter().find(|mode| mode.pacing == pacing);
     // A cap that the machine did not reach was not tried.
@@ -21,7 +21,15 @@ pub fn after(
         modes.iter().find(|it| it.pacing.vsync == vsync && !it.pacing.to_display && reached(it))
     };
     let (on, off) = (find(Pacing::VSYNC)?, find(Pacing::UNCAPPED)?);
-    let is_less = |(.., of): Column, mode, than| of(mode).is_some() && of(mode) < of(than);
+    let is_less = |(_, decimals, of): Column, mode, than| {
+        of(mode).is_some()
+            && of(mode) < of(than)
+            && figure(of(mode), decimals) != figure(of(than), decimals)
+    };
+    let variable = environment.iter().find(|it| match verdict {
+        Verdict::Forced => ["vblank_mode=3", "__GL_SYNC_TO_VBLANK=1"].contains(&it.as_str()),
+        _ => it.ends_with("=0"),
+    });
     let cheaper_cap = capped(false).filter(|cap| is_less(CPU, cap, off));
     let quicker_cap = capped(true).filter(|cap| variable_refresh && is_less(LATENCY, cap, on));
     Some(match (verdict, variable, quicker_cap) {
@@ -85,7 +93,7 @@ mod tests {
             mode(false, Some(60.0), 60.0, 7, 3),
             mode(true, Some(57.0), 57.0, 4, 0),
         ];
-        let advice = |verdict, vrr| after(verdict, &modes, vrr, None).unwrap_or_default();
+        let advice = |verdict, vrr| after(verdict, &modes, vrr, &[]).unwrap_or_default();
         assert_eq!(
             advice(Verdict::Working, false),
             "Keep it on for even motion. Turning it off takes latency from 33.0 to 5.0 ms, \
@@ -98,6 +106,17 @@ mod tests {
         let ignored = advice(Verdict::Ignored, false);
         assert!(ignored.contains("a cap of 60 takes") && !ignored.contains("vsync"));
         assert_eq!(advice(Verdict::Inconclusive, true), "");
-        assert_eq!(after(Verdict::Ignored, &modes[..3], false, None), None);
+        assert_eq!(after(Verdict::Ignored, &modes[..3], false, &[]), None);
+    }
+
+    #[test]
+    fn it_names_no_variable_that_asks_the_opposite_and_no_gain_too_small_for_the_table() {
+        let modes = [mode(true, None, 60.0, 33, 0), mode(false, None, 61.0, 5, 0)];
+        let advice =
+            |verdict, set: &str| after(verdict, &modes, false, &[set.into()]).unwrap_or_default();
+        assert!(advice(Verdict::Forced, "vblank_mode=3").starts_with("vblank_mode=3 is set"));
+        assert!(advice(Verdict::Forced, "vblank_mode=0").starts_with("To run uncapped"));
+        assert_eq!(advice(Verdict::Ignored, "__GL_SYNC_TO_VBLANK=1"), "");
+        assert!(advice(Verdict::Working, "").starts_with("Turning it off"));
     }
 }

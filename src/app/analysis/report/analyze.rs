@@ -168,7 +168,7 @@ impl LogReport {
         note(hertz.is_some(), format!("Repeats are counted at {} Hz.", figure(hertz, 1)));
         note(
             *generated_frames > 0,
-            format!("{generated_frames} generated frames count only in the shown FPS."),
+            format!("{generated_frames} generated frames count only as pictures on screen."),
         );
         let worst: Vec<_> = hitches
             .iter()

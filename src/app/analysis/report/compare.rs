@@ -175,11 +175,11 @@ impl CompareReport {
 
 impl Display for CompareReport {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let (Finding { verdict, reason, .. }, variable) = (&self.finding, self.environment.first());
+        let Finding { verdict, reason, .. } = &self.finding;
         let modes: Vec<_> = self.worth_showing().map(|mode| mode.run.stretches[0]).collect();
         writeln!(f, "{} {reason}", verdict.headline())?;
-        let advice =
-            super::advice::after(*verdict, &modes, self.vrr == VariableRefresh::Active, variable);
+        let is_variable = self.vrr == VariableRefresh::Active;
+        let advice = super::advice::after(*verdict, &modes, is_variable, &self.environment);
         advice.iter().try_for_each(|advice| writeln!(f, "{advice}"))?;
         if !modes.is_empty() {
             writeln!(f, "\n{}", mode_table(&modes, None))?;

@@ -12,6 +12,7 @@ const WIDE: f64 = 0.9;
 const SLOW_SPELL: f64 = 0.75;
 /// Frames that go unshown for less than this were only replaced by newer ones.
 const UNSHOWN_S: f64 = 0.25;
+const NOT_WHOLE: &str = "With rows missing or out of order, stalls cannot be told.";
 
 pub fn of(analysis: &Analysis) -> Vec<String> {
     let (pace, figures) = (&analysis.pace, &analysis.figures);
@@ -39,13 +40,14 @@ pub fn of(analysis: &Analysis) -> Vec<String> {
     let mut findings = vec![rate(pace, is_smooth), stalls(pace)];
     findings.extend(unevenness(pace, screen).into_iter().chain(doubts));
     let (longest_ms, has_hitches) = (figures.frame_ms.max, analysis.hitch_count > 0);
+    let longest_stay_ms = pace.unshown_s.iter().fold(pace.longest_ms, |ms, s| ms.max(1e3 * s));
     findings.extend(match screen {
-        Some(_) if longest_ms > 2.0 * pace.longest_ms + UNNOTICED_MS => Some(format!(
+        Some(_) if longest_ms > 2.0 * longest_stay_ms + UNNOTICED_MS => Some(format!(
             "By the CPU's clock a frame took {longest_ms:.0} ms, but no picture stayed that long."
         )),
-        Some(it) if is_smooth && (has_hitches || it.motion_error_rms_ms > Some(2.0)) => {
-            Some("The table's hitches and motion error come from the CPU's frame times.".into())
-        }
+        Some(it) if is_smooth && (has_hitches || it.motion_error_rms_ms > Some(2.0)) => Some(
+            "Any hitches and motion error in the table come from the CPU's frame times.".into(),
+        ),
         None if is_smooth && has_hitches => Some("Its hitches were too brief to be stalls.".into()),
         _ => None,
     });
@@ -68,9 +70,9 @@ fn stalls(pace: &Pace) -> String {
     let at = |stall: &Hitch| pace.start_s + stall.time_s;
     let (ms, time_s) = (pace.longest_ms, pace.start_s + pace.longest_at_s);
     if !pace.is_whole {
-        return format!(
-            "The longest frame logged took {ms:.0} ms. With rows missing or out of order, stalls cannot be told."
-        );
+        // Rows that are out of order have no range, and no times.
+        let at = pace.range.map_or(String::new(), |_| format!(", at {time_s:.1} s"));
+        return format!("The longest frame logged took {ms:.0} ms{at}. {NOT_WHOLE}");
     }
     let longest_frame = format!("Its longest frame took {ms:.0} ms, at {time_s:.1} s.");
     let Some(worst) = stalls::longest(&pace.stalls) else { return longest_frame };
@@ -87,8 +89,8 @@ fn stalls(pace: &Pace) -> String {
     });
     let which = format!("{:.0} ms, at {:.1} s", worst.frame_ms, at(&worst));
     let stalled = match pace.stalls.len() {
-        1 => format!("It stalled once, for {which}."),
-        count => format!("It stalled {count} times{pattern}. The longest stall was {which}."),
+        1 => format!("It stalled once, with a frame of {which}."),
+        count => format!("It stalled {count} times{pattern}. The worst had a frame of {which}."),
     };
     if worst.frame_ms < ms { format!("{stalled} {longest_frame}") } else { stalled }
 }

@@ -1,4 +1,4 @@
-use crate::analysis::logs::tests::read;
+use crate::analysis::logs::tests::{read, rows};
 use crate::analysis::measure::log::Analysis;
 use proptest::prelude::*;
 use rand::{RngExt, SeedableRng};
@@ -54,7 +54,7 @@ fn the_rate_and_the_worst_frame_are_always_stated() {
     assert_says(said(&[80.0; 100]), &["It ran at 12 FPS."]);
     assert_says(said(&[0.0, 0.0, 0.0, 15.6].repeat(100)), &["256 FPS", "took 16 ms"]);
     assert!(!said(&[0.0, 0.0, 0.0, 15.6].repeat(400)).contains("uneven"));
-    assert_says(said(&[10.0, 20.0, 300.0]), &["9.1 FPS", "stalled once, for 300 ms, at 0.3 s"]);
+    assert_says(said(&[10.0, 20.0, 300.0]), &["9.1 FPS", "once, with a frame of 300 ms, at 0.3 s"]);
 }
 
 #[test]
@@ -64,14 +64,14 @@ fn a_period_or_a_burst_has_its_count_and_span_and_hides_no_worse_stall() {
     frames[3000] = 400.0;
     assert_says(
         said(&frames),
-        &["24 times, 20 of them about every 0.52 s from 0.5 to 10.4 s", "was 400 ms"],
+        &["24 times, 20 of them about every 0.52 s from 0.5 to 10.4 s", "of 400 ms"],
     );
     let mut frames = with_stalls(|| P, 10.2, P, &times[..20]);
     frames[315] = 400.0;
     assert_says(said(&frames), &["21 times, 20 of them about every 0.5"]);
     let mut frames = with_stalls(|| P, 20.0, 60.0, &[9.0, 9.1, 9.6, 9.8, 10.5]);
     frames[60] = 300.0;
-    assert_says(said(&frames), &["6 times, 5 of them from 9.3 to 11.1 s", "was 300 ms, at 1.3 s"]);
+    assert_says(said(&frames), &["6 times, 5 of them from 9.3 to 11.1 s", "of 300 ms, at 1.3 s"]);
 }
 
 #[test]
@@ -119,6 +119,44 @@ fn time_that_was_never_shown_is_named_and_moves_no_stall() {
     assert_says(late, &["100 ms, at 52.1 s", "first 2.0 s"]);
     assert_says(said_on_screen(&[(even, 3000), (unshown, 100)]), &["last 2.0 s"]);
     assert_says(said_on_screen(&[(even, 100), (unshown, 900)]), &["nothing is logged as shown"]);
+}
+
+#[test]
+fn a_last_picture_that_stayed_through_a_long_frame_is_not_denied() {
+    let text = said_on_screen(&[("20,20", 300), ("3000,", 1)]);
+    assert!(text.contains("last 3.0 s") && !text.contains("no picture"), "{text}");
+}
+
+#[test]
+fn missing_rows_move_no_stall_and_shorten_no_period() {
+    let (mut log, mut time) = ("Application,TimeInSeconds,MsBetweenPresents\n".to_owned(), 0.0);
+    for frame in 1..=990 {
+        let ms = if frame % 99 == 0 { 40.0 + f64::from(frame == 990) * 360.0 } else { 20.0 };
+        time += ms / 1e3;
+        if frame % 9 != 4 {
+            log += &format!("g,{time},{ms}\n");
+        }
+    }
+    let worst = Analysis::of(&read(&log).unwrap(), Duration::ZERO).unwrap().hitches[0];
+    assert!((worst.time_s - 20.36).abs() < 0.01, "{}", worst.time_s);
+    assert_says(said_of(log), &["about every 2.0 s", "400 ms, at 20.4 s"]);
+}
+
+#[test]
+fn the_longest_frame_of_a_sampled_log_has_its_time() {
+    let sample = |n| format!("{},{}", if n == 50.0 { "10,100" } else { "100,10" }, n * 1e8);
+    assert_says(
+        said_of("fps,frametime,elapsed\n".to_owned() + &rows(90, sample)),
+        &["100 ms, at 5.0 s"],
+    );
+}
+
+#[test]
+fn a_freeze_keeps_its_length_beside_generated_frames() {
+    let pair = |ms| format!("Intel XeSS-FG,8,8\nApplication,{ms},{ms}");
+    let log = rows(600, |n| pair(if n == 300.0 { 1000 } else { 8 }));
+    let header = "FrameType,MsBetweenPresents,MsBetweenDisplayChange\n".to_owned();
+    assert_says(said_of(header + &log), &["once, with a frame of 1000 ms"]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::{
     Area, BLUE, GREEN, GREY, GRID, MARGIN, ORANGE, Point, Series, WIDTH, bold, fit, plain,
 };
-use crate::units::millis;
+use crate::units::{millis, per_second};
 use anyhow::Result;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
@@ -93,18 +93,10 @@ pub fn panel(area: &Area, all: &[Series], scale: &Scale) -> Result<()> {
     }
 
     let step = (scale.high - scale.low) / DISTRIBUTION_BINS as f64;
-    let distribution = |series: &Series| {
-        let mut percents = [0.0; DISTRIBUTION_BINS];
-        for &(frame, _) in series.points {
-            percents[((height(frame) - scale.low) / step) as usize] +=
-                100.0 / series.points.len() as f64;
-        }
-        percents
-    };
-    let distributions: Vec<_> = all.iter().map(distribution).collect();
+    let distributions: Vec<_> = all.iter().map(|it| shares(it.points, scale.low, step)).collect();
     let most = distributions.iter().flatten().copied().fold(1.0, f64::max) * 1.05;
     let right = right.margin(0, 0, 24, 0);
-    let mut histogram = chart(&right, 0, most, "% of frames", scale)?;
+    let mut histogram = chart(&right, 0, most, "% of the time", scale)?;
     for (percents, (_, colour)) in distributions.into_iter().zip(coloured()) {
         let bars =
             (0..).zip(percents).filter(|(_, percent)| *percent > 0.0).map(|(bin, percent)| {
@@ -118,6 +110,15 @@ pub fn panel(area: &Area, all: &[Series], scale: &Scale) -> Result<()> {
         histogram.draw_series(bars)?;
     }
     Ok(())
+}
+
+/// By time and not by count, since a row of a sampled log stands for many frames.
+fn shares(points: &[Point], low: f64, step: f64) -> [f64; DISTRIBUTION_BINS] {
+    let (mut percents, total) = ([0.0; DISTRIBUTION_BINS], length(points));
+    for &(frame, lasted) in points {
+        percents[((height(frame) - low) / step) as usize] += 100.0 * lasted.as_secs_f64();
+    }
+    percents.map(|it| per_second(it, total))
 }
 
 type Axis = plotters::coord::types::RangedCoordf64;
@@ -177,6 +178,12 @@ fn extremes(points: &[Point], seconds: f64) -> Vec<(f64, f64)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_distribution_is_of_the_time_that_each_row_stands_for() {
+        let points = [[1, 300], [10, 100]].map(|row| row.map(Duration::from_millis).into());
+        assert_eq!(shares(&points, 0.0, 1.0)[..3], [75.0, 25.0, 0.0]);
+    }
 
     #[test]
     fn a_stall_is_a_step_and_not_a_slope() {
