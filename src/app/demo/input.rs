@@ -2,7 +2,7 @@
 
 use super::platform::{Event, clock};
 use super::settings::SceneKind;
-use super::{Demo, Notice, mesh::Source, recorder::lock, render::Renderer, timing::Replay};
+use super::{Demo, Notice, mesh::Source, recorder::lock, render, timing::Replay};
 use crate::frames::{Pacing, Purpose, USUAL_HZ};
 use crate::{console, stop};
 use anyhow::Result;
@@ -102,7 +102,7 @@ impl Demo {
     fn open_model(&mut self, path: &Path) {
         let source = Source { file: Some(path.into()), up: lock(&self.shared).model.up };
         let (gl, samples) = (self.surface.gl(), self.surface.info().samples);
-        match source.load().and_then(|mesh| Renderer::new(gl, mesh, samples)) {
+        match source.load().and_then(|mesh| render::Renderer::new(gl, mesh, samples)) {
             Ok(new) => (self.renderer, lock(&self.shared).model, self.notice) = (new, source, None),
             Err(error) => {
                 // The whole path could crowd the cause off the HUD.
@@ -110,7 +110,9 @@ impl Demo {
                 self.warn(&format!("{error:#}").replacen(&*path.to_string_lossy(), &name, 1));
             }
         }
-        self.draw_untimed();
+        // Drivers compile shaders and copy buffers at their first use. No timer should see that.
+        self.draw();
+        render::finish(self.surface.gl());
         self.timer.skip_pause();
     }
 

@@ -69,8 +69,9 @@ impl Demo {
         let samples = surface.info().samples;
         let renderer = render::Renderer::new(surface.gl(), mesh, samples)?;
         let mut shared = Shared { model, samples, ..Shared::default() };
-        shared.status.renderer = renderer.name();
-        shared.status.system = System::new(surface.info().window_system, renderer.version());
+        let (name, version) = render::name_and_version(surface.gl());
+        shared.status.renderer = name;
+        shared.status.system = System::new(surface.info().window_system, version);
         let mut demo = Self {
             pacer: Pacer::default(),
             timer,

@@ -195,10 +195,4 @@ impl Demo {
         }
         Ok(())
     }
-
-    /// Drivers compile shaders and copy buffers at their first use. No timer should see that.
-    pub(super) fn draw_untimed(&mut self) {
-        self.draw();
-        render::finish(self.surface.gl());
-    }
 }

@@ -71,8 +71,7 @@ impl ScreenMeter {
                 self.claimed_period = frame.display.period;
                 if let Some(interval) = interval {
                     let pictures = 1 + frame.generated;
-                    let each = if pictures > 1 { interval / pictures } else { interval };
-                    (0..pictures).for_each(|_| self.intervals.add(each));
+                    self.intervals.add_many(interval / pictures, pictures);
                 }
                 if let Some(latency) = latency {
                     self.latencies.add(latency);

@@ -18,7 +18,7 @@ use glow::HasContext;
 use model::ModelPass;
 use overlay::OverlayPass;
 
-const BACKGROUND: [u8; 4] = [16, 19, 27, 255];
+const BACKGROUND: [f32; 3] = [16.0 / 255.0, 19.0 / 255.0, 27.0 / 255.0];
 pub const GPU_SAMPLES: u8 = 4;
 
 pub struct Renderer {
@@ -33,18 +33,6 @@ impl Renderer {
     pub fn new(gl: &Gl, mesh: Option<Mesh>, samples: u8) -> Result<Self> {
         let model = ModelPass::new(gl, &mesh.unwrap_or_else(|| mesh::knot(samples > 0)))?;
         Ok(Self { gl: gl.clone(), model, overlay: OverlayPass::new(gl)?, samples })
-    }
-
-    /// The driver's name for the GPU.
-    pub fn name(&self) -> String {
-        // SAFETY: the context is current.
-        unsafe { self.gl.get_parameter_string(glow::RENDERER) }
-    }
-
-    /// The OpenGL version, and usually the driver's.
-    pub fn version(&self) -> String {
-        // SAFETY: the context is current.
-        unsafe { self.gl.get_parameter_string(glow::VERSION) }
     }
 
     pub fn triangles(&self) -> usize {
@@ -67,7 +55,7 @@ impl Renderer {
 
     pub fn draw(&mut self, picture: &Picture) {
         let size = picture.size;
-        let [red, green, blue, _] = BACKGROUND.map(|part| f32::from(part) / 255.0);
+        let [red, green, blue] = BACKGROUND;
         // SAFETY: the context is current, and these calls take plain values.
         unsafe {
             self.gl.viewport(0, 0, size.width as i32, size.height as i32);
@@ -85,10 +73,15 @@ pub fn finish(gl: &Gl) {
     unsafe { gl.finish() }
 }
 
+/// The driver's name for the GPU, and its OpenGL version, which usually includes its own.
+pub fn name_and_version(gl: &Gl) -> (String, String) {
+    // SAFETY: the context is current.
+    unsafe { (gl.get_parameter_string(glow::RENDERER), gl.get_parameter_string(glow::VERSION)) }
+}
+
 /// The samples a pixel to use if the user names no number.
 pub fn default_samples(gl: &Gl) -> u8 {
-    // SAFETY: the context is current.
-    samples_for(&unsafe { gl.get_parameter_string(glow::RENDERER) })
+    samples_for(&name_and_version(gl).0)
 }
 
 /// Multisampling is next to free on a GPU, and several times the cost of a frame in software.

@@ -36,11 +36,10 @@ impl ModelPass {
         // SAFETY: the context is current, and the program is linked.
         let (error, uniforms) = unsafe {
             let uniform = |name| gl.get_uniform_location(program.id, name);
-            let [red, green, blue, _] = BACKGROUND.map(|part| f32::from(part) / 255.0);
             gl.use_program(Some(program.id));
             gl.uniform_1_i32(uniform("two_sided").as_ref(), (!mesh.solid).into());
             gl.uniform_3_f32(uniform("eye").as_ref(), 0.0, 0.0, EYE_DISTANCE);
-            gl.uniform_3_f32(uniform("background").as_ref(), red, green, blue);
+            gl.uniform_3_f32_slice(uniform("background").as_ref(), &BACKGROUND);
             (gl.get_error(), ["to_clip", "orientation", "outline"].map(uniform))
         };
         ensure!(error != glow::OUT_OF_MEMORY, "the GPU has too little memory for this model");

@@ -6,7 +6,6 @@ use anyhow::{Result, ensure};
 use glow::{Context, HasContext};
 
 pub struct Target {
-    gl: Gl,
     pub size: Size,
     framebuffer: Owned<glow::Framebuffer>,
     _attachments: [Owned<glow::Renderbuffer>; 2],
@@ -43,14 +42,14 @@ impl Target {
             );
             gl.get_parameter_i32(glow::SAMPLES) as u8
         };
-        Ok(Self { gl: gl.clone(), size, framebuffer, _attachments: attachments, samples })
+        Ok(Self { size, framebuffer, _attachments: attachments, samples })
     }
 
     /// The pixels as RGB, top row first.
     pub fn into_pixels(self) -> Result<Vec<u8>> {
         // Samples cannot be read, so they are first merged into a plain target.
-        let plain = Self::new(&self.gl, self.size, 0)?;
-        let (gl, w, h) = (&self.gl, self.size.width as i32, self.size.height as i32);
+        let plain = Self::new(&self.framebuffer.gl, self.size, 0)?;
+        let (gl, w, h) = (&self.framebuffer.gl, self.size.width as i32, self.size.height as i32);
         let row_bytes = self.size.width as usize * 4;
         let mut pixels = vec![0; row_bytes * self.size.height as usize];
         // SAFETY: the context is current, and with no row padding `pixels` is exactly the size read.

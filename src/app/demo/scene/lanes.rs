@@ -94,8 +94,7 @@ impl Lanes {
             return;
         }
         self.scoring = errors.is_some();
-        let kept = share_kept(self.unscored);
-        self.unscored = Duration::ZERO;
+        let kept = share_kept(std::mem::take(&mut self.unscored));
         for (lane, error) in self.lanes.iter_mut().zip(errors.unwrap_or_default()) {
             let error = error as f64 / 1e6;
             lane.mean_squared_error = lane.mean_squared_error * kept + error * error * (1.0 - kept);

@@ -57,8 +57,7 @@ impl Trouble {
             self.since_hitch = Duration::ZERO;
             work += hitch;
         }
-        self.latest = work + self.once;
-        self.once = Duration::ZERO;
+        self.latest = work + std::mem::take(&mut self.once);
         self.latest
     }
 }
