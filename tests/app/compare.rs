@@ -51,6 +51,7 @@ fn dead_vsync_is_found_and_a_slow_machine_is_not_taken_for_a_synced_one() {
     let outcome = x.run(&desk, QUICKLY);
     assert!(outcome.text().starts_with("Vsync is ignored."), "{outcome:?}");
     assert!(!outcome.text().contains("cap display") && !outcome.text().contains("seconds"));
+    assert!(!outcome.stderr.contains("--cap display"), "an option that was not given: {outcome:?}");
     let script = until_the_verdict(&format!("DISPLAY={}", x.name), "--load 15.5 --json");
     let slow = desk.start(desk.command("sh").args(["-c", &script])).finish().json();
     assert_eq!(slow["verdict"], "inconclusive");

@@ -24,7 +24,7 @@ Examples:
   judder                                   spin the model; press V, then C
   judder --scene rates                     see why motion needs delta time
   judder compare --plot vsync.svg          find out whether vsync works
-  judder --lanes --cap 30 --clock-tick 10  see every strategy on a coarse clock
+  judder --lanes --cap 30 --clock-tick 10  see the strategies on a coarse clock
   judder --seconds 5 --log run.csv         record every frame
   judder analyze run.csv                   report on that, or on a game's log";
 

@@ -3,7 +3,7 @@
 use super::platform::{Event, clock};
 use super::settings::SceneKind;
 use super::{Demo, Notice, mesh::Source, recorder::lock, render, timing::Replay};
-use crate::frames::{Pacing, Purpose, USUAL_HZ};
+use crate::frames::{Pacing, USUAL_HZ};
 use crate::{console, stop};
 use anyhow::Result;
 use std::path::Path;
@@ -89,8 +89,8 @@ impl Demo {
 
     fn warn_if_plain_cap(&mut self) {
         let waited = if self.surface.info().gives_feedback { FEEDBACK_DUE } else { Duration::ZERO };
-        if self.meters.elapsed > waited && self.display.claim.is_none() && !self.warned_of_plain_cap
-        {
+        let is_plain = self.meters.elapsed > waited && self.display.claim.is_none();
+        if is_plain && self.settings.is_playing() && !self.warned_of_plain_cap {
             self.warned_of_plain_cap = true;
             let hertz = self.settings.pacing.cap.unwrap_or(USUAL_HZ);
             self.warn(&format!(
@@ -118,8 +118,6 @@ impl Demo {
 
     fn warn(&mut self, message: &str) {
         console::warn(message);
-        if self.settings.purpose == Purpose::Play {
-            self.notice = Some(Notice::warning(console::printable(message), self.meters.elapsed));
-        }
+        self.notice = Some(Notice::warning(console::printable(message), self.meters.elapsed));
     }
 }

@@ -133,7 +133,7 @@ impl Display for RunReport {
         let Status { triangles, renderer, vsync, strategy, range, .. } = &self.status;
         let system = self.status.system.describe(renderer);
         if frames == 0 {
-            return writeln!(f, "No frame was timed: the run ended before its second.\n{system}");
+            return writeln!(f, "The run was too short to time a frame.\n{system}");
         }
         writeln!(f, "{}", self.spin_in_words())?;
         if *strategy != Strategy::default() {

@@ -86,6 +86,6 @@ fn legend(canvas: &mut Canvas, area: Rect) -> Rect {
     let mut flow = Flow::new(canvas, area);
     flow.item((TEXT, "White:"), (DIM, "real time, with stalls cut to 250 ms"));
     flow.item((ORANGE, "Orange:"), (DIM, "how far from that"));
-    flow.item((BLUE, "Blue:"), (DIM, "its last steps; even is smooth"));
+    flow.item((BLUE, "Blue:"), (DIM, "recent steps; even is smooth"));
     flow.rest()
 }
