@@ -9,6 +9,7 @@ mod demo;
 mod frames;
 mod save;
 mod stop;
+mod text;
 mod units;
 
 use cli::{Cli, Command};

@@ -83,12 +83,14 @@ fn the_summary_points_dead_vsync_to_the_cap_and_never_takes_the_cap_for_vsync() 
 }
 
 #[test]
-fn one_stall_does_not_use_up_a_mode() {
+fn a_mode_that_was_suspended_is_measured_again() {
     let desk = Desk::new();
     let script = "$JUDDER compare --seconds 1.5 --size 200x150 --json 2>progress &
                   until grep -q Measuring progress; do sleep 0.02; done
                   sleep 0.8; kill -STOP $!; sleep 2; kill -CONT $!
                   until grep -q '2 of' progress; do sleep 0.02; done; kill -TERM $!; wait $!";
     let result = desk.run_on(Panel::FIXED_60, script).0.json();
+    assert!(desk.read("progress").contains("vsync on again"));
     assert!(number(&result["runs"][0]["frames"]) > 60.0, "{result}");
+    assert!(number(&result["runs"][0]["frame_ms"]["max"]) < 1000.0, "{result}");
 }

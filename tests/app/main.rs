@@ -6,6 +6,7 @@ mod example;
 mod failures;
 mod headless;
 mod models;
+mod monitors;
 mod range;
 mod screen;
 mod strategies;

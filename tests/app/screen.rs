@@ -83,7 +83,7 @@ fn verdicts_come_from_the_screen_and_the_text_advises_by_them() {
                 opening,
                 "Keep it on ",
                 "Turning it off takes",
-                "Tearing   none",
+                "Tearing   None",
                 "try --fullscreen",
             ];
             return match index - cases.len() {
@@ -99,7 +99,9 @@ fn verdicts_come_from_the_screen_and_the_text_advises_by_them() {
         let differs = result["reason"].as_str().unwrap().contains("different rate: 60.0");
         assert_eq!(differs, panel.reported_hertz.is_some());
         assert_eq!(result["system"]["window_system"], "Wayland");
-        assert!(svg_texts(desk, "plot.svg").iter().any(|text| text.starts_with("one refresh")));
+        let texts = svg_texts(desk, "plot.svg");
+        assert!(texts.iter().any(|text| text.starts_with("one refresh")));
+        assert!(texts.join(" ").contains(result["advice"].as_str().unwrap()), "{texts:?}");
     });
 }
 

@@ -67,6 +67,10 @@ pub struct RunOptions {
     /// Fill the screen
     #[arg(long, conflicts_with = "headless", help_heading = "Picture")]
     pub fullscreen: bool,
+    /// Open on this monitor, counting from 1; on Wayland, only with --fullscreen
+    #[arg(long, value_name = "N", conflicts_with = "headless", help_heading = "Picture")]
+    #[arg(hide_short_help = true)]
+    pub monitor: Option<usize>,
     /// Smooth edges with 2, 4, 8 or 16 samples a pixel; 0 is off [default: 4 on a GPU, else 0]
     #[arg(long, value_name = "N", value_parser = values::samples, help_heading = "Picture")]
     #[arg(hide_short_help = true)]

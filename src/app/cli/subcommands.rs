@@ -57,10 +57,10 @@ pub struct CompareOptions {
     /// Measured time of each mode
     #[arg(long, value_name = "S", default_value = "2", value_parser = values::seconds(0.001, 3600.0))]
     pub seconds: Duration,
-    /// A cap to measure; repeat it for several
+    /// A cap to measure beside those that suit the display; repeat it for several
     #[arg(long, value_name = "FPS", default_value = "60", value_parser = values::cap)]
     pub cap: Vec<f64>,
-    /// Extra work in every frame
+    /// Extra work in every frame, to stand in for a game
     #[arg(long, value_name = "MS", default_value = "0", value_parser = values::milliseconds)]
     pub load: Duration,
     /// Size of the window in pixels [default: 800x600, scaled to suit the desktop]
@@ -69,6 +69,9 @@ pub struct CompareOptions {
     /// Fill the screen: some desktops allow variable refresh only then
     #[arg(long)]
     pub fullscreen: bool,
+    /// Open on this monitor, counting from 1; on Wayland, only with --fullscreen
+    #[arg(long, value_name = "N")]
+    pub monitor: Option<usize>,
     #[command(flatten)]
     pub model: Source,
     /// Plot each mode's frame times, and its display times and latency where those are known

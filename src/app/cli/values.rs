@@ -39,7 +39,7 @@ pub fn cap_or_display(text: &str) -> Parsed<Pacing> {
         return Ok(Pacing::DISPLAY);
     }
     let cap = cap(text).map_err(|range| range + ", or display")?;
-    Ok(Pacing { cap: Some(cap), ..Pacing::UNCAPPED })
+    Ok(Pacing::UNCAPPED.with_cap(cap))
 }
 
 pub fn speed(text: &str) -> Parsed<f64> {

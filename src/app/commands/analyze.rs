@@ -3,7 +3,7 @@
 use crate::analysis::logs::{self, IsSummary, SAMPLED_ADVICE};
 use crate::analysis::measure::{log::Analysis, simulated::SCENARIOS};
 use crate::analysis::report::analyze::{AnalyzeReport, LogReport};
-use crate::analysis::report::{self, simulate::SimulateReport};
+use crate::analysis::report::{self, plot::Timeline, simulate::SimulateReport};
 use crate::cli::{AnalyzeOptions, SimulateOptions};
 use crate::{console, save, stop};
 use anyhow::{Context, Result, ensure};
@@ -42,10 +42,16 @@ fn analyze(path: &Path, options: &AnalyzeOptions) -> Result<LogReport> {
             "{file}: the display intervals do not add up to the frames' time, so errors on screen are doubtful"
         ));
     }
-    let plotted = (analysis.skipped..trace.frames.len()).filter(|_| options.plot.is_some());
-    let points = plotted.map(|row| (trace.frames[row], trace.lasted(row))).collect();
+    let mut timeline = Timeline::default();
+    if options.plot.is_some() {
+        let mut time_s = 0.0;
+        for row in analysis.skipped..trace.frames.len() {
+            time_s += trace.lasted(row).as_secs_f64();
+            timeline.add(&trace.record(row), time_s);
+        }
+    }
     let findings = report::findings::of(&analysis);
-    Ok(LogReport { source: trace.source, findings, analysis, points })
+    Ok(LogReport { source: trace.source, findings, analysis, timeline })
 }
 
 pub fn simulate(options: &SimulateOptions) -> Result<()> {

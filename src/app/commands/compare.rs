@@ -1,144 +1,227 @@
 //! `judder compare`: each way of pacing frames in turn, in one window, and a verdict on vsync.
 
-use crate::analysis::measure::vsync::{self, PROBE_FRAMES, VariableRefresh};
-use crate::analysis::report::compare::{CompareReport, WARM_UP};
+use crate::analysis::measure::vsync::{
+    self, Comparison, Conditions, PROBE_FRAMES, Plan, VariableRefresh,
+};
+use crate::analysis::report::compare::{CompareReport, Setup, WARM_UP};
+use crate::analysis::report::{self, run::Status};
 use crate::cli::CompareOptions;
 use crate::demo::platform::{self, SurfaceOptions};
 use crate::demo::timing::{Timer, TroubleSettings};
-use crate::demo::{Demo, Notice, Recording, Settings};
-use crate::frames::{Pacing, Purpose, USUAL_HZ};
-use crate::{analysis::report, console, save};
+use crate::demo::{Demo, Journal, Notice, Recording, Settings};
+use crate::frames::{FrameRecord, Pacing, Purpose, USUAL_HZ};
+use crate::{console, save};
 use anyhow::Result;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-/// The usual advice under variable refresh is a cap this far under the top rate: 57 on 60 Hz.
-const JUST_UNDER: f64 = 0.95;
-/// The modes that depend on the refresh rate.
-const LATER_MODES: usize = 2;
 /// The pacer watches 16 frames, and then narrows its margin for half a second until a frame misses.
 const FINDING_THE_DEADLINE: Duration = Duration::from_millis(1500);
 const PROBE_TIME: Duration = Duration::from_millis(1400);
 /// A probe that still lacks frames goes on for up to this long.
 const LONGEST_PROBE: Duration = Duration::from_secs(5);
-/// Beyond its plan by this much, a comparison must be stuck behind a hidden window.
-const STUCK_AFTER: Duration = Duration::from_secs(20);
+/// No cap or `--load` makes a frame this long, so the loop must be stuck behind a hidden window.
+const STUCK_AFTER: Duration = Duration::from_secs(25);
 
 pub fn run(options: &CompareOptions) -> Result<()> {
     let mesh = options.model.load()?;
     save::check(&[(&options.plot, save::PLOT)], mesh.iter().flat_map(|mesh| &mesh.files))?;
-    let mut modes = vec![Pacing::VSYNC, Pacing::UNCAPPED];
-    modes.extend(options.cap.iter().map(|&cap| Pacing { cap: Some(cap), ..Pacing::UNCAPPED }));
 
-    let CompareOptions { size, fullscreen, json, seconds, load, .. } = *options;
-    let mut surface = platform::open(&SurfaceOptions { size, fullscreen, ..Default::default() })?;
+    let mut surface = platform::open(&SurfaceOptions {
+        size: options.size,
+        fullscreen: options.fullscreen,
+        monitor: options.monitor,
+        ..SurfaceOptions::default()
+    })?;
     surface.set_title("judder | comparing FPS with vsync on, off and capped");
     let trouble = TroubleSettings { load: options.load, ..TroubleSettings::default() };
     let settings = Settings { trouble, purpose: Purpose::WarmUp, ..Settings::default() };
     let mut demo = Demo::open(surface, (options.model.clone(), mesh), settings, Timer::default())?;
 
-    let planned = |mode: &Pacing| {
-        let frame = options.load + Duration::from_secs_f64(mode.cap.map_or(0.0, f64::recip));
-        WARM_UP + options.seconds + 4 * frame
+    let conditions = Conditions {
+        display: demo.display,
+        load: options.load,
+        finished: false,
+        macos: cfg!(target_os = "macos"),
     };
-    let time_limit = modes.iter().map(planned).sum::<Duration>()
-        + LATER_MODES as u32 * planned(&Pacing::VSYNC)
-        + STUCK_AFTER;
-    let plot = options.plot.clone();
+    let setup = Setup { caps: options.cap.clone(), fullscreen: options.fullscreen, conditions };
+    let journal = CompareJournal {
+        state: Arc::new(Mutex::new(Progress { comparison: Comparison::new(), setup })),
+        plot: options.plot.clone(),
+        json: options.json,
+    };
     let recording = Recording {
         log: None,
         screenshot: None,
-        time_limit: Some(time_limit),
-        keeps_frames: true,
-        report: Box::new(move |journal, status| {
-            let (_, stretches) = journal.stretches.all();
-            let report =
-                CompareReport::new(&stretches, &journal.frames, &status, seconds, load, fullscreen);
-            let printed = report::print(&report, json);
-            plot.iter().try_for_each(|path| save::write(path, report.plot()?)).and(printed)
-        }),
+        time_limit: None,
+        longest_silence: Some(STUCK_AFTER),
+        journal: Box::new(journal.clone()),
     };
     demo.run(recording, |demo| {
-        let count = modes.len() + LATER_MODES;
-        let mut numbers = 1..;
-        let mut measure = |demo: &mut Demo, mode: Pacing| {
-            let number = numbers.next().unwrap_or(count);
-            announce(demo, format!("Measuring {mode} ({number} of {count})"));
-            measure(demo, mode, options.seconds)
-        };
-        let synced = measure(demo, Pacing::VSYNC)?;
-        modes[1..].iter().try_for_each(|&mode| measure(demo, mode).map(drop))?;
-        // A window learns its display's rate only once it is shown, and across two monitors it may
-        // learn the wrong one. It is at least the rate at which frames were shown.
-        let shown_hz = synced.filter(|_| demo.display.claim.is_some_and(|it| it.period.is_none()));
-        let reported_hz = demo.display.refresh_hz().unwrap_or(USUAL_HZ);
-        let refresh_hz = shown_hz.filter(|&hertz| hertz > 1.1 * reported_hz).unwrap_or(reported_hz);
-        measure(demo, Pacing { cap: Some((JUST_UNDER * refresh_hz).round()), ..Pacing::VSYNC })?;
-        measure(demo, Pacing::DISPLAY)?;
-        if demo.display.claim.is_some() {
-            announce(demo, "Testing for variable refresh".into());
-            let cap = Some(VariableRefresh::test_rate(refresh_hz));
-            demo.set_pacing(Pacing { cap, ..Pacing::VSYNC });
-            play(demo, Purpose::WarmUp, WARM_UP)?;
-            play(demo, Purpose::ProbeVariableRefresh, PROBE_TIME)?;
-        }
-        Ok(())
+        measure_every_mode(demo, &journal, options.seconds)?;
+        test_variable_refresh(demo, &journal)
     })
 }
 
-fn announce(demo: &mut Demo, progress: String) {
-    if !demo.should_stop() {
-        console::progress(&progress);
-        demo.notice = Some(Notice::progress(progress));
+/// The recorder adds the frames, and the loop reads from them what to measure next.
+#[derive(Clone)]
+struct CompareJournal {
+    state: Arc<Mutex<Progress>>,
+    plot: Option<PathBuf>,
+    json: bool,
+}
+
+struct Progress {
+    comparison: Comparison,
+    setup: Setup,
+}
+
+impl CompareJournal {
+    fn lock(&self) -> MutexGuard<'_, Progress> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-/// Returns the rate at which frames were shown, if that is known.
-fn measure(demo: &mut Demo, mode: Pacing, length: Duration) -> Result<Option<f64>> {
+impl Journal for CompareJournal {
+    fn add(&mut self, frame: &FrameRecord) {
+        self.lock().comparison.add(frame);
+    }
+
+    fn report(&self, status: Status) -> Result<()> {
+        let mut progress = self.lock();
+        progress.setup.conditions.finished = status.ran_to_its_end;
+        let report = CompareReport::new(&progress.comparison, &progress.setup, &status);
+        let printed = report::print(&report, self.json);
+        if let Some(path) = &self.plot {
+            save::write(path, report.plot()?)?;
+        }
+        printed
+    }
+}
+
+impl Progress {
+    /// The first mode that is still to be measured, and the words to announce it with.
+    fn next_mode(&self) -> Option<(Pacing, String)> {
+        let Setup { caps, conditions, .. } = &self.setup;
+        let finding = vsync::judge(&self.comparison, *conditions);
+        let modes = Plan::new(caps, &finding, &conditions.display).modes();
+        let (number, mode) = (1..).zip(modes).find(|&(_, mode)| self.comparison.lacks(mode))?;
+        let most = caps.len() + Plan::MOST_BESIDE_CAPS;
+        let again = if self.comparison.measurement(mode).is_some() { " again" } else { "" };
+        Some((mode, format!("Measuring {mode}{again} ({number} of at most {most})")))
+    }
+}
+
+fn measure_every_mode(demo: &mut Demo, journal: &CompareJournal, length: Duration) -> Result<()> {
+    while !demo.should_stop() {
+        let Some((mode, announcement)) = journal.lock().next_mode() else { break };
+        announce(demo, announcement);
+        measure(demo, mode, length)?;
+        await_recorder(demo, journal)?;
+        // The caps follow from the two uncapped modes and from the display as it was then. If they
+        // followed every later word of the display's, the comparison might never end.
+        if mode.cap.is_none() && !mode.to_display {
+            journal.lock().setup.conditions.display = demo.display;
+        }
+    }
+    Ok(())
+}
+
+fn test_variable_refresh(demo: &mut Demo, journal: &CompareJournal) -> Result<()> {
+    if !demo.display.has_display_times() || demo.should_stop() {
+        return Ok(());
+    }
+    let refresh_hz = {
+        let progress = journal.lock();
+        vsync::judge(&progress.comparison, progress.setup.conditions).refresh_hz
+    };
+    announce(demo, "Testing for variable refresh".into());
+    let cap = VariableRefresh::test_rate(refresh_hz.unwrap_or(USUAL_HZ));
+    demo.set_pacing(Pacing::VSYNC.with_cap(cap));
+    play(demo, Purpose::WarmUp, WARM_UP)?;
+    play(demo, Purpose::ProbeVariableRefresh, PROBE_TIME)?;
+    Ok(())
+}
+
+fn announce(demo: &mut Demo, progress: String) {
+    console::progress(&progress);
+    demo.notice = Some(Notice::progress(progress));
+}
+
+fn measure(demo: &mut Demo, mode: Pacing, length: Duration) -> Result<()> {
     demo.set_pacing(mode);
-    let finds_deadline = mode.to_display && demo.display.claim.is_some();
-    play(demo, Purpose::WarmUp, if finds_deadline { FINDING_THE_DEADLINE } else { WARM_UP })?;
+    play(demo, Purpose::WarmUp, if mode.to_display { FINDING_THE_DEADLINE } else { WARM_UP })?;
     let usual_frame = play(demo, Purpose::Measure, length)?;
-    if mode.cap.is_none() && demo.display.claim.is_none() {
+    if mode.cap.is_none() && !demo.display.has_display_times() {
         probe(demo, usual_frame)?;
     }
-    // The next mode's first frame could replace this one's last before it is shown.
-    play(demo, Purpose::WarmUp, WARM_UP / 8)?;
-    Ok(demo.meters.modes.current.shown_fps())
+    Ok(())
 }
 
-/// Returns the mean frame time.
-fn play(demo: &mut Demo, purpose: Purpose, length: Duration) -> Result<Duration> {
-    demo.settings.purpose = purpose;
-    let (mut played, mut frames) = (Duration::ZERO, 0);
-    // One stall, such as a desktop's as the window appears, must not use up a mode.
-    let mut stall = Duration::ZERO;
-    while played - stall < length {
-        let before = demo.meters.elapsed;
-        if demo.frame()?.is_break() {
-            break;
-        }
-        let frame = demo.meters.elapsed - before;
-        (played, frames) = (played + frame, frames + 1);
-        if frame >= judder::MAX_STEP && purpose == Purpose::Measure {
-            stall = stall.max(frame);
-        }
-    }
-    Ok((played - stall) / frames.max(1))
-}
-
-fn probe(demo: &mut Demo, usual_frame: Duration) -> Result<()> {
-    demo.settings.purpose = Purpose::ProbeVsync;
-    let start = demo.meters.elapsed;
-    for frame in 0.. {
-        let limit = if frame < PROBE_FRAMES { LONGEST_PROBE } else { PROBE_TIME };
-        if demo.meters.elapsed - start >= limit {
-            break;
-        }
-        // A frame's load shows in the interval that the next frame measures.
-        demo.trouble.work_once(vsync::probe_load(frame + 1, usual_frame));
+/// Draws on in the same mode until its last counted frame has been shown and recorded.
+fn await_recorder(demo: &mut Demo, journal: &CompareJournal) -> Result<()> {
+    demo.settings.purpose = Purpose::WarmUp;
+    let last_counted = demo.meters.frames;
+    while journal.lock().comparison.latest_frame <= last_counted {
         if demo.frame()?.is_break() {
             break;
         }
     }
     Ok(())
+}
+
+/// Returns the mean frame time.
+fn play(demo: &mut Demo, purpose: Purpose, length: Duration) -> Result<Duration> {
+    demo.settings.purpose = purpose;
+    let mut stopwatch = Stopwatch::default();
+    while stopwatch.time() < length && stopwatch.run_frame(demo)? {}
+    Ok(stopwatch.time() / stopwatch.frames.max(1))
+}
+
+fn probe(demo: &mut Demo, usual_frame: Duration) -> Result<()> {
+    demo.settings.purpose = Purpose::ProbeVsync;
+    let mut stopwatch = Stopwatch::default();
+    loop {
+        let frame = stopwatch.frames as usize;
+        let length = if frame < PROBE_FRAMES { LONGEST_PROBE } else { PROBE_TIME };
+        if stopwatch.time() >= length {
+            return Ok(());
+        }
+        // A frame's load shows in the interval that the next frame measures.
+        demo.trouble.work_once(vsync::probe_load(frame + 1, usual_frame));
+        if !stopwatch.run_frame(demo)? {
+            return Ok(());
+        }
+    }
+}
+
+/// Times some frames, but for their longest stall. One stall, such as a desktop's as the window
+/// appears, must not use up their time.
+#[derive(Default)]
+struct Stopwatch {
+    frames: u32,
+    elapsed: Duration,
+    longest_stall: Duration,
+}
+
+impl Stopwatch {
+    /// Returns false if it is time to stop.
+    fn run_frame(&mut self, demo: &mut Demo) -> Result<bool> {
+        let before = demo.meters.elapsed;
+        if demo.frame()?.is_break() {
+            return Ok(false);
+        }
+        let frame = demo.meters.elapsed - before;
+        self.frames += 1;
+        self.elapsed += frame;
+        if frame >= judder::MAX_STEP {
+            self.longest_stall = self.longest_stall.max(frame);
+        }
+        Ok(true)
+    }
+
+    fn time(&self) -> Duration {
+        self.elapsed - self.longest_stall
+    }
 }

@@ -1,12 +1,15 @@
 //! `judder`: spin the model until told to stop, then report.
 
 use crate::analysis::logs::{self, SAMPLED_ADVICE};
-use crate::analysis::report::{self, run::RunReport};
+use crate::analysis::measure::figures::{Modes, Stretches};
+use crate::analysis::measure::score::Scoreboard;
+use crate::analysis::report;
+use crate::analysis::report::run::{RunReport, Status};
 use crate::cli::{Cli, RunOptions};
 use crate::demo::platform::{self, SurfaceOptions};
 use crate::demo::timing::{Replay, Timer};
-use crate::demo::{Demo, Recording, Settings, settings::SceneKind};
-use crate::frames::{Pacing, Purpose, Strategy};
+use crate::demo::{Demo, Journal, Recording, Settings, settings::SceneKind};
+use crate::frames::{FrameRecord, Pacing, Purpose, Strategy};
 use crate::{console, save};
 use anyhow::{Result, ensure};
 use clap::Parser;
@@ -16,6 +19,8 @@ use std::time::Duration;
 const HEADLESS_TIME: Duration = Duration::from_secs(3);
 /// The text summary has a table for a scene that was watched for this long.
 const GOOD_WHILE: Duration = Duration::from_secs(10);
+/// Percentiles are exact for this many frames, which is 36 minutes at 60 FPS.
+const EXACT_FRAMES: usize = 1 << 17;
 
 pub fn run(options: &RunOptions) -> Result<()> {
     let mesh = options.model.load()?;
@@ -25,8 +30,14 @@ pub fn run(options: &RunOptions) -> Result<()> {
     )?;
     let timer = timer(options)?;
 
-    let RunOptions { headless, size, fullscreen, msaa: samples, json, .. } = *options;
-    let surface = platform::open(&SurfaceOptions { headless, size, fullscreen, samples })?;
+    let samples = options.msaa;
+    let surface = platform::open(&SurfaceOptions {
+        headless: options.headless,
+        size: options.size,
+        fullscreen: options.fullscreen,
+        monitor: options.monitor,
+        samples,
+    })?;
     let granted = surface.info().samples;
     if let Some(samples) = samples.filter(|&samples| samples != granted) {
         console::warn(format_args!("this driver has no --msaa {samples}; using {granted}"));
@@ -35,35 +46,69 @@ pub fn run(options: &RunOptions) -> Result<()> {
 
     let endless = options.headless && options.frames.is_none() && options.replay.is_none();
     let time_limit = options.seconds.or(endless.then_some(HEADLESS_TIME));
-    let lanes = demo.settings.lanes.clone();
-    let (lanes_were_asked_for, range_was_asked_for) =
-        (options.lanes.is_some(), options.scene == SceneKind::Range);
+    // A headless replay is not in real time.
+    let is_in_real_time = !(options.headless && options.replay.is_some());
     let recording = Recording {
         log: options.log.clone(),
         screenshot: options.screenshot.clone(),
-        // A headless replay is not in real time.
-        time_limit: time_limit.filter(|_| !(headless && options.replay.is_some())),
-        keeps_frames: false,
-        report: Box::new(move |journal, status| {
-            let (whole, stretches) = journal.stretches.all();
-            let mut report = RunReport::new(whole, stretches, status);
-            report.modes = journal.modes.tried();
-            let is_wanted = |asked_for: bool, watched: Option<Duration>| {
-                watched.is_some_and(|time| json || asked_for || time >= GOOD_WHILE)
-            };
-            if is_wanted(lanes_were_asked_for, report.status.time_in_lanes) {
-                report.strategies = journal.scores.scores(&lanes);
-            }
-            if !is_wanted(range_was_asked_for, report.status.time_in_range) {
-                report.status.range = None;
-            }
-            if report.figures.frames == 0 && json {
-                console::warn("no frame was timed, so the figures mean nothing");
-            }
-            report::print(&report, json)
-        }),
+        time_limit: time_limit.filter(|_| is_in_real_time),
+        longest_silence: None,
+        journal: Box::new(RunJournal::new(options, &demo.settings)),
     };
     demo.run(recording, |demo| play(demo, options, time_limit))
+}
+
+/// What the summary needs of a run's frames.
+struct RunJournal {
+    stretches: Stretches,
+    modes: Modes,
+    scores: Scoreboard,
+    lanes: Vec<Strategy>,
+    lanes_were_asked_for: bool,
+    range_was_asked_for: bool,
+    json: bool,
+}
+
+impl RunJournal {
+    fn new(options: &RunOptions, settings: &Settings) -> Self {
+        Self {
+            stretches: Stretches::new(EXACT_FRAMES, Some(0.0)),
+            modes: Modes::default(),
+            scores: Scoreboard::default(),
+            lanes: settings.lanes.clone(),
+            lanes_were_asked_for: options.lanes.is_some(),
+            range_was_asked_for: options.scene == SceneKind::Range,
+            json: options.json,
+        }
+    }
+
+    fn gets_a_table(&self, was_asked_for: bool, watched: Option<Duration>) -> bool {
+        watched.is_some_and(|time| self.json || was_asked_for || time >= GOOD_WHILE)
+    }
+}
+
+impl Journal for RunJournal {
+    fn add(&mut self, frame: &FrameRecord) {
+        self.stretches.add(frame);
+        self.modes.add(frame);
+        self.scores.add(frame);
+    }
+
+    fn report(&self, status: Status) -> Result<()> {
+        let (whole, stretches) = self.stretches.all();
+        let mut report = RunReport::new(whole, stretches, status);
+        report.modes = self.modes.tried();
+        if self.gets_a_table(self.lanes_were_asked_for, report.status.time_in_lanes) {
+            report.strategies = self.scores.scores(&self.lanes);
+        }
+        if !self.gets_a_table(self.range_was_asked_for, report.status.time_in_range) {
+            report.status.range = None;
+        }
+        if report.figures.frames == 0 && self.json {
+            console::warn("no frame was timed, so the figures mean nothing");
+        }
+        report::print(&report, self.json)
+    }
 }
 
 fn play(demo: &mut Demo, options: &RunOptions, time_limit: Option<Duration>) -> Result<()> {

@@ -29,8 +29,10 @@ impl Demo {
         if let Some(time) = self.timer.tick(now) {
             let steps = self.strategies.step(time.measured, frame.plan.step());
             self.scene.advance(steps, time, &self.settings);
-            self.meters.count_frame(time, steps[self.settings.strategy as usize]);
-            frame.record = Some(self.record(now, time, steps));
+            let record = self.record(now, time, steps);
+            self.meters.count_frame(&record);
+            self.observe_vsync(&record);
+            frame.record = Some(record);
         }
         self.update_title();
 

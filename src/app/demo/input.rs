@@ -3,7 +3,8 @@
 use super::platform::{Event, clock};
 use super::settings::SceneKind;
 use super::{Demo, Notice, mesh::Source, recorder::lock, render, timing::Replay};
-use crate::frames::{Pacing, USUAL_HZ};
+use crate::analysis::measure::vsync::Observer;
+use crate::frames::{Pacing, USUAL_HZ, cap_dividing};
 use crate::{console, stop};
 use anyhow::Result;
 use std::path::Path;
@@ -20,15 +21,17 @@ impl Demo {
         if info.window_system.is_some() {
             self.timer.note_event_pump(clock::now() - before);
         }
-        self.display.reported_hz = info.refresh_hz;
-        if info.vsync_is_suspended {
-            self.display.vsync_was_suspended = true;
-            self.meters.vsync = Default::default();
+        // What was seen of vsync under other rates, or of a hidden window, says nothing of it now.
+        if info.is_hidden || info.monitors != self.display.monitors {
+            self.meters.vsync = Observer::default();
         }
-        events.drain(..).for_each(|event| self.handle(event));
+        self.display.monitors = info.monitors;
+        for event in events.drain(..) {
+            self.handle(event);
+        }
         self.events = events;
         self.meters.refresh_hz = self.display.refresh_hz();
-        if self.settings.pacing.to_display {
+        if self.cap_follows_display {
             self.update_pacer();
             self.warn_if_plain_cap();
         }
@@ -67,24 +70,24 @@ impl Demo {
 
     pub fn set_pacing(&mut self, pacing: Pacing) {
         self.settings.pacing = pacing;
-        let vsync = self.update_pacer();
-        let accepted = self.surface.set_vsync(vsync);
-        if vsync {
+        self.cap_follows_display = pacing.to_display;
+        self.update_pacer();
+        let swaps_wait = self.settings.pacing.swaps_wait();
+        let accepted = self.surface.set_vsync(swaps_wait);
+        if swaps_wait {
             self.display.vsync_accepted = accepted;
         }
-        self.meters.vsync = Default::default();
+        self.meters.vsync = Observer::default();
     }
 
-    /// Returns whether swaps are to wait for the display. Where `--cap display` times each frame
-    /// to a refresh they must not, or the frame would queue for that refresh as well.
-    fn update_pacer(&mut self) -> bool {
+    fn update_pacer(&mut self) {
         let pacing = &mut self.settings.pacing;
-        if pacing.to_display {
-            pacing.cap = self.display.refresh_hz().or(Some(USUAL_HZ));
+        if self.cap_follows_display {
+            pacing.cap = Some(cap_dividing(self.display.refresh_hz().unwrap_or(USUAL_HZ), 1));
+            // With no display times it is a plain cap, and goes by that name.
+            pacing.to_display = self.surface.info().gives_feedback;
         }
-        let vsync = pacing.vsync && !(pacing.to_display && self.surface.info().gives_feedback);
-        self.pacer.set_pacing(Pacing { vsync, ..*pacing });
-        vsync
+        self.pacer.set_pacing(*pacing);
     }
 
     fn warn_if_plain_cap(&mut self) {

@@ -104,11 +104,15 @@ fn latin_letter(key: &Key<&str>, physical: PhysicalKey) -> Option<Key<&'static s
 }
 
 fn toggle_vsync(demo: &mut Demo) {
-    demo.set_pacing(Pacing { vsync: !demo.settings.pacing.vsync, ..demo.settings.pacing });
+    let pacing = demo.settings.pacing;
+    // `cap display` takes the place of vsync, so turning vsync on ends it.
+    let toggled =
+        if pacing.to_display { Pacing::VSYNC } else { Pacing { vsync: !pacing.vsync, ..pacing } };
+    demo.set_pacing(toggled);
 }
 
 fn next_cap(demo: &mut Demo) {
-    demo.set_pacing(demo.settings.next_cap(demo.display.claim.is_some()));
+    demo.set_pacing(demo.settings.next_cap(&demo.display));
 }
 
 fn close(demo: &mut Demo) {

@@ -1,12 +1,12 @@
 //! What the title and the HUD show of the frames so far.
 
-use super::{modes::Modes, scene::AskedSpeed};
+use super::{modes::ModeTable, scene::AskedSpeed};
 use crate::analysis::measure::{
     hitches::HITCH,
     screen::{is_on_grid, repeats},
     vsync::Observer,
 };
-use crate::frames::{FrameRecord, FrameTime, Pacing, Shown, USUAL_HZ};
+use crate::frames::{FrameRecord, Pacing, Shown, USUAL_HZ};
 use crate::units::millis;
 use judder::FpsCounter;
 use std::time::Duration;
@@ -28,7 +28,7 @@ pub struct Meters {
     step: Duration,
     pub readout: Readout,
     pub history: History,
-    pub modes: Modes,
+    pub modes: ModeTable,
     pub vsync: Observer,
     pub refresh_hz: Option<f64>,
     updated_at: Duration,
@@ -51,10 +51,11 @@ pub struct Readout {
 
 impl Meters {
     /// Takes a frame as it starts.
-    pub fn count_frame(&mut self, time: FrameTime, step: Duration) {
+    pub fn count_frame(&mut self, frame: &FrameRecord) {
+        let time = frame.time;
         self.frames += 1;
         self.elapsed += time.raw;
-        self.step = step;
+        self.step = frame.step;
         self.fps.record(time.raw);
         self.fps_by_clock.record(time.measured);
     }
@@ -86,7 +87,6 @@ impl Meters {
     /// Takes it again once it is over.
     pub fn add(&mut self, frame: &FrameRecord) {
         let (time, ms) = (frame.time, millis(frame.time.raw));
-        self.vsync.add(time, self.refresh_hz);
 
         let new_mode = self.pacing.is_some_and(|pacing| pacing != frame.pacing);
         if self.pacing != Some(frame.pacing) {

@@ -3,6 +3,7 @@
 mod frame;
 mod input;
 pub mod keys;
+mod log_writer;
 pub mod mesh;
 mod meters;
 mod modes;
@@ -17,10 +18,11 @@ mod tests;
 pub mod timing;
 mod view;
 
-pub use {recorder::Recording, settings::Settings, view::Notice};
+pub use recorder::{Journal, Recording};
+pub use {settings::Settings, view::Notice};
 
-use crate::analysis::report::{run::DisplayStatus, system::System};
-use crate::frames::{FrameRecord, Strategies, Usage};
+use crate::analysis::report::system::System;
+use crate::frames::{DisplayStatus, FrameRecord, Strategies, Usage};
 use crate::{save, stop};
 use anyhow::{Result, anyhow};
 use mesh::{Mesh, Source};
@@ -49,6 +51,8 @@ pub struct Demo {
     overlay_due: Duration,
     /// The last readings of real time and of CPU time.
     usage: Option<Usage>,
+    /// Whether the cap is that of `--cap display`, even where that can only be a plain cap.
+    cap_follows_display: bool,
     warned_of_plain_cap: bool,
     quit: bool,
     /// Kept from frame to frame, so that a frame allocates nothing.
@@ -87,6 +91,7 @@ impl Demo {
             canvas: view::Canvas::new(),
             overlay_due: Duration::ZERO,
             usage: None,
+            cap_follows_display: false,
             warned_of_plain_cap: false,
             quit: false,
             events: Vec::new(),

@@ -1,71 +1,153 @@
 //! The HUD's table: the last few seconds of each mode that has been tried.
 
 use crate::analysis::measure::figures::{Spin, TRIED_SECONDS};
+use crate::analysis::measure::score::PendingMotion;
 use crate::frames::{FrameRecord, Pacing, Shown, Strategy};
+use crate::units::millis;
 use judder::MAX_STEP;
 
 pub const MOST_MODES: usize = 4;
 /// The share of each sum that an update keeps, so that old frames fade.
 const KEPT: f64 = 0.9;
+/// Long enough for the swap queue to fill or drain, as in the warm-up of `compare`.
+const SETTLING_SECONDS: f64 = 0.4;
 
-pub struct Modes {
+pub struct ModeTable {
     /// As of the last update, in the order that they were first tried.
-    pub tried: Vec<Mode>,
-    pub current: Mode,
-    /// The last frame's mode and strategy, and whether it was a stall.
-    last: Option<(Pacing, Strategy, bool)>,
+    pub tried: Vec<ModeRow>,
+    pub current: ModeRow,
+    last_frame: Option<Circumstances>,
+    motion: PendingMotion<1>,
 }
 
-/// Sums over a mode's frames. Times are in seconds.
+/// When any of these changes, the current row starts afresh.
+#[derive(Clone, Copy, PartialEq)]
+struct Circumstances {
+    pacing: Pacing,
+    strategy: Strategy,
+    is_stall: bool,
+}
+
+/// Sums over a mode's frames. Times are in seconds, unless their name says otherwise.
 #[derive(Clone, Copy, Default)]
-pub struct Mode {
+pub struct ModeRow {
     pub pacing: Pacing,
-    pub frames: f64,
+    frames: f64,
     /// Pauses count too, so that a mode tried during one has its row.
     pub spin: Spin,
-    pub cpu: f64,
-    pub cpu_measured_over: f64,
-    pub shown: f64,
-    intervals: f64,
-    latencies: f64,
+    cpu_share: Mean,
+    display_interval: Mean,
+    latency_ms: Mean,
+    squared_error_ms: Mean,
 }
 
-impl Mode {
+/// A weighted mean, whose older values can be made to count for less.
+#[derive(Clone, Copy, Default)]
+struct Mean {
+    sum: f64,
+    weight: f64,
+}
+
+impl Mean {
+    fn add(&mut self, value: f64) {
+        self.sum += value;
+        self.weight += 1.0;
+    }
+
+    fn fade(&mut self) {
+        self.sum *= KEPT;
+        self.weight *= KEPT;
+    }
+
+    fn value(self) -> Option<f64> {
+        (self.weight > 0.0).then(|| self.sum / self.weight)
+    }
+}
+
+impl ModeRow {
+    pub fn fps(&self) -> f64 {
+        self.frames / self.spin.real
+    }
+
+    /// How far a frame turns the model, at `speed` degrees a second.
+    pub fn step_degrees(&self, speed: f64) -> f64 {
+        speed * self.spin.game / self.frames
+    }
+
+    /// Of one core.
+    pub fn cpu_percent(&self) -> Option<f64> {
+        self.cpu_share.value().map(|share| 100.0 * share)
+    }
+
     pub fn shown_fps(&self) -> Option<f64> {
-        (self.intervals > 0.0).then(|| self.shown / self.intervals)
+        self.display_interval.value().map(f64::recip)
     }
 
     pub fn latency_ms(&self) -> Option<f64> {
-        (self.shown > 0.0).then(|| 1e3 * self.latencies / self.shown)
+        self.latency_ms.value()
+    }
+
+    pub fn judder_ms(&self) -> Option<f64> {
+        self.squared_error_ms.value().map(f64::sqrt)
+    }
+
+    fn add(&mut self, frame: &FrameRecord) {
+        self.frames += 1.0;
+        self.spin.game += frame.step.as_secs_f64();
+        self.spin.real += frame.time.raw.as_secs_f64();
+        self.cpu_share.sum += frame.usage.cpu.as_secs_f64();
+        self.cpu_share.weight += frame.usage.real.as_secs_f64();
+        if let Shown::Yes { interval: Some(interval), latency: Some(latency) } = frame.shown {
+            self.display_interval.add(interval.as_secs_f64());
+            self.latency_ms.add(millis(latency));
+        }
+    }
+
+    fn fade(&mut self) {
+        self.frames *= KEPT;
+        self.spin.game *= KEPT;
+        self.spin.real *= KEPT;
+        self.cpu_share.fade();
+        self.display_interval.fade();
+        self.latency_ms.fade();
+        self.squared_error_ms.fade();
     }
 }
 
-impl Default for Modes {
+impl Default for ModeTable {
     fn default() -> Self {
-        Self { tried: Vec::with_capacity(MOST_MODES), current: Mode::default(), last: None }
+        Self {
+            tried: Vec::with_capacity(MOST_MODES),
+            current: ModeRow::default(),
+            last_frame: None,
+            motion: PendingMotion::default(),
+        }
     }
 }
 
-impl Modes {
+impl ModeTable {
     pub fn add(&mut self, frame: &FrameRecord) {
-        let now = (frame.pacing, frame.strategy, frame.time.raw >= MAX_STEP);
-        let last = self.last.replace(now);
-        if last != Some(now) {
+        self.motion.add(&[frame.step], frame.time.raw);
+        let error = self.motion.show(frame.shown);
+
+        let now = Circumstances {
+            pacing: frame.pacing,
+            strategy: frame.strategy,
+            is_stall: frame.time.raw >= MAX_STEP,
+        };
+        let before = self.last_frame.replace(now);
+        if before != Some(now) {
             // The frame that straddles a change belongs to neither side of it, nor does a lone stall.
-            self.current = Mode { pacing: frame.pacing, ..Mode::default() };
-            self.tried.retain(|_| last.is_some_and(|(_, strategy, _)| strategy == frame.strategy));
+            self.current = ModeRow { pacing: frame.pacing, ..ModeRow::default() };
+            if before.is_none_or(|before| before.strategy != now.strategy) {
+                self.tried.clear();
+            }
             return;
         }
-        let mode = &mut self.current;
-        mode.frames += 1.0;
-        mode.spin.game += frame.step.as_secs_f64();
-        mode.spin.real += frame.time.raw.as_secs_f64();
-        mode.cpu += frame.usage.cpu.as_secs_f64();
-        mode.cpu_measured_over += frame.usage.real.as_secs_f64();
-        if let Shown::Yes { interval: Some(interval), latency: Some(latency) } = frame.shown {
-            mode.shown += 1.0;
-            mode.intervals += interval.as_secs_f64();
-            mode.latencies += latency.as_secs_f64();
+        self.current.add(frame);
+        // The first frames of a mode still queue behind those of the last, which is not its judder.
+        if let Some([nanos]) = error.filter(|_| self.current.spin.real > SETTLING_SECONDS) {
+            self.current.squared_error_ms.add((nanos as f64 / 1e6).powi(2));
         }
     }
 
@@ -76,18 +158,18 @@ impl Modes {
         if let Some(row) = self.tried.iter_mut().find(|row| row.pacing == self.current.pacing) {
             *row = self.current;
         } else {
-            // Only a cap makes way, since every mode is compared with vsync on and uncapped.
-            let oldest_cap = self.tried.iter().position(|row| row.pacing.cap.is_some());
-            if let Some(row) = oldest_cap.filter(|_| self.tried.len() == MOST_MODES) {
-                self.tried.remove(row);
-            }
+            self.make_room();
             self.tried.push(self.current);
         }
-        let Mode { frames, spin, cpu, cpu_measured_over, shown, intervals, latencies, .. } =
-            &mut self.current;
-        let Spin { game, real } = spin;
-        for sum in [frames, game, real, cpu, cpu_measured_over, shown, intervals, latencies] {
-            *sum *= KEPT;
+        self.current.fade();
+    }
+
+    /// Only a cap makes way, since every mode is compared with vsync on and uncapped.
+    fn make_room(&mut self) {
+        if self.tried.len() == MOST_MODES
+            && let Some(oldest_cap) = self.tried.iter().position(|row| row.pacing.cap.is_some())
+        {
+            self.tried.remove(oldest_cap);
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use super::platform::{FrameId, clock};
 use super::{Demo, recorder::lock, render, timing::Frame, view::View};
-use crate::analysis::measure::vsync::{self, Observed};
-use crate::frames::{FrameRecord, FrameTime, PerStrategy, Purpose, Strategy, Usage};
+use crate::analysis::measure::vsync::Observed;
+use crate::frames::{FrameRecord, FrameTime, PerStrategy, Purpose, Strategy, Usage, WindowState};
 use crate::{stop, units::on_off};
 use anyhow::Result;
 use std::fmt::Write;
@@ -26,12 +26,17 @@ impl Demo {
         time: FrameTime,
         steps: PerStrategy<Duration>,
     ) -> FrameRecord {
+        let surface = self.surface.info();
         FrameRecord {
-            number: self.meters.frames,
+            number: self.meters.frames + 1,
             time: FrameTime { capped: self.pacer.waited, extra_work: self.trouble.latest, ..time },
             steps,
             step: steps[self.settings.strategy as usize],
             strategy: self.settings.strategy,
+            window: WindowState {
+                size: [surface.size.width, surface.size.height],
+                is_hidden: surface.is_hidden,
+            },
             pacing: self.settings.pacing,
             purpose: self.settings.purpose,
             turned_deg: Some(self.scene.spin.turned),
@@ -85,7 +90,6 @@ impl Demo {
 
     pub(super) fn compose(&mut self) {
         let observed = self.vsync_observed();
-        let can_tear = self.surface.info().window_system.is_none_or(vsync::can_tear);
         let (settings, scene, meters) = (&self.settings, &self.scene, &self.meters);
         let (picture, size) = (&mut self.canvas.picture, self.surface.info().size);
         if settings.shows_lone_model() && meters.elapsed < self.overlay_due && picture.size == size
@@ -95,9 +99,12 @@ impl Demo {
             return;
         }
         self.overlay_due = meters.elapsed + OVERLAY_EVERY;
-        let view =
-            View { settings, scene, meters, notice: self.notice.as_ref(), observed, can_tear };
+        let view = View { settings, scene, meters, notice: self.notice.as_ref(), observed };
         view.compose(&mut self.canvas, size);
+    }
+
+    pub fn observe_vsync(&mut self, frame: &FrameRecord) {
+        self.meters.vsync.add(frame.time, &self.display);
     }
 
     pub(super) fn vsync_observed(&self) -> Observed {

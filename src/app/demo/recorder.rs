@@ -5,16 +5,14 @@
 //! ourselves, and could not tell whether the driver's vsync works. So when the loop is stuck at the
 //! end of a run, this thread reports without it and ends the process.
 
+use super::log_writer::LogWriter;
 use super::platform::{self, SurfaceOptions, clock};
 use super::render::{Picture, Renderer};
 use super::{mesh::Source, timing::InFlight};
-use crate::analysis::logs::write;
-use crate::analysis::measure::figures::{Modes, Stretches};
-use crate::analysis::{measure::score::Scoreboard, report::run::Status};
+use crate::analysis::report::run::Status;
 use crate::frames::FrameRecord;
 use crate::{console, save, stop};
-use anyhow::{Context, Result, anyhow, ensure};
-use std::io::Write;
+use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, SyncSender, TryRecvError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -23,15 +21,10 @@ use std::time::Duration;
 
 /// If the recorder falls this far behind, the loop waits rather than lose a record.
 const QUEUED_RECORDS: usize = 4096;
-/// The log is written in chunks of whole rows, and may fall minutes behind.
-const CHUNK_BYTES: usize = 32 << 10;
-const QUEUED_CHUNKS: usize = 16_384;
 /// The thread polls, so that a frame never has to spend time on waking it.
 const POLL_EVERY: Duration = Duration::from_millis(20);
 /// How long the loop has to end by itself: first at its time limit, then once it is asked to.
 const GRACE: Duration = Duration::from_millis(350);
-/// Each stretch keeps this many frames exactly, which is 36 minutes at 60 FPS.
-const EXACT_FRAMES: usize = 1 << 17;
 
 /// What a command wants of its run.
 pub struct Recording {
@@ -39,17 +32,15 @@ pub struct Recording {
     pub screenshot: Option<PathBuf>,
     /// In real time.
     pub time_limit: Option<Duration>,
-    pub keeps_frames: bool,
-    pub report: Box<dyn FnOnce(Journal, Status) -> Result<()> + Send>,
+    /// The run ends if no frame comes for this long, as when its window is hidden for good.
+    pub longest_silence: Option<Duration>,
+    pub journal: Box<dyn Journal>,
 }
 
-/// What is kept of a run's frames.
-pub struct Journal {
-    pub stretches: Stretches,
-    pub modes: Modes,
-    pub scores: Scoreboard,
-    /// If they are kept: the first `EXACT_FRAMES` of each stretch.
-    pub frames: Vec<FrameRecord>,
+/// What a command keeps of its frames, and how it reports on them.
+pub trait Journal: Send {
+    fn add(&mut self, frame: &FrameRecord);
+    fn report(&self, status: Status) -> Result<()>;
 }
 
 /// What the recorder needs of the loop. Neither holds the lock
@@ -73,72 +64,110 @@ pub fn start(
     recording: Recording,
     shared: Arc<Mutex<Shared>>,
 ) -> Result<(SyncSender<FrameRecord>, JoinHandle<Result<()>>)> {
-    let log = recording.log.as_deref().map(Log::create).transpose()?;
+    let log = recording.log.as_deref().map(LogWriter::create).transpose()?;
     let (records, incoming) = mpsc::sync_channel(QUEUED_RECORDS);
-    let record = move || record(recording, log, &incoming, &shared);
-    Ok((records, thread::spawn(|| stop::while_recording(record))))
+    let recorder = Recorder { recording, log, incoming };
+    let thread = thread::spawn(move || stop::while_recording(|| recorder.run(&shared)));
+    Ok((records, thread))
 }
 
-fn record(
+struct Recorder {
     recording: Recording,
-    mut log: Option<Log>,
-    incoming: &Receiver<FrameRecord>,
-    shared: &Mutex<Shared>,
-) -> Result<()> {
-    let stretches = Stretches::new(EXACT_FRAMES, Some(0.0));
-    let (modes, scores, frames) = Default::default();
-    let mut journal = Journal { stretches, modes, scores, frames };
-    let add = |journal: &mut Journal, log: &mut Option<Log>, frame: FrameRecord| {
-        journal.stretches.add(&frame);
-        journal.modes.add(&frame);
-        journal.scores.add(&frame);
-        if recording.keeps_frames && journal.stretches.frames_in_current() <= EXACT_FRAMES as u64 {
-            journal.frames.push(frame);
-        }
-        log.iter_mut().for_each(|log| log.add(&frame));
-    };
-    let deadline = recording.time_limit.map_or(Duration::MAX, |limit| clock::now() + limit + GRACE);
-    let mut stuck_at = Duration::MAX;
-    let loop_is_stuck = loop {
-        stop::note_progress();
-        let (received, now) = (incoming.try_recv(), clock::now());
-        if now >= deadline {
+    log: Option<LogWriter>,
+    incoming: Receiver<FrameRecord>,
+}
+
+#[derive(PartialEq)]
+enum LoopState {
+    Ended,
+    Stuck,
+}
+
+impl Recorder {
+    fn run(mut self, shared: &Mutex<Shared>) -> Result<()> {
+        let loop_state = self.follow_the_loop();
+        if self.recording.time_limit.or(self.recording.longest_silence).is_some() {
+            // A run that is to end by itself must not wait for a blocked output for ever.
             stop::request();
         }
-        if received.is_ok() || !stop::requested() {
-            stuck_at = now + GRACE;
+
+        let mut shared = lock(shared);
+        self.add_last_frames(&mut shared);
+        let status = shared.status.clone();
+        if loop_state == LoopState::Ended {
+            drop(shared);
+            let reported = self.recording.journal.report(status);
+            return self.close_log().and(reported);
         }
-        match received {
-            Ok(frame) => add(&mut journal, &mut log, frame),
-            Err(TryRecvError::Disconnected) => break false,
-            Err(TryRecvError::Empty) if now > stuck_at && stop::loop_can_be_stuck() => break true,
-            Err(TryRecvError::Empty) => {
-                log.iter_mut().for_each(Log::flush);
-                thread::sleep(POLL_EVERY);
-            }
-        }
-    };
-    if recording.time_limit.is_some() {
-        stop::request();
+
+        // A stuck loop that wakes up must find nothing left to send, so the lock is kept.
+        let reported = self.recording.journal.report(status);
+        let rescued = match &self.recording.screenshot {
+            Some(path) => rescue_screenshot(&shared, path),
+            None => Ok(()),
+        };
+        let outcome = stop::outcome().and(self.close_log()).and(reported).and(rescued);
+        stop::exit_now(console::exit_status(outcome))
     }
 
-    // A stuck loop that wakes up must find nothing left to send, so it is kept waiting at the lock.
-    let mut shared = lock(shared);
-    let in_flight = std::mem::take(&mut shared.in_flight);
-    incoming
-        .try_iter()
-        .chain(in_flight.waiting())
-        .for_each(|frame| add(&mut journal, &mut log, frame));
-    let status = shared.status.clone();
-    let held = loop_is_stuck.then_some(shared);
-    let reported = (recording.report)(journal, status);
-    let rescue = held.as_deref().zip(recording.screenshot);
-    let rescued = rescue.map_or(Ok(()), |(shared, path)| rescue_screenshot(shared, &path));
-    let outcome = log.map_or(Ok(()), Log::close).and(reported).and(rescued);
-    if loop_is_stuck {
-        stop::exit_now(console::exit_status(stop::outcome().and(outcome)));
+    /// Takes each record as it comes, and asks the loop to stop when its time is up.
+    fn follow_the_loop(&mut self) -> LoopState {
+        let time_limit = self.recording.time_limit;
+        let deadline = time_limit.map_or(Duration::MAX, |limit| clock::now() + limit + GRACE);
+        let longest_silence = self.recording.longest_silence.unwrap_or(Duration::MAX);
+        let mut stuck_at = Duration::MAX;
+        // This counts polls and not the clock, so that a suspended process is not a silent one.
+        let mut silence = Duration::ZERO;
+        loop {
+            stop::note_progress();
+            let received = self.incoming.try_recv();
+            let now = clock::now();
+            if now >= deadline || silence >= longest_silence {
+                stop::request();
+            }
+            if received.is_ok() || !stop::requested() {
+                stuck_at = now + GRACE;
+            }
+            match received {
+                Ok(frame) => {
+                    silence = Duration::ZERO;
+                    self.add(&frame);
+                }
+                Err(TryRecvError::Disconnected) => return LoopState::Ended,
+                Err(TryRecvError::Empty) if now > stuck_at && stop::loop_can_be_stuck() => {
+                    return LoopState::Stuck;
+                }
+                Err(TryRecvError::Empty) => {
+                    if let Some(log) = &mut self.log {
+                        log.flush();
+                    }
+                    thread::sleep(POLL_EVERY);
+                    silence += POLL_EVERY;
+                }
+            }
+        }
     }
-    outcome
+
+    /// Takes the records that are still queued, and those whose feedback never came.
+    fn add_last_frames(&mut self, shared: &mut Shared) {
+        while let Ok(frame) = self.incoming.try_recv() {
+            self.add(&frame);
+        }
+        for frame in std::mem::take(&mut shared.in_flight).waiting() {
+            self.add(&frame);
+        }
+    }
+
+    fn add(&mut self, frame: &FrameRecord) {
+        self.recording.journal.add(frame);
+        if let Some(log) = &mut self.log {
+            log.add(frame);
+        }
+    }
+
+    fn close_log(self) -> Result<()> {
+        self.log.map_or(Ok(()), LogWriter::close)
+    }
 }
 
 /// The window's context is the stuck thread's, so the picture is drawn in a new one.
@@ -147,51 +176,8 @@ fn rescue_screenshot(shared: &Shared, path: &Path) -> Result<()> {
     ensure!(linux, "the system ended judder before its screenshot; quit with Esc to get one");
     let surface = platform::open(&SurfaceOptions { headless: true, ..Default::default() })?;
     let mut renderer = Renderer::new(surface.gl(), shared.model.load()?, shared.samples)?;
-    shared.picture.iter().try_for_each(|picture| save::write(path, renderer.screenshot(picture)?))
-}
-
-/// The log has a thread of its own, so that a stalled disk or pipe holds up nothing else.
-struct Log {
-    /// Whole rows only, so that a killed process leaves no half row, as a `BufWriter` would.
-    pending: Vec<u8>,
-    time: Duration,
-    chunks: SyncSender<Vec<u8>>,
-    thread: JoinHandle<Result<()>>,
-}
-
-impl Log {
-    fn create(path: &Path) -> Result<Self> {
-        let mut file = save::start_log(path)?;
-        file.write_all(write::HEADER.as_bytes()).with_context(|| save::cannot_write(path))?;
-        let ((chunks, queued), fault) =
-            (mpsc::sync_channel::<Vec<u8>>(QUEUED_CHUNKS), save::cannot_write(path));
-        let thread = thread::spawn(move || {
-            let mut chunks = queued.iter().inspect(|_| stop::note_progress());
-            let written = chunks.try_for_each(|chunk| file.write_all(&chunk));
-            written.inspect_err(|_| stop::request()).context(fault)
-        });
-        Ok(Self { pending: Vec::new(), time: Duration::ZERO, chunks, thread })
-    }
-
-    fn add(&mut self, frame: &FrameRecord) {
-        self.time += frame.time.raw;
-        // Writing to memory cannot fail.
-        let _ = write::row(&mut self.pending, self.time, frame);
-        if self.pending.len() >= CHUNK_BYTES {
-            self.flush();
-        }
-    }
-
-    fn flush(&mut self) {
-        if !self.pending.is_empty() {
-            // If the thread has failed, `close` tells why.
-            let _ = self.chunks.send(std::mem::take(&mut self.pending));
-        }
-    }
-
-    fn close(mut self) -> Result<()> {
-        self.flush();
-        drop(self.chunks);
-        self.thread.join().map_err(|_| anyhow!("the log's thread failed"))?
+    match &shared.picture {
+        Some(picture) => save::write(path, renderer.screenshot(picture)?),
+        None => Ok(()),
     }
 }

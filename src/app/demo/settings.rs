@@ -2,10 +2,13 @@
 
 use super::timing::TroubleSettings;
 use crate::demo::platform::clock::ChosenClock;
-use crate::frames::{Pacing, Purpose, Strategy};
+use crate::frames::{DisplayStatus, Pacing, Purpose, Strategy};
+use crate::frames::{cap_dividing, cap_just_under, is_same_cap};
 
-/// The caps that C steps through, after which come `display`, where it works, and none.
-const CAPS: [f64; 4] = [30.0, 60.0, 144.0, 240.0];
+/// The caps that C offers on every display. It starts at the first.
+const USUAL_CAPS: [f64; 2] = [30.0, 60.0];
+/// Its other caps on a display that does not report its rate.
+const FAST_CAPS: [f64; 2] = [144.0, 240.0];
 /// The range needs a lower one too, at which its faults show.
 const RANGE_CAP: f64 = 10.0;
 
@@ -77,14 +80,40 @@ impl Settings {
         self.show_lanes && self.scene == SceneKind::Spin
     }
 
-    pub fn next_cap(&self, has_display_times: bool) -> Pacing {
-        let Pacing { vsync, cap, to_display } = self.pacing;
-        let lowest = (self.scene == SceneKind::Range).then_some(RANGE_CAP);
-        let caps = CAPS.into_iter().chain(lowest).chain(self.own_cap);
-        match caps.filter(|&next| next > cap.unwrap_or(0.0)).reduce(f64::min) {
-            _ if to_display => Pacing { vsync, ..Pacing::UNCAPPED },
-            None if has_display_times => Pacing { vsync, ..Pacing::DISPLAY },
-            cap => Pacing { vsync, cap, to_display: false },
+    /// C steps through the caps from the lowest, then to `display` where that works, and then to none.
+    pub fn next_cap(&self, display: &DisplayStatus) -> Pacing {
+        let uncapped = Pacing { vsync: self.pacing.vsync, ..Pacing::UNCAPPED };
+        if self.pacing.to_display {
+            return uncapped;
+        }
+        let mut caps = caps_for(display.refresh_hz());
+        caps.extend(self.own_cap);
+        if self.scene == SceneKind::Range {
+            caps.push(RANGE_CAP);
+        }
+        let present = self.pacing.cap.unwrap_or(0.0);
+        match caps.into_iter().filter(|&cap| cap > present).reduce(f64::min) {
+            Some(cap) => uncapped.with_cap(cap),
+            None if display.has_display_times() => Pacing { to_display: true, ..uncapped },
+            None => uncapped,
         }
     }
+}
+
+fn caps_for(refresh_hz: Option<f64>) -> Vec<f64> {
+    let mut caps = USUAL_CAPS.to_vec();
+    let Some(hertz) = refresh_hz else {
+        caps.extend(FAST_CAPS);
+        return caps;
+    };
+    let twice_the_rate = (2.0 * hertz).round();
+    for cap in
+        [cap_dividing(hertz, 2), cap_just_under(hertz), cap_dividing(hertz, 1), twice_the_rate]
+    {
+        let is_new = !caps.iter().any(|&known| is_same_cap(known, cap));
+        if is_new && cap > USUAL_CAPS[0] {
+            caps.push(cap);
+        }
+    }
+    caps
 }

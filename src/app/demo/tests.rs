@@ -3,8 +3,9 @@ use super::render::Size;
 use super::scene::{Camera, MAX_SPEED};
 use super::settings::SceneKind;
 use super::timing::Replay;
+use super::view::table::{Cell, Column};
 use super::*;
-use crate::frames::{Pacing, Strategy};
+use crate::frames::{MonitorRates, Pacing, Shown, Strategy};
 use winit::keyboard::{Key, KeyCode, NamedKey};
 
 fn surface(width: u32, height: u32) -> Box<dyn Surface> {
@@ -164,17 +165,70 @@ fn the_cap_cycles_from_wherever_it_is() {
     let caps = [(); 6].map(|()| next(&mut demo));
     assert_eq!(caps, ["cap 60", "cap 144", "cap 240", "uncapped", "cap 30", "cap 59.94"]);
     demo.display.claim = Some(Default::default());
-    assert_eq!([(); 5].map(|()| next(&mut demo))[2..], ["cap 240", "cap display", "uncapped"]);
+    let names = [(); 5].map(|()| {
+        demo.settings.pacing = demo.settings.next_cap(&demo.display);
+        demo.settings.pacing.to_string()
+    });
+    assert_eq!(names[2..], ["cap 240", "cap display", "uncapped"]);
 }
 
-/// Each row's mode, rate, step in degrees and spin in percent.
-fn table(demo: &Demo) -> Vec<String> {
-    let row = |mode: &modes::Mode| {
-        let (fps, spin) = (mode.frames / mode.spin.real, mode.spin.percent().unwrap());
-        let step = demo.meters.readout.speed.value * mode.spin.game / mode.frames;
-        format!("{} {fps:.0} {step:.2} {spin:.0}", mode.pacing)
+#[test]
+fn c_offers_the_caps_that_suit_the_display() {
+    for (hertz, expected) in [
+        (60.0, "30 57 60 120"),
+        (59.94, "30 57 60 120"),
+        (144.0, "30 60 72 137 144 288"),
+        (164.999, "30 60 82.5 157 165 330"),
+        (240.0, "30 60 120 228 240 480"),
+    ] {
+        let monitors = MonitorRates::new(Some(hertz), []);
+        let display = DisplayStatus { monitors, ..DisplayStatus::default() };
+        let mut settings = Settings::default();
+        let caps = std::iter::from_fn(|| {
+            settings.pacing = settings.next_cap(&display);
+            settings.pacing.cap.map(|cap| cap.to_string())
+        });
+        assert_eq!(caps.collect::<Vec<_>>().join(" "), expected);
+    }
+}
+
+#[test]
+fn cap_display_is_one_mode_however_it_is_reached_and_v_leaves_it() {
+    let with_vsync = Pacing { vsync: true, ..Pacing::DISPLAY };
+    assert!(with_vsync == Pacing::DISPLAY && format!("{with_vsync:#}") == "cap display");
+    let mut demo = headless(Settings::default());
+    demo.settings.pacing = with_vsync;
+    press(&mut demo, "v");
+    assert_eq!(demo.settings.pacing, Pacing::VSYNC);
+    // With no display times it is a plain cap, under that name.
+    demo.set_pacing(with_vsync);
+    assert_eq!(demo.settings.pacing.to_string(), "vsync, cap 60");
+}
+
+/// Each row as the window shows it, in these columns.
+fn table_of(demo: &Demo, columns: &[Column]) -> Vec<String> {
+    let speed = demo.meters.readout.speed.value;
+    let row = |row: &modes::ModeRow| {
+        let cells = columns.iter().map(|&column| format!(" {}", Cell { column, row, speed }));
+        row.pacing.to_string() + &cells.collect::<String>()
     };
     demo.meters.modes.tried.iter().map(row).collect()
+}
+
+fn table(demo: &Demo) -> Vec<String> {
+    table_of(demo, &[Column::Fps, Column::Step, Column::Spin])
+}
+
+#[test]
+fn with_display_times_the_table_has_judder_and_latency() {
+    let (mut demo, ms) = (headless(Settings::default()), Duration::from_millis);
+    for interval in [17, 23].repeat(50) {
+        let shown = Shown::Yes { interval: Some(ms(interval)), latency: Some(ms(interval + 11)) };
+        demo.meters.add(&FrameRecord::plain(ms(20), shown));
+    }
+    demo.meters.modes.update();
+    let columns = &Column::all_for(&demo.meters.modes.tried)[2..];
+    assert_eq!(table_of(&demo, columns), ["uncapped 100% 3.0 ms 31 ms"]);
 }
 
 #[test]
@@ -186,8 +240,9 @@ fn the_table_keeps_vsync_and_uncapped_and_its_spin_survives_a_pause_a_stall_and_
     }
     play_ms(&mut demo, &[5000]);
     play(&mut demo, 240, 1);
-    let rows = ["vsync on 60 2.00", "uncapped 500 0.24", "cap 144 144 0.83", "cap 240 240 0.50"];
-    assert_eq!(table(&demo), rows.map(|row| row.to_owned() + " 100"));
+    let rows =
+        ["vsync on 60 2.00°", "uncapped 500 0.240°", "cap 144 144 0.833°", "cap 240 240 0.500°"];
+    assert_eq!(table(&demo), rows.map(|row| row.to_owned() + " 100%"));
 }
 
 #[test]
@@ -199,7 +254,7 @@ fn without_delta_time_the_table_shows_the_spin_going_wrong() {
     }
     assert_eq!(
         table(&demo),
-        ["vsync on 60 1.50 100", "uncapped 2400 1.50 4000", "cap 30 30 1.50 50"]
+        ["vsync on 60 1.50° 100%", "uncapped 2400 1.50° 4000%", "cap 30 30 1.50° 50%"]
     );
 }
 
@@ -413,6 +468,16 @@ fn the_title_averages_ten_frames_however_uneven() {
     assert_eq!(demo.title, "judder | 50.0 FPS | vsync on | 90°/s");
 }
 
+struct NoJournal;
+
+impl Journal for NoJournal {
+    fn add(&mut self, _: &FrameRecord) {}
+
+    fn report(&self, _: crate::analysis::report::run::Status) -> Result<()> {
+        Ok(())
+    }
+}
+
 #[track_caller]
 fn assert_no_allocation(settings: Settings) {
     let pacing = Pacing { cap: Some(500.0), ..Pacing::UNCAPPED };
@@ -421,8 +486,8 @@ fn assert_no_allocation(settings: Settings) {
         log: Some(log.path().into()),
         screenshot: None,
         time_limit: None,
-        keeps_frames: false,
-        report: Box::new(|_, _| Ok(())),
+        longest_silence: None,
+        journal: Box::new(NoJournal),
     };
     let frames = |demo: &mut Demo, count| {
         (0..count).for_each(|_| assert!(demo.frame().unwrap().is_continue()));

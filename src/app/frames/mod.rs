@@ -1,7 +1,11 @@
 //! What is known of a frame once it is over. Live runs, logs and simulations all make these.
 
+mod display;
+mod pacing;
 mod strategy;
 
+pub use display::{DisplayClaim, DisplayStatus, MonitorRates, USUAL_HZ};
+pub use pacing::{Pacing, cap_dividing, cap_just_under, is_same_cap};
 pub use strategy::{PerStrategy, SIXTY_HERTZ, Strategies, Strategy, TICK};
 
 use std::time::Duration;
@@ -22,6 +26,7 @@ pub struct FrameRecord {
     /// The frames like it that are missing from a log, and that its row stands for too.
     pub missing: u32,
     pub display: DisplayClaim,
+    pub window: WindowState,
     pub pacing: Pacing,
     pub purpose: Purpose,
     /// All the rotation so far, and its speed now.
@@ -91,60 +96,12 @@ impl Shown {
     }
 }
 
-/// What the display says of itself with a shown frame. Where its timestamps disagree, they win.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct DisplayClaim {
-    /// `None` under variable refresh.
-    pub period: Option<Duration>,
-    /// Whether the frame waited for a refresh, and so did not tear.
-    pub synced: bool,
-}
-
-/// For a display that does not report its rate.
-pub const USUAL_HZ: f64 = 60.0;
-
-/// What holds the frame rate back.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Pacing {
-    pub vsync: bool,
-    pub cap: Option<f64>,
-    /// `--cap display`: a frame for each refresh, as late as is safe. `cap` then follows the
-    /// display's rate.
-    pub to_display: bool,
-}
-
-impl Pacing {
-    pub const VSYNC: Self = Self { vsync: true, ..Self::UNCAPPED };
-    pub const UNCAPPED: Self = Self { vsync: false, cap: None, to_display: false };
-    pub const DISPLAY: Self = Self { to_display: true, ..Self::UNCAPPED };
-}
-
-/// Under `--cap display` the rate is learnt as the run goes, so it is not compared.
-impl PartialEq for Pacing {
-    fn eq(&self, other: &Self) -> bool {
-        (self.vsync, self.to_display) == (other.vsync, other.to_display)
-            && (self.to_display || self.cap == other.cap)
-    }
-}
-
-/// A short name, such as "cap 30". `{:#}` spells it out, as "vsync off, cap 30".
-impl std::fmt::Display for Pacing {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let vsync = match (self.vsync, self.cap.is_some() || self.to_display, f.alternate()) {
-            (true, false, _) => "vsync on",
-            (true, true, true) => "vsync on, ",
-            (true, true, false) if !self.to_display => "vsync, ",
-            (false, false, false) => "uncapped",
-            (false, false, true) => "vsync off",
-            (false, true, true) => "vsync off, ",
-            _ => "",
-        };
-        match self.cap {
-            _ if self.to_display => write!(f, "{vsync}cap display"),
-            Some(cap) => write!(f, "{vsync}cap {}", (cap * 1e3).round() / 1e3),
-            None => f.write_str(vsync),
-        }
-    }
+pub struct WindowState {
+    /// The width and height, in pixels.
+    pub size: [u32; 2],
+    /// Whether it was covered or minimised, on a system that then applies no vsync.
+    pub is_hidden: bool,
 }
 
 /// Why a frame was drawn.

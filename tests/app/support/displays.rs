@@ -85,3 +85,19 @@ pub fn on_vsync_display(desk: &Desk, script: &str) -> Outcome {
         desk.command(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/with-vsync-display"));
     desk.start(command.env("VSYNC_TIMEOUT", "50").args(["bash", "-c", &script])).finish()
 }
+
+/// Runs a shell script on an X server with a monitor of each of these rates, such as "60 144", and
+/// a vsync that waits at `vsync_hz`. `shows TEXT` waits until the window's title has that text.
+pub fn on_x11_monitors(desk: &Desk, monitors: &str, vsync_hz: u32, script: &str) -> Outcome {
+    for tool in ["openbox", "xrandr", "xprop"] {
+        let found = Command::new(tool).arg("--version").output();
+        found.expect("install openbox, x11-xserver-utils and x11-utils, or run `make test`");
+    }
+    let script = format!(
+        "shows() {{ until xdotool search --name ^judder getwindowname | grep -q \"$1\"; do sleep 0.05; done; }}\n{script}"
+    );
+    let mut command =
+        desk.command(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/with-x11-monitors"));
+    command.env("X11_MONITORS", monitors).env("X11_VSYNC_HZ", vsync_hz.to_string());
+    desk.start(command.env("DISPLAY_TIMEOUT", "50").args(["bash", "-c", &script])).finish()
+}

@@ -4,7 +4,7 @@ mod displays;
 mod exact_display;
 mod files;
 
-pub use displays::{Xvfb, on_vsync_display};
+pub use displays::{Xvfb, on_vsync_display, on_x11_monitors};
 pub use exact_display::{Commit, Panel, motion_errors_ms};
 pub use files::{Log, Picture, svg_texts};
 

@@ -179,7 +179,7 @@ pub struct Stretches {
     straddled: bool,
 }
 
-pub fn mode_of(frame: &FrameRecord) -> (Pacing, Purpose) {
+fn mode_of(frame: &FrameRecord) -> (Pacing, Purpose) {
     (frame.pacing, frame.purpose)
 }
 
@@ -208,8 +208,9 @@ impl Stretches {
         }
     }
 
-    pub fn frames_in_current(&self) -> u64 {
-        self.current.frames
+    /// Every stretch but the one that is still running.
+    pub fn ended(&self) -> &[Stretch] {
+        &self.ended
     }
 
     /// The whole, and each stretch of it.

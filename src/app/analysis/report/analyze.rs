@@ -1,6 +1,6 @@
 //! The result of `judder analyze`.
 
-use super::plot::{self, Point, Series};
+use super::plot::{self, Caption, Heading, Line, Panel, Pen, ScoreGroup, Timeline};
 use super::tables::{NO_DISPLAY_TIMES, SECONDS, figure, mode_table, row, score_table, table};
 use crate::analysis::logs::{Format, Source};
 use crate::analysis::measure::log::Analysis;
@@ -29,24 +29,48 @@ pub struct LogReport {
     pub analysis: Analysis,
     /// Kept only for a plot.
     #[serde(skip)]
-    pub points: Vec<Point>,
+    pub timeline: Timeline,
 }
 
 impl AnalyzeReport {
     pub fn plot(&self) -> Result<String> {
-        let series = self.logs.iter().map(|log| Series {
-            name: self.short_name(log),
-            points: &log.points,
-            figures: plot::rates(&log.analysis.figures),
-            scores: if self.advises(log) { &log.analysis.candidates } else { &[] },
-            advice: &log.analysis.advice,
-        });
-        let series: Vec<_> = series.collect();
-        let title = "Frame times, by the CPU's clock and not the screen's";
+        let mut panels: Vec<_> = self.logs.iter().map(|log| self.panel(log)).collect();
+        if let [first, second] = &self.logs[..]
+            && first.timeline.shown.is_empty()
+            && second.timeline.shown.is_empty()
+        {
+            // With one line each, two logs are easiest to compare on one chart.
+            let Panel { headings, scores, .. } = panels.remove(1);
+            panels[0].headings.extend(headings);
+            panels[0].scores.extend(scores);
+            let line =
+                |log, pen| Line { label: self.short_name(log), pen, points: &log.timeline.drawn };
+            panels[0].lines = vec![line(first, Pen::BroadPaleBlue), line(second, Pen::ThinBlack)];
+        }
         let note =
             "Each column of pixels shows its shortest and longest frame, so every spike is there.";
-        let panels: Vec<_> = series.chunks(if series.len() == 2 { 2 } else { 1 }).collect();
-        plot::frame_times(title, note, None, &panels)
+        let caption = Caption { title: "Frame times".into(), notes: vec![note.into()] };
+        plot::frame_times(&caption, None, &panels)
+    }
+
+    fn panel<'a>(&self, log: &'a LogReport) -> Panel<'a> {
+        let name = self.short_name(log);
+        let mut panel = Panel {
+            headings: vec![Heading {
+                name: name.into(),
+                figures: plot::rates(&log.analysis.figures),
+            }],
+            lines: log.timeline.lines(),
+            ..Panel::default()
+        };
+        if self.advises(log) && !log.analysis.candidates.is_empty() {
+            panel.scores.push(ScoreGroup {
+                name: format!("Strategies, after start-up: {name}"),
+                description: &log.analysis.advice,
+                scores: &log.analysis.candidates,
+            });
+        }
+        panel
     }
 
     /// Each log's lines under its name, and then once the lines that all of them have.

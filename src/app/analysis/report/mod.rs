@@ -1,10 +1,9 @@
 //! Results for people and programs: text, JSON and plots. Field names are the JSON keys.
 
-mod advice;
 pub mod analyze;
 pub mod compare;
 pub mod findings;
-mod plot;
+pub mod plot;
 pub mod run;
 pub mod simulate;
 pub mod system;

@@ -5,7 +5,7 @@ use super::tables::{NO_DISPLAY_TIMES, SPIN, mode_table, row, score_table, table}
 use crate::analysis::measure::figures::{Figures, Spin, Stretch};
 use crate::analysis::measure::score::Score;
 use crate::analysis::measure::vsync::Observed;
-use crate::frames::{DisplayClaim, Strategy};
+use crate::frames::{DisplayStatus, Strategy};
 use crate::units::{millis, on_off};
 use judder::MAX_STEP;
 use serde::Serialize;
@@ -32,23 +32,6 @@ pub struct Status {
     pub ran_to_its_end: bool,
     #[serde(skip)]
     pub display: DisplayStatus,
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct DisplayStatus {
-    pub reported_hz: Option<f64>,
-    /// `None` until a frame is shown.
-    pub claim: Option<DisplayClaim>,
-    pub vsync_accepted: bool,
-    pub vsync_was_suspended: bool,
-}
-
-impl DisplayStatus {
-    /// What the display says with each frame is fresher than what it says of its mode.
-    pub fn refresh_hz(&self) -> Option<f64> {
-        let period = self.claim.and_then(|claim| claim.period);
-        period.map(|period| (1e3 / period.as_secs_f64()).round() / 1e3).or(self.reported_hz)
-    }
 }
 
 /// How one lane of the firing range did.

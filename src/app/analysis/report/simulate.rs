@@ -1,6 +1,6 @@
 //! The result of `judder simulate`.
 
-use super::plot;
+use super::plot::{self, Caption, ScoreGroup};
 use super::tables::{row, table};
 use crate::analysis::measure::simulated::{Outcome, TRACES, WARM_UP_SECONDS};
 use crate::frames::Strategy;
@@ -17,9 +17,14 @@ pub struct SimulateReport {
 
 impl SimulateReport {
     pub fn plot(&self) -> Result<String> {
-        let groups: Vec<_> =
-            self.scenarios.iter().map(|it| (it.name, it.description, &it.strategies[..])).collect();
-        plot::scores("Delta-time strategies on simulated displays", &self.conclusion(), &groups)
+        let groups = self.scenarios.iter().map(|scenario| ScoreGroup {
+            name: scenario.name.into(),
+            description: scenario.description,
+            scores: &scenario.strategies,
+        });
+        let title = "Delta-time strategies on simulated displays".into();
+        let caption = Caption { title, notes: vec![self.conclusion()] };
+        plot::scores(&caption, &groups.collect::<Vec<_>>())
     }
 
     fn conclusion(&self) -> String {

@@ -61,23 +61,69 @@ pub fn arrivals(screen: &ScreenSummary) -> String {
     format!("{:.1} FPS shown, {} dropped, {repeated}", screen.shown_fps, screen.dropped)
 }
 
-/// A heading, the decimals, and the figure.
-pub type Column = (&'static str, usize, fn(&Stretch) -> Option<f64>);
-pub const SPIN: Column = ("spin %", 0, |it| it.spin.percent());
-pub const JUDDER: Column = ("judder ms", 2, |it| it.figures.screen?.motion_error_rms_ms);
-pub const LATENCY: Column = ("latency ms", 1, |it| Some(it.figures.screen?.latency_ms?.p50));
-pub const CPU: Column = ("CPU %", 0, |it| it.cpu_percent);
-pub const SECONDS: Column = ("seconds", 1, |it| Some(it.figures.seconds));
+/// One figure of a mode.
+#[derive(Clone, Copy)]
+pub struct Column {
+    pub name: &'static str,
+    pub unit: &'static str,
+    decimals: usize,
+    pub value: fn(&Stretch) -> Option<f64>,
+}
+
+impl Column {
+    pub fn heading(self) -> String {
+        format!("{} {}", self.name, self.unit).trim().to_owned()
+    }
+
+    pub fn cell(self, mode: &Stretch) -> String {
+        figure((self.value)(mode), self.decimals)
+    }
+}
+
+pub const DRAWN: Column = Column {
+    name: "drawn",
+    unit: "FPS",
+    decimals: 1,
+    value: |mode| Some(mode.figures.fps.average),
+};
+pub const SHOWN: Column = Column {
+    name: "shown",
+    unit: "FPS",
+    decimals: 1,
+    value: |mode| Some(mode.figures.screen?.shown_fps),
+};
+pub const LOW: Column = Column {
+    name: "1% low",
+    unit: "FPS",
+    decimals: 1,
+    value: |mode| Some(mode.figures.fps.low1_mean),
+};
+pub const JUDDER: Column = Column {
+    name: "judder",
+    unit: "ms",
+    decimals: 2,
+    value: |mode| mode.figures.screen?.motion_error_rms_ms,
+};
+pub const LATENCY: Column = Column {
+    name: "latency",
+    unit: "ms",
+    decimals: 1,
+    value: |mode| Some(mode.figures.screen?.latency_ms?.p50),
+};
+pub const SPIN: Column =
+    Column { name: "spin", unit: "%", decimals: 0, value: |mode| mode.spin.percent() };
+pub const CPU: Column =
+    Column { name: "CPU", unit: "%", decimals: 0, value: |mode| mode.cpu_percent };
+pub const SECONDS: Column =
+    Column { name: "seconds", unit: "", decimals: 1, value: |mode| Some(mode.figures.seconds) };
 
 /// The usual columns, with `extra` after the first. One that no mode has a figure for is left out.
 pub fn mode_table(modes: &[Stretch], extra: Option<Column>) -> String {
-    let drawn: Column = ("drawn FPS", 1, |it| Some(it.figures.fps.average));
-    let shown: Column = ("shown FPS", 1, |it| Some(it.figures.screen?.shown_fps));
-    let low: Column = ("1% low", 1, |it| Some(it.figures.fps.low1_mean));
-    let columns = [drawn].into_iter().chain(extra).chain([shown, JUDDER, LATENCY, CPU, low]);
-    let known = columns.filter(|(.., of)| modes.iter().any(|mode| of(mode).is_some()));
-    let rows = modes.iter().map(|mode| {
-        row(mode.pacing, known.clone().map(|(_, decimals, of)| figure(of(mode), decimals)))
-    });
-    table(row("mode", known.clone().map(|(name, ..)| name)), rows)
+    let mut columns = vec![DRAWN];
+    columns.extend(extra);
+    columns.extend([SHOWN, JUDDER, LATENCY, CPU, LOW]);
+    columns.retain(|column| modes.iter().any(|mode| (column.value)(mode).is_some()));
+    let header = row("mode", columns.iter().map(|column| column.heading()));
+    let rows = modes.iter().map(|mode| row(mode.pacing, columns.iter().map(|it| it.cell(mode))));
+    table(header, rows)
 }

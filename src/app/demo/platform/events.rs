@@ -39,11 +39,17 @@ pub struct Events {
     pub scale: f64,
     /// Whether the size was given in pixels, and so must not follow the desktop's scale.
     pub keep_pixels: bool,
-    /// Whether `info` has the rate of the display that the window is on now.
-    pub knows_display: bool,
+    /// Whether the window may now be on another monitor.
+    pub has_moved: bool,
+    pub is_covered: bool,
     modifiers: ModifiersState,
     cursor: Option<PhysicalPosition<f64>>,
     dragging: bool,
+}
+
+/// KDE can leave `Xft.dpi: 0` behind on X11, which winit passes on as a scale of zero.
+pub fn usable_scale(scale: f64) -> f64 {
+    if winit::dpi::validate_scale_factor(scale) { scale } else { 1.0 }
 }
 
 impl Events {
@@ -87,16 +93,14 @@ impl Events {
             WindowEvent::MouseInput { button: MouseButton::Left, state, .. } => {
                 self.dragging = state.is_pressed();
             }
-            WindowEvent::Occluded(covered) => {
-                self.info.vsync_is_suspended = cfg!(target_os = "macos") && covered;
-            }
-            WindowEvent::Moved(_) => self.knows_display = false,
+            WindowEvent::Occluded(covered) => self.is_covered = covered,
+            WindowEvent::Moved(_) => self.has_moved = true,
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::Resized(PhysicalSize { width: width @ 1.., height: height @ 1.. }) => {
                 self.info.size = Size { width, height };
             }
             WindowEvent::ScaleFactorChanged { scale_factor, mut inner_size_writer } => {
-                self.scale = scale_factor;
+                self.scale = usable_scale(scale_factor);
                 if self.keep_pixels {
                     let Size { width, height } = self.info.size;
                     // This fails only once the event is over.

@@ -5,10 +5,13 @@ mod context;
 mod events;
 #[cfg(target_os = "linux")]
 mod headless;
+mod monitors;
 mod opening;
 pub mod panics;
 #[cfg(target_os = "linux")]
 mod presentation;
+#[cfg(target_os = "linux")]
+mod randr;
 #[cfg(test)]
 mod tests;
 mod window;
@@ -16,7 +19,7 @@ mod window;
 pub use events::Event;
 
 use super::render::{Gl, Size};
-use crate::frames::DisplayClaim;
+use crate::frames::{DisplayClaim, MonitorRates};
 use anyhow::Result;
 use std::time::Duration;
 
@@ -36,6 +39,8 @@ pub struct SurfaceOptions {
     pub headless: bool,
     pub size: Option<Size>,
     pub fullscreen: bool,
+    /// Counted from 1. `None` leaves it to the desktop.
+    pub monitor: Option<usize>,
     /// `None` leaves it to suit the renderer.
     pub samples: Option<u8>,
 }
@@ -48,11 +53,10 @@ pub struct SurfaceInfo {
     pub samples: u8,
     /// `None` if there is no window.
     pub window_system: Option<&'static str>,
-    /// The rate that the window's display reports, if it does.
-    pub refresh_hz: Option<f64>,
+    pub monitors: MonitorRates,
     pub gives_feedback: bool,
-    /// macOS applies no vsync to a covered window, whatever the driver would do.
-    pub vsync_is_suspended: bool,
+    /// macOS applies no vsync to a covered window, nor do some drivers on Windows to a minimised one.
+    pub is_hidden: bool,
     /// Where winit draws the title bar itself, as on GNOME, a new title costs a long frame.
     pub title_is_costly: bool,
 }
@@ -78,6 +82,9 @@ pub trait Surface {
     fn set_title(&mut self, _title: &str) {}
 
     fn toggle_fullscreen(&mut self) {}
+
+    /// Asks for the monitors' rates afresh. Windows and macOS do not say when one changes.
+    fn reread_monitors(&mut self) {}
 }
 
 pub fn open(options: &SurfaceOptions) -> Result<Box<dyn Surface>> {

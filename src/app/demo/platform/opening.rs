@@ -1,18 +1,21 @@
 //! Makes the window, with the best pixel format that the driver has.
 
-use super::SurfaceOptions;
 use super::context::{self, NO_USABLE_GL};
+use super::events::usable_scale;
+use super::{SurfaceOptions, monitors};
 use crate::demo::render::{GPU_SAMPLES, Size};
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use glutin::config::{ColorBufferType, Config, ConfigTemplateBuilder, GlConfig};
 use glutin_winit::DisplayBuilder;
 use std::time::Duration;
 use winit::application::ApplicationHandler;
-use winit::dpi::{LogicalSize, PhysicalSize};
+use winit::dpi::{self, LogicalSize, PhysicalPosition, PhysicalSize};
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::monitor::MonitorHandle;
 use winit::platform::pump_events::{EventLoopExtPumpEvents, PumpStatus};
-use winit::window::{Fullscreen, Window, WindowId};
+use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
+use winit::window::{Fullscreen, Window, WindowAttributes, WindowId};
 
 pub const DISPLAY_LOST: &str = "the connection to the display was lost";
 
@@ -29,10 +32,6 @@ pub fn window(
             (None, PumpStatus::Continue) => {}
         }
     }
-}
-
-pub fn fullscreen(on: bool) -> Option<Fullscreen> {
-    on.then_some(Fullscreen::Borderless(None))
 }
 
 /// Some platforms allow a window to be made only from inside the event loop.
@@ -53,18 +52,8 @@ fn create_window(
     event_loop: &ActiveEventLoop,
     options: &SurfaceOptions,
 ) -> Result<(Window, Config)> {
-    let size: winit::dpi::Size = match options.size {
-        Some(Size { width, height }) => PhysicalSize::new(width, height).into(),
-        // Wayland has no primary monitor, and the window is fitted once it is shown.
-        None => default_size(
-            event_loop.primary_monitor().map(|it| it.size().to_logical(it.scale_factor())),
-        )
-        .into(),
-    };
-    let attributes = Window::default_attributes()
-        .with_title("judder")
-        .with_inner_size(size)
-        .with_fullscreen(fullscreen(options.fullscreen));
+    let attributes =
+        placed(Window::default_attributes(), event_loop, options)?.with_title("judder");
     // Docks and window rules know the window by this name, on Wayland and on X11.
     #[cfg(target_os = "linux")]
     let attributes = winit::platform::wayland::WindowAttributesExtWayland::with_name(
@@ -85,6 +74,58 @@ fn create_window(
         })
         .map_err(|cause| anyhow!("{cause}").context(NO_USABLE_GL))?;
     Ok((window.context("cannot open a window")?, config))
+}
+
+/// Gives the window its size and its monitor.
+fn placed(
+    mut attributes: WindowAttributes,
+    event_loop: &ActiveEventLoop,
+    options: &SurfaceOptions,
+) -> Result<WindowAttributes> {
+    let chosen =
+        options.monitor.map(|number| monitors::numbered(event_loop, number)).transpose()?;
+    let is_wayland = matches!(event_loop.display_handle()?.as_raw(), RawDisplayHandle::Wayland(_));
+    ensure!(
+        chosen.is_none() || options.fullscreen || !is_wayland,
+        "Wayland lets a window choose its monitor only in full screen; add --fullscreen"
+    );
+
+    // Wayland has no primary monitor, and there the window is fitted once it is shown.
+    let monitor = chosen.clone().or_else(|| event_loop.primary_monitor());
+    let size = match options.size {
+        Some(Size { width, height }) => PhysicalSize::new(width, height).into(),
+        None => default_size_on(monitor.as_ref()),
+    };
+    attributes = attributes.with_inner_size(size);
+    if let Some(monitor) = &chosen {
+        attributes = attributes.with_position(centred(size, monitor));
+    }
+    if options.fullscreen {
+        attributes = attributes.with_fullscreen(Some(Fullscreen::Borderless(chosen)));
+    }
+    Ok(attributes)
+}
+
+fn default_size_on(monitor: Option<&MonitorHandle>) -> dpi::Size {
+    let Some(monitor) = monitor else { return default_size(None).into() };
+    let scale = usable_scale(monitor.scale_factor());
+    let size = default_size(Some(monitor.size().to_logical(scale)));
+    // winit panics if it has to convert points to pixels by a scale that is not usable.
+    let is_usable = scale == monitor.scale_factor();
+    if is_usable { size.into() } else { size.to_physical::<u32>(scale).into() }
+}
+
+/// Where a window of this size goes, to be in the middle of the monitor.
+fn centred(size: dpi::Size, monitor: &MonitorHandle) -> dpi::Position {
+    let scale = usable_scale(monitor.scale_factor());
+    let window = size.to_physical::<u32>(scale);
+    let margin = |screen: u32, window: u32| (screen.saturating_sub(window) / 2) as i32;
+    let corner = PhysicalPosition::new(
+        monitor.position().x + margin(monitor.size().width, window.width),
+        monitor.position().y + margin(monitor.size().height, window.height),
+    );
+    // macOS lays monitors out in points, and each may have another scale.
+    if cfg!(target_os = "macos") { corner.to_logical::<f64>(scale).into() } else { corner.into() }
 }
 
 /// 800x600 points, or less if that would not leave room around it on the screen.

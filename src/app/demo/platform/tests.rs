@@ -11,10 +11,3 @@ fn a_shader_that_fails_is_an_error_with_the_drivers_words() {
     let error = program(screen.gl(), "broken", source, source).err().unwrap().to_string();
     assert!(error.contains("broken.vert") && error.contains("misspelt"), "{error}");
 }
-
-#[test]
-fn windows_whole_hertz_are_read_as_the_rates_that_they_stand_for() {
-    let rates =
-        [59.0, 60.0, 119.0, 75.0].map(|hertz| (window::undo_rounding(hertz) * 100.0).round());
-    assert_eq!(rates, [5994.0, 6000.0, 11988.0, 7500.0]);
-}

@@ -1,8 +1,9 @@
 //! A window with an OpenGL surface. Its events are pumped, which leaves the frame loop a plain loop.
 
 use super::context::{self, DisplayOwner, NO_USABLE_GL};
-use super::events::{Event, Events};
-use super::opening::{self, DISPLAY_LOST, fullscreen};
+use super::events::{Event, Events, usable_scale};
+use super::monitors::RateWatcher;
+use super::opening::{self, DISPLAY_LOST};
 use super::{FrameId, Surface, SurfaceInfo, SurfaceOptions, clock, panics};
 use crate::demo::render::{Gl, Size};
 use anyhow::{Context, Result, anyhow, bail};
@@ -17,7 +18,7 @@ use winit::dpi::PhysicalSize;
 use winit::event_loop::EventLoop;
 use winit::platform::pump_events::{EventLoopExtPumpEvents, PumpStatus};
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
-use winit::window::Window;
+use winit::window::{Fullscreen, Window};
 
 const NO_DISPLAY: &str = if cfg!(target_os = "linux") {
     "no display to open a window on; check DISPLAY or WAYLAND_DISPLAY, or run `judder --headless`"
@@ -39,6 +40,7 @@ struct Windowed {
     window: Window,
     event_loop: EventLoop<()>,
     events: Events,
+    rate_watcher: RateWatcher,
     next_pump: Duration,
     /// Whether the default size has yet to be fitted to the window's monitor.
     awaits_monitor: bool,
@@ -78,11 +80,13 @@ impl Windowed {
         let context = context.make_current(&surface).context(NO_USABLE_GL)?;
         // SAFETY: the context was just made current, and no other ever is on this thread.
         let gl = unsafe { context::load(&config) };
-        let (mut events, size) = (Events::default(), window.inner_size());
-        (events.scale, events.keep_pixels) = (window.scale_factor(), options.size.is_some());
+        let size = window.inner_size();
+        let mut events = Events::default();
+        events.scale = usable_scale(window.scale_factor());
+        events.keep_pixels = options.size.is_some();
         events.info.size = Size { width: size.width.max(1), height: size.height.max(1) };
-        (events.info.samples, events.info.window_system) =
-            (config.num_samples(), Some(window_system));
+        events.info.samples = config.num_samples();
+        events.info.window_system = Some(window_system);
         Ok(Self {
             // SAFETY: the window and the event loop outlive it, by the order of the fields.
             #[cfg(target_os = "linux")]
@@ -95,51 +99,63 @@ impl Windowed {
             window,
             event_loop,
             events,
+            rate_watcher: RateWatcher::new(window_system),
             next_pump: Duration::ZERO,
             awaits_monitor: options.size.is_none() && !options.fullscreen,
         })
     }
 
     fn pump(&mut self) -> PumpStatus {
-        let size = self.events.info.size;
+        let old_size = self.events.info.size;
         let status = self.event_loop.pump_app_events(Some(Duration::ZERO), &mut self.events);
-        let (info, window) = (&mut self.events.info, &self.window);
-        let wayland = info.window_system == Some("Wayland");
-        // Wayland tells a monitor's true scale only to a window that is on it.
-        if wayland
-            && self.awaits_monitor
-            && let Some(monitor) = window.current_monitor()
+        self.fit_to_monitor();
+        self.follow_size(old_size);
+        if std::mem::take(&mut self.events.has_moved) {
+            self.rate_watcher.mark_stale();
+        }
+        self.events.info.monitors = self.rate_watcher.rates(&self.window, clock::now());
+        // On Wayland the outer size includes a title bar only if winit draws it.
+        self.events.info.title_is_costly =
+            self.is_on("Wayland") && self.window.outer_size() != self.window.inner_size();
+        status
+    }
+
+    fn is_on(&self, window_system: &str) -> bool {
+        self.events.info.window_system == Some(window_system)
+    }
+
+    /// Wayland tells a monitor's true scale only to a window that is on it.
+    fn fit_to_monitor(&mut self) {
+        if self.awaits_monitor
+            && self.is_on("Wayland")
+            && let Some(monitor) = self.window.current_monitor()
         {
             self.awaits_monitor = false;
-            let size =
-                opening::default_size(Some(monitor.size().to_logical(window.scale_factor())));
-            let _ = (size != opening::default_size(None)).then(|| window.request_inner_size(size));
+            let screen = monitor.size().to_logical(self.window.scale_factor());
+            let size = opening::default_size(Some(screen));
+            if size != opening::default_size(None) {
+                let _ = self.window.request_inner_size(size);
+            }
         }
+    }
+
+    fn follow_size(&mut self, old_size: Size) {
         // macOS drops an event that comes between pumps. X11 does not, and there asking is slow.
-        let asked = (info.window_system != Some("X11")).then(|| window.inner_size());
-        // A minimised window has no size on Windows.
-        if let Some(PhysicalSize { width: width @ 1.., height: height @ 1.. }) = asked {
-            info.size = Size { width, height };
+        let mut is_minimised = false;
+        if !self.is_on("X11") {
+            let PhysicalSize { width, height } = self.window.inner_size();
+            // A minimised window has no size on Windows.
+            is_minimised = width == 0 || height == 0;
+            if !is_minimised {
+                self.events.info.size = Size { width, height };
+            }
         }
-        if info.size != size {
+        let info = &mut self.events.info;
+        info.is_hidden = is_minimised || cfg!(target_os = "macos") && self.events.is_covered;
+        if info.size != old_size {
             let side = |pixels| NonZeroU32::new(pixels).unwrap_or(NonZeroU32::MIN);
             self.surface.resize(&self.context, side(info.size.width), side(info.size.height));
         }
-        // On Wayland the outer size includes a title bar only if winit draws it.
-        info.title_is_costly = wayland && window.outer_size() != window.inner_size();
-        // On X11 asking for the rate is a round trip to the server, so it waits for a move. Wayland
-        // tells of no moves, but there asking is cheap.
-        if wayland || !self.events.knows_display {
-            self.events.knows_display = true;
-            let millihertz = window.current_monitor().and_then(|it| it.refresh_rate_millihertz());
-            // A hidden window is on no display, and keeps the rate of its last.
-            info.refresh_hz = millihertz
-                .filter(|&rate| rate > 0)
-                .map(|rate| f64::from(rate) / 1e3)
-                .map(|hertz| if cfg!(windows) { undo_rounding(hertz) } else { hertz })
-                .or(info.refresh_hz);
-        }
-        status
     }
 }
 
@@ -148,12 +164,6 @@ impl Drop for Windowed {
     fn drop(&mut self) {
         let _ = self.context.make_not_current_in_place();
     }
-}
-
-/// Windows gives whole hertz, rounded down, so the television rates read one short.
-pub(super) fn undo_rounding(hertz: f64) -> f64 {
-    let is_short = [24.0, 30.0, 48.0, 60.0, 120.0, 144.0, 240.0].contains(&(hertz + 1.0));
-    if is_short { (hertz + 1.0) / 1.001 } else { hertz }
 }
 
 /// Left to itself, Xlib ends the process at once, with no report.
@@ -178,7 +188,13 @@ impl Surface for Windowed {
     }
 
     fn toggle_fullscreen(&mut self) {
-        self.window.set_fullscreen(fullscreen(self.window.fullscreen().is_none()));
+        let is_windowed = self.window.fullscreen().is_none();
+        self.window.set_fullscreen(is_windowed.then_some(Fullscreen::Borderless(None)));
+    }
+
+    fn reread_monitors(&mut self) {
+        self.rate_watcher.mark_stale();
+        self.next_pump = Duration::ZERO;
     }
 
     fn swap(&mut self, _frame: Option<FrameId>) -> Result<()> {

@@ -6,8 +6,8 @@ use judder::FramePlan;
 use std::collections::VecDeque;
 use std::time::Duration;
 
-/// Enough for three refreshes at 20,000 FPS.
-const CAPACITY: usize = 1024;
+/// Enough for three refreshes of 60 Hz at 80,000 FPS.
+const CAPACITY: usize = 4096;
 /// A frame with no feedback this long after its swap leaves as unknown.
 const TIMEOUT: Duration = Duration::from_millis(250);
 
@@ -168,6 +168,16 @@ mod tests {
     fn a_screen_that_only_drops_or_answers_too_late_tells_nothing() {
         assert_eq!(play(50, |_| Some((1, false))), [Shown::Unknown; 50]);
         assert_eq!(play(50, |_| Some((40, true))), [Shown::Unknown; 50]);
+    }
+
+    #[test]
+    fn at_30_000_fps_feedback_that_takes_three_refreshes_of_60_hz_still_finds_its_frame() {
+        let mut in_flight = InFlight::default();
+        for _ in 0..1500 {
+            in_flight.begin(Frame::default(), true);
+            assert!(in_flight.pop_finished(ms(0)).is_none());
+        }
+        assert!(in_flight.take_feedback(&Feedback::default()).is_some());
     }
 
     #[test]

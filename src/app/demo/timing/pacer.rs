@@ -22,7 +22,7 @@ pub struct Pacer {
 
 impl Pacer {
     pub fn set_pacing(&mut self, pacing: Pacing) {
-        self.planner.set_vsync(pacing.vsync);
+        self.planner.set_vsync(pacing.swaps_wait());
         self.planner.set_cap(pacing.cap);
         self.planner.set_low_latency(pacing.to_display);
     }

@@ -12,12 +12,12 @@ const BARS: u8 = 5;
 const BAR: Colour = [146, 166, 212, 133];
 
 /// Returns the area below the hint.
-fn hint(canvas: &mut Canvas, area: Rect, can_tear: bool) -> Rect {
+fn hint(canvas: &mut Canvas, area: Rect) -> Rect {
     let mut flow = Flow::new(canvas, area);
-    let tearing = if can_tear { "splits a bar" } else { "cannot happen on Wayland" };
-    flow.item((TEXT, "Tearing"), (DIM, tearing));
-    flow.item((TEXT, "Judder"), (DIM, "spaces ticks unevenly"));
-    flow.item((TEXT, "Latency"), (DIM, "trails the mouse"));
+    flow.item((DIM, "Look for:"), (DIM, ""));
+    flow.item((TEXT, "a split bar"), (DIM, "(tearing)"));
+    flow.item((TEXT, "uneven ticks"), (DIM, "(judder)"));
+    flow.item((TEXT, "a ring behind the mouse"), (DIM, "(latency)"));
     flow.rest()
 }
 
@@ -25,7 +25,7 @@ pub fn scene(canvas: &mut Canvas, mut stage: Rect, with_text: bool, view: &View)
     let (bars, line, left) = (&view.scene.bars, canvas.line(), stage.x);
     if with_text {
         if stage.height >= 12.0 * line {
-            stage = hint(canvas, stage, view.can_tear);
+            stage = hint(canvas, stage);
         }
         stage.cut_top((line / 3.0).round());
         // The labels stand beside the bars: a gap across a bar would look like a tear.

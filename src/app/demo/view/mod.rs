@@ -10,6 +10,7 @@ mod panels;
 mod range;
 mod rates;
 mod status;
+pub mod table;
 #[cfg(test)]
 mod tests;
 
@@ -54,7 +55,6 @@ pub struct View<'a> {
     pub meters: &'a Meters,
     pub notice: Option<&'a Notice>,
     pub observed: Observed,
-    pub can_tear: bool,
 }
 
 impl View<'_> {
@@ -112,7 +112,7 @@ impl View<'_> {
             let is_above = stage.height >= stage.width + height;
             let mut above = stage.cut_bottom(if is_above { height + gap } else { 0.0 });
             above.cut_top(gap);
-            panels::modes(canvas, if is_above { &mut above } else { &mut graph }, self);
+            table::modes(canvas, if is_above { &mut above } else { &mut graph }, self);
             graph::frame_times(canvas, graph, self);
         }
         header

@@ -22,13 +22,14 @@ pub fn header(canvas: &mut Canvas, area: &mut Rect, view: &View) -> Rect {
     let [fps_end, _] =
         canvas.large_text([top.x, top.y], TEXT, format_args!("{:.1} FPS", Figure(fps)));
 
-    let (pacing, has_display_times) = (view.settings.pacing, view.meters.modes.current.shown > 0.0);
+    let (pacing, has_display_times) =
+        (view.settings.pacing, view.meters.modes.current.shown_fps().is_some());
     let (colour, observed) = match view.observed {
         _ if pacing.to_display && has_display_times => (BLUE, "timed to the refresh"),
         Observed::Pending | Observed::Unclear => (DIM, ""),
         Observed::NoDisplay => (DIM, "no display"),
         Observed::Replay => (BLUE, "replaying a log"),
-        Observed::Free if pacing.vsync => (ORANGE, "vsync has no effect here"),
+        Observed::Free if pacing.swaps_wait() => (ORANGE, "vsync has no effect here"),
         Observed::Free => (BLUE, "faster than the display"),
         Observed::AtRefresh => (BLUE, "at the display's rate"),
         Observed::Capped => (DIM, "the cap sets the pace"),

@@ -28,7 +28,7 @@ fn compose(demo: &Demo, (width, height): (u32, u32)) -> Picture {
     thread_local!(static CANVASES: RefCell<HashMap<(u32, u32), Canvas>> = RefCell::default());
     let Demo { settings, scene, meters, .. } = demo;
     let (notice, observed) = (demo.notice.as_ref(), meters.vsync.latest);
-    let view = View { settings, scene, meters, notice, observed, can_tear: true };
+    let view = View { settings, scene, meters, notice, observed };
     CANVASES.with_borrow_mut(|canvases| {
         let canvas = canvases.entry((width, height)).or_insert_with(Canvas::new);
         view.compose(canvas, Size { width, height });

@@ -1,5 +1,5 @@
 use super::*;
-use crate::frames::{FrameRecord, FrameTime, Pacing, Purpose, Shown};
+use crate::frames::{FrameRecord, FrameTime, MonitorRates, Pacing, Purpose, Shown};
 use rand::{RngExt, SeedableRng};
 use std::time::Duration;
 
@@ -11,16 +11,21 @@ fn frame_of(raw: Duration, extra_work: Duration, shown: Shown) -> FrameRecord {
     }
 }
 
-/// Of frames with vsync on, and with it off.
-fn finding([on, off]: [&[FrameRecord]; 2], purpose: Purpose, conditions: Conditions) -> Finding {
-    let stage = |frames: &[FrameRecord], pacing| {
-        frames.iter().map(|&it| FrameRecord { pacing, purpose, ..it }).collect::<Vec<_>>()
-    };
-    let stages = [stage(on, Pacing::VSYNC), stage(off, Pacing::UNCAPPED)];
-    judge(
-        &stages.iter().map(Vec::as_slice).filter(|it| !it.is_empty()).collect::<Vec<_>>(),
-        conditions,
-    )
+fn conditions(refresh_hz: Option<f64>, vsync_accepted: bool) -> Conditions {
+    let monitors = MonitorRates::new(refresh_hz, []);
+    let display = DisplayStatus { monitors, vsync_accepted, ..Default::default() };
+    Conditions { display, ..Default::default() }
+}
+
+/// Of frames with vsync on, and with it off. They serve as each mode's measurement and as its probe.
+fn finding([on, off]: [&[FrameRecord]; 2], conditions: Conditions) -> Finding {
+    let mut comparison = Comparison::new();
+    for (frames, pacing) in [(on, Pacing::VSYNC), (off, Pacing::UNCAPPED)] {
+        for purpose in [Purpose::Measure, Purpose::ProbeVsync] {
+            frames.iter().for_each(|&it| comparison.add(&FrameRecord { pacing, purpose, ..it }));
+        }
+    }
+    judge(&comparison, conditions)
 }
 
 /// A loop whose frames take `work_ms` and up to `noise_ms` more, and wait for a display if any.
@@ -42,12 +47,7 @@ fn verdict(
     refresh_hz: Option<f64>,
     accepted: bool,
 ) -> Verdict {
-    finding(
-        [on, off],
-        Purpose::ProbeVsync,
-        Conditions { refresh_hz, accepted, ..Default::default() },
-    )
-    .verdict
+    finding([on, off], conditions(refresh_hz, accepted)).verdict
 }
 
 #[test]
@@ -124,9 +124,7 @@ fn a_machine_that_draws_at_about_the_refresh_rate_or_tears_is_never_called_synce
         (2.0, false, Verdict::Ignored),
     ] {
         let frames = &free(ms, on_grid);
-        let conditions =
-            Conditions { refresh_hz: Some(60.0), accepted: true, ..Default::default() };
-        assert_eq!(finding([frames, frames], Purpose::Measure, conditions).verdict, verdict);
+        assert_eq!(finding([frames, frames], conditions(Some(60.0), true)).verdict, verdict);
     }
 }
 
@@ -135,21 +133,21 @@ fn variable_refresh_is_active_only_on_evidence() {
     let judge = |ms, on_grid, synced| {
         let mut frames = free(ms, on_grid);
         frames.iter_mut().for_each(|frame| frame.display.synced = synced);
-        VariableRefresh::judge(&frames, &[60.0]).0
+        VariableRefresh::judge(&[&frames], &[60.0]).0
     };
     assert_eq!(judge(19.6, false, true), VariableRefresh::Active);
     assert_eq!(judge(19.6, true, true), VariableRefresh::Inactive);
     assert_eq!(judge(19.6, false, false), VariableRefresh::Unknown);
     assert_eq!(judge(16.7, true, true), VariableRefresh::Unknown);
-    let (answer, why) = VariableRefresh::judge(&probe(1.0, 0.3, Some(60.0), 1), &[60.0]);
-    assert!(answer == VariableRefresh::Unknown && why.contains("Wayland"));
+    let (answer, why) = VariableRefresh::judge(&[&probe(1.0, 0.3, Some(60.0), 1)], &[60.0]);
+    assert!(answer == VariableRefresh::Unknown && why.contains("does not say"));
 }
 
 #[test]
 fn a_hidden_windows_dropped_frames_are_no_sign_of_ignored_vsync() {
     let mut frames = free(16.667, true);
     frames[100..].iter_mut().for_each(|frame| frame.shown = Shown::No);
-    let found = finding([&frames, &frames], Purpose::Measure, Conditions::default());
+    let found = finding([&frames, &frames], Conditions::default());
     assert!(found.verdict == Verdict::Inconclusive && found.reason.contains("hidden"));
 }
 
@@ -157,16 +155,15 @@ fn a_hidden_windows_dropped_frames_are_no_sign_of_ignored_vsync() {
 fn on_macos_a_rate_far_from_the_displays_is_the_headline() {
     for held_to in [80.0, 120.0] {
         let (on, off) = (probe(0.7, 0.3, Some(held_to), 1), probe(0.7, 0.3, None, 2));
-        let conditions = Conditions { refresh_hz: Some(60.0), macos: true, ..Default::default() };
-        let found = finding([&on, &off], Purpose::ProbeVsync, conditions);
+        let conditions = Conditions { macos: true, ..conditions(Some(60.0), false) };
+        let found = finding([&on, &off], conditions);
         assert!(found.verdict == Verdict::Ignored && found.reason.contains("OpenGL on macOS"));
     }
 }
 
 #[test]
 fn a_run_that_finished_is_never_told_that_it_was_stopped() {
-    let reason = |finished| {
-        finding([&[], &[]], Purpose::Measure, Conditions { finished, ..Default::default() }).reason
-    };
+    let reason =
+        |finished| finding([&[], &[]], Conditions { finished, ..Default::default() }).reason;
     assert!(reason(false).contains("stopped") && reason(true).starts_with("Too few frames"));
 }

@@ -1,201 +1,266 @@
 //! One panel of times: in order on the left, and their distribution on the right.
 
+use super::timeline::{Line, Point};
 use super::{
-    Area, BLUE, GREEN, GREY, GRID, MARGIN, ORANGE, Point, Series, WIDTH, bold, fit, plain,
+    Area, CHARACTER_WIDTH, GREY, GRID, LINE_HEIGHT, MARGIN, Panel, WIDTH, bold, fit, plain,
 };
-use crate::units::{millis, per_second};
+use crate::units::per_second;
 use anyhow::Result;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
-use std::time::Duration;
+use std::ops::Range;
 
 const TIMELINE_WIDTH: u32 = 800;
+/// The room for the milliseconds at the left.
+const LABELS_WIDTH: u32 = 84;
 const DISTRIBUTION_BINS: usize = 56;
 /// Shorter frames are drawn as this long: a log scale has no zero.
 const SHORTEST_MS: f64 = 0.01;
+/// The room above and below the lines, in powers of ten. It is enough to take in two labels.
+const HEADROOM: f64 = 0.25;
+/// A line is broken where it has no point for this long. Dropped frames leave shorter gaps.
+const HOLE_S: f64 = 0.25;
+/// More lines than this at the changes of mode would hide the frames.
+const MOST_SPANS: usize = 100;
 
-/// A log scale of milliseconds, which shows a hitch without flattening the frames around it.
-pub struct Scale {
-    low: f64,
-    high: f64,
+type Axis = plotters::coord::types::RangedCoordf64;
+type Chart<'a, 'svg> = ChartContext<'a, SVGBackend<'svg>, Cartesian2d<Axis, Axis>>;
+
+/// The axes that all panels share. The milliseconds are on a log scale, which shows a hitch without
+/// flattening the frames around it.
+pub struct Axes {
+    seconds: Range<f64>,
+    /// In powers of ten.
+    heights: Range<f64>,
     refresh_ms: Option<f64>,
-    /// The length of the time axis.
-    seconds: f64,
 }
 
-impl Scale {
-    pub fn covering(panels: &[&[Series]], refresh_ms: Option<f64>) -> Self {
-        let all = || panels.iter().copied().flatten().map(|series| series.points);
-        let frames = || all().flatten().map(|point| point.0);
-        let height_of = |frame: Option<Duration>| frame.map_or(1.0, height);
-        let seconds = all().map(length).fold(1e-3, f64::max);
-        // The margin is wide enough to take in two labelled lines.
-        let (low, high) = (height_of(frames().min()), height_of(frames().max()));
-        let mark = refresh_ms.map_or(low, f64::log10);
-        Self { low: low.min(mark) - 0.25, high: high.max(mark) + 0.25, refresh_ms, seconds }
+impl Axes {
+    pub fn covering(panels: &[Panel], refresh_ms: Option<f64>) -> Self {
+        let lines = || panels.iter().flat_map(|panel| &panel.lines);
+        let times_ms = || lines().flat_map(|line| line.points).map(|it| it.ms).chain(refresh_ms);
+        let lowest = times_ms().reduce(f64::min).map_or(1.0, height);
+        let highest = times_ms().reduce(f64::max).map_or(1.0, height);
+
+        let starts = lines().filter_map(|line| line.points.first()).map(|it| it.start_s());
+        let start = starts.reduce(f64::min).unwrap_or(0.0);
+        let ends = lines().filter_map(|line| line.points.last()).map(|it| it.end_s);
+        let end = ends.fold(start + 1e-3, f64::max);
+        Self { seconds: start..end, heights: lowest - HEADROOM..highest + HEADROOM, refresh_ms }
     }
 
     /// Round times in milliseconds: as many of 1, 2 and 5 in each power of ten as there is room for.
-    fn lines(&self) -> impl Iterator<Item = f64> {
-        let range = self.low..self.high;
-        let (steps, stride): (&[f64], _) = match self.high - self.low {
-            ..3.0 => (&[1.0, 2.0, 5.0], 1),
-            ..8.0 => (&[1.0], 1),
-            _ => (&[1.0], 2),
-        };
-        let powers = (-2..12).step_by(stride);
-        let round =
-            powers.flat_map(move |power| steps.iter().map(move |step| step * 10f64.powi(power)));
-        round.filter(move |ms| range.contains(&ms.log10()))
+    fn round_times(&self) -> Vec<f64> {
+        let powers_of_ten = self.heights.end - self.heights.start;
+        let digits: &[f64] = if powers_of_ten < 3.0 { &[1.0, 2.0, 5.0] } else { &[1.0] };
+        let stride = if powers_of_ten < 8.0 { 1 } else { 2 };
+        let mut times = Vec::new();
+        for power in (-2..12).step_by(stride) {
+            times.extend(digits.iter().map(|digit| digit * 10f64.powi(power)));
+        }
+        times.retain(|ms| self.heights.contains(&ms.log10()));
+        times
     }
 }
 
-fn height(frame: Duration) -> f64 {
-    millis(frame).max(SHORTEST_MS).log10()
+fn height(ms: f64) -> f64 {
+    ms.max(SHORTEST_MS).log10()
 }
 
-fn length(points: &[Point]) -> f64 {
-    points.iter().map(|point| point.1).sum::<Duration>().as_secs_f64()
-}
-
-/// The series share both charts.
-pub fn panel(area: &Area, all: &[Series], scale: &Scale) -> Result<()> {
-    let coloured = || all.iter().zip([BLUE, ORANGE, GREEN]);
-    let headings = all.iter().filter(|series| !series.name.is_empty()).count();
-    for ((series, colour), y) in coloured().zip([8, 28]).take(headings) {
-        let name = if headings > 1 { bold(17).color(&colour) } else { bold(17) };
-        area.draw_text(&fit(series.name, 56), &name, (MARGIN, y))?;
+pub fn draw(area: &Area, panel: &Panel, axes: &Axes) -> Result<()> {
+    let mut top = 8;
+    for heading in &panel.headings {
+        area.draw_text(&fit(&heading.name, 56), &bold(17), (MARGIN, top))?;
         let right_aligned = plain().pos(Pos::new(HPos::Right, VPos::Top));
-        area.draw_text(&series.figures, &right_aligned, (WIDTH as i32 - MARGIN, y + 1))?;
+        area.draw_text(&heading.figures, &right_aligned, (WIDTH as i32 - MARGIN, top + 1))?;
+        top += LINE_HEIGHT;
     }
-    let charts = area.margin(8 + 20 * headings as u32, 4, 0, MARGIN);
-    let (left, right) = charts.split_horizontally(TIMELINE_WIDTH);
+    if !panel.spans.is_empty() {
+        // Their names stand in two rows above the chart.
+        top += 2 * LINE_HEIGHT;
+    }
+    let (left, right) = area.margin(top, 4, 0, MARGIN).split_horizontally(TIMELINE_WIDTH);
+    draw_timeline(area, &left, panel, axes)?;
+    draw_distribution(&right.margin(0, 0, 24, 0), &panel.lines, axes)
+}
 
-    let seconds = scale.seconds;
-    let mut timeline = chart(&left, 84, seconds, "seconds", scale)?;
-    for ms in scale.lines() {
-        let (x, y) = timeline.backend_coord(&(0.0, ms.log10()));
-        let (origin_x, origin_y) = left.get_base_pixel();
+/// The chart is drawn in `area`, and its labels around that in `whole`.
+fn draw_timeline(whole: &Area, area: &Area, panel: &Panel, axes: &Axes) -> Result<()> {
+    let mut chart = chart(area, LABELS_WIDTH, axes.seconds.clone(), "seconds", axes)?;
+    let Range { start, end } = axes.seconds;
+    for ms in axes.round_times() {
+        let (x, y) = pixel(whole, &chart, (start, height(ms)));
         let style = plain().pos(Pos::new(HPos::Right, VPos::Center));
-        left.draw_text(&format!("{ms} ms"), &style, (x - origin_x - 6, y - origin_y))?;
+        whole.draw_text(&format!("{ms} ms"), &style, (x - 6, y))?;
     }
-    if let Some(ms) = scale.refresh_ms {
-        let line = [(0.0, ms.log10()), (seconds, ms.log10())];
-        timeline.draw_series(DashedLineSeries::new(line, 6, 4, GREY.into()))?;
-        let label = plain().pos(Pos::new(HPos::Right, VPos::Bottom));
-        let text = format!("one refresh (dashed): {ms:.2} ms");
-        timeline.draw_series([Text::new(text, (seconds, scale.low), label)])?;
+    draw_spans(whole, &chart, panel, axes)?;
+    if let Some(ms) = axes.refresh_ms {
+        let level = [(start, height(ms)), (end, height(ms))];
+        chart.draw_series(DashedLineSeries::new(level, 6, 4, GREY.into()))?;
     }
-    for (series, colour) in coloured() {
-        let width = if series.points.len() < 400 { 2 } else { 1 };
-        let style = colour.mix(if all.len() > 1 { 0.7 } else { 1.0 }).stroke_width(width);
-        timeline.draw_series(LineSeries::new(extremes(series.points, seconds), style))?;
+    for line in &panel.lines {
+        for piece in extremes(line.points, &axes.seconds) {
+            chart.draw_series(LineSeries::new(piece, line.pen.style()))?;
+        }
     }
+    Ok(())
+}
 
-    let step = (scale.high - scale.low) / DISTRIBUTION_BINS as f64;
-    let distributions: Vec<_> = all.iter().map(|it| shares(it.points, scale.low, step)).collect();
-    let most = distributions.iter().flatten().copied().fold(1.0, f64::max) * 1.05;
-    let right = right.margin(0, 0, 24, 0);
-    let mut histogram = chart(&right, 0, most, "% of the time", scale)?;
-    for (percents, (_, colour)) in distributions.into_iter().zip(coloured()) {
-        let bars =
-            (0..).zip(percents).filter(|(_, percent)| *percent > 0.0).map(|(bin, percent)| {
-                let from = scale.low + f64::from(bin) * step;
-                // Even a lone frame gets a bar wide enough to see.
-                Rectangle::new(
-                    [(0.0, from), (percent.max(most / 60.0), from + step)],
-                    colour.mix(0.7).filled(),
-                )
-            });
-        histogram.draw_series(bars)?;
+/// A line where each span starts, and its name in whichever of the two rows has room.
+fn draw_spans(whole: &Area, chart: &Chart, panel: &Panel, axes: &Axes) -> Result<()> {
+    let mut row_is_free_from = [0; 2];
+    for span in panel.spans.iter().take(MOST_SPANS) {
+        let start_s = span.start_s.max(axes.seconds.start);
+        let (x, mut top) = pixel(whole, chart, (start_s, axes.heights.end));
+        let (_, bottom) = pixel(whole, chart, (start_s, axes.heights.start));
+        if let Some(row) = row_is_free_from.iter().position(|&free| free <= x) {
+            top -= LINE_HEIGHT * (row as i32 + 1) - 2;
+            whole.draw_text(&span.name, &plain(), (x + 4, top + 2))?;
+            row_is_free_from[row] = x + 8 + CHARACTER_WIDTH * span.name.len() as i32;
+        }
+        whole.draw(&PathElement::new([(x, top), (x, bottom)], GREY.mix(0.6)))?;
+    }
+    Ok(())
+}
+
+/// Where a point of the chart is in `area`.
+fn pixel(area: &Area, chart: &Chart, point: (f64, f64)) -> (i32, i32) {
+    let (x, y) = chart.backend_coord(&point);
+    let (left, top) = area.get_base_pixel();
+    (x - left, y - top)
+}
+
+fn draw_distribution(area: &Area, lines: &[Line], axes: &Axes) -> Result<()> {
+    let bin_height = (axes.heights.end - axes.heights.start) / DISTRIBUTION_BINS as f64;
+    let distributions: Vec<_> =
+        lines.iter().map(|line| shares(line.points, axes.heights.start, bin_height)).collect();
+    let widest = 1.05 * distributions.iter().flatten().copied().fold(1.0, f64::max);
+    // Even a lone frame gets a bar wide enough to see.
+    let narrowest = widest / 60.0;
+
+    let mut chart = chart(area, 0, 0.0..widest, "% of the time", axes)?;
+    for (line, percents) in lines.iter().zip(distributions) {
+        // The bars of a broad line are solid, and those of others show it through them.
+        let colour =
+            line.pen.colour().mix(if line.pen.style().stroke_width > 2 { 1.0 } else { 0.65 });
+        let bar = |(bin, percent): (u32, f64)| {
+            let bottom = axes.heights.start + f64::from(bin) * bin_height;
+            let corners = [(0.0, bottom), (percent.max(narrowest), bottom + bin_height)];
+            Rectangle::new(corners, colour.filled())
+        };
+        chart.draw_series((0..).zip(percents).filter(|(_, percent)| *percent > 0.0).map(bar))?;
     }
     Ok(())
 }
 
 /// By time and not by count, since a row of a sampled log stands for many frames.
-fn shares(points: &[Point], low: f64, step: f64) -> [f64; DISTRIBUTION_BINS] {
-    let (mut percents, total) = ([0.0; DISTRIBUTION_BINS], length(points));
-    for &(frame, lasted) in points {
-        percents[((height(frame) - low) / step) as usize] += 100.0 * lasted.as_secs_f64();
+fn shares(points: &[Point], lowest: f64, bin_height: f64) -> [f64; DISTRIBUTION_BINS] {
+    let mut seconds = [0.0; DISTRIBUTION_BINS];
+    for point in points {
+        seconds[((height(point.ms) - lowest) / bin_height) as usize] += point.lasted_s;
     }
-    percents.map(|it| per_second(it, total))
+    let total = seconds.iter().sum();
+    seconds.map(|in_bin| per_second(100.0 * in_bin, total))
 }
-
-type Axis = plotters::coord::types::RangedCoordf64;
 
 fn chart<'a, 'svg>(
     area: &'a Area<'svg>,
-    label_width: u32,
-    x_max: f64,
-    x_name: &str,
-    scale: &Scale,
-) -> Result<ChartContext<'a, SVGBackend<'svg>, Cartesian2d<Axis, Axis>>> {
+    labels_width: u32,
+    across: Range<f64>,
+    name_across: &str,
+    axes: &Axes,
+) -> Result<Chart<'a, 'svg>> {
     let mut chart = ChartBuilder::on(area)
-        .margin_left(label_width)
+        .margin_left(labels_width)
         .x_label_area_size(38)
-        .build_cartesian_2d(0.0..x_max, scale.low..scale.high)?;
+        .build_cartesian_2d(across.clone(), axes.heights.clone())?;
     chart
         .configure_mesh()
         .disable_mesh()
-        .x_labels(if label_width > 0 { 10 } else { 4 })
+        .x_labels(if labels_width > 0 { 10 } else { 4 })
         .x_label_formatter(&|x| format!("{}", *x as f32))
-        .x_desc(x_name)
+        .x_desc(name_across)
         .axis_style(GREY)
         .label_style(plain())
         .draw()?;
-    let line = |ms: f64| PathElement::new([(0.0, ms.log10()), (x_max, ms.log10())], GRID);
-    chart.draw_series(scale.lines().map(line))?;
+    let level = |ms| PathElement::new([(across.start, height(ms)), (across.end, height(ms))], GRID);
+    chart.draw_series(axes.round_times().into_iter().map(level))?;
     Ok(chart)
 }
 
-/// The shortest and longest frame in each column of pixels, in order: every spike, in bounded size.
-fn extremes(points: &[Point], seconds: f64) -> Vec<(f64, f64)> {
-    let mut columns = vec![None; TIMELINE_WIDTH as usize + 1];
-    let mut time = Duration::ZERO;
-    for &(frame, lasted) in points {
-        time += lasted;
-        let point = (time, frame, lasted);
-        let column = time.as_secs_f64() / seconds * f64::from(TIMELINE_WIDTH);
-        let [shortest, longest] = columns[column as usize].get_or_insert([point; 2]);
-        if frame < shortest.1 {
-            *shortest = point;
-        } else if frame > longest.1 {
-            *longest = point;
+/// The line's pieces between its holes. Each has only the shortest and the longest time in each
+/// column of pixels, which keeps every spike in a file of bounded size.
+fn extremes(points: &[Point], seconds: &Range<f64>) -> Vec<Vec<(f64, f64)>> {
+    let column_s = (seconds.end - seconds.start) / f64::from(TIMELINE_WIDTH);
+    let column_of = |point: &Point| ((point.end_s - seconds.start) / column_s) as i64;
+    let follows_on = |a: &Point, b: &Point| b.start_s() - a.end_s < HOLE_S.max(column_s);
+
+    let mut pieces = Vec::new();
+    for unbroken in points.chunk_by(follows_on) {
+        let mut corners = Vec::new();
+        for column in unbroken.chunk_by(|a, b| column_of(a) == column_of(b)) {
+            for point in shortest_and_longest(column) {
+                // A long frame is drawn level for as long as it lasted: a slope would suggest
+                // frames between.
+                if point.lasted_s > 2.0 * column_s {
+                    corners.push((point.start_s(), height(point.ms)));
+                }
+                corners.push((point.end_s, height(point.ms)));
+            }
         }
+        pieces.push(corners);
     }
-    let mut points: Vec<_> = columns.into_iter().flatten().flatten().collect();
-    points.sort_unstable();
-    points.dedup();
-    // A long frame is drawn level for as long as it lasted: a slope would suggest frames between.
-    let column = seconds / f64::from(TIMELINE_WIDTH);
-    let ends = |(end, frame, lasted): (Duration, Duration, Duration)| {
-        let start = (lasted.as_secs_f64() > 2.0 * column).then(|| end - lasted);
-        start.into_iter().chain([end]).map(move |time| (time.as_secs_f64(), height(frame)))
-    };
-    points.into_iter().flat_map(ends).collect()
+    pieces
+}
+
+/// In order of time.
+fn shortest_and_longest(points: &[Point]) -> Vec<Point> {
+    let by_length = |a: &&Point, b: &&Point| a.ms.total_cmp(&b.ms);
+    let mut both: Vec<Point> = points.iter().min_by(by_length).into_iter().copied().collect();
+    both.extend(points.iter().max_by(by_length));
+    both.sort_by(|a, b| a.end_s.total_cmp(&b.end_s));
+    both.dedup();
+    both
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn in_a_row(frames_ms: &[f64]) -> Vec<Point> {
+        let mut end_ms = 0.0;
+        let point = |&ms: &f64| {
+            end_ms += ms;
+            Point { ms, end_s: end_ms / 1e3, lasted_s: ms / 1e3 }
+        };
+        frames_ms.iter().map(point).collect()
+    }
+
     #[test]
     fn the_distribution_is_of_the_time_that_each_row_stands_for() {
-        let points = [[1, 300], [10, 100]].map(|row| row.map(Duration::from_millis).into());
+        let points =
+            [(1.0, 0.75), (10.0, 0.25)].map(|(ms, lasted_s)| Point { ms, end_s: 1.0, lasted_s });
         assert_eq!(shares(&points, 0.0, 1.0)[..3], [75.0, 25.0, 0.0]);
     }
 
     #[test]
     fn a_stall_is_a_step_and_not_a_slope() {
-        let points = extremes(&[1, 1000].map(Duration::from_millis).map(|it| (it, it)), 1.001);
-        assert_eq!(points, [(0.001, 0.0), (0.001, 3.0), (1.001, 3.0)]);
+        let pieces = extremes(&in_a_row(&[1000.0, 10_000.0]), &(0.0..1000.0));
+        assert_eq!(pieces, [[(1.0, 3.0), (1.0, 4.0), (11.0, 4.0)]]);
+    }
+
+    #[test]
+    fn no_line_crosses_a_hole() {
+        let points = [1.0, 2.0, 40.0].map(|end_s| Point { ms: 1000.0, end_s, lasted_s: 1.0 });
+        let pieces = extremes(&points, &(0.0..1000.0));
+        assert_eq!(pieces, [vec![(1.0, 3.0), (2.0, 3.0)], vec![(40.0, 3.0)]]);
     }
 
     #[test]
     fn one_spike_among_a_million_frames_is_kept() {
-        let mut frames = vec![(Duration::from_millis(1), Duration::from_millis(1)); 1_000_000];
-        frames[123_456] = (Duration::from_millis(100), Duration::from_millis(100));
-        let points = extremes(&frames, 1000.099);
+        let mut frames = vec![1.0; 1_000_000];
+        frames[123_456] = 100.0;
+        let points = extremes(&in_a_row(&frames), &(0.0..1000.099)).concat();
         assert!(points.len() <= 2 * (TIMELINE_WIDTH as usize + 1));
         assert!(points.contains(&(123.556, 2.0)));
     }

@@ -2,73 +2,131 @@
 
 mod frames;
 mod scores;
+mod timeline;
 
-use crate::analysis::measure::{figures::Figures, score::Score};
-use crate::console::fit;
+pub use scores::ScoreGroup;
+pub use timeline::{Line, Pen, Timeline};
+
+use crate::analysis::measure::figures::Figures;
+use crate::console::{fit, printable};
+use crate::text::wrap;
 use anyhow::Result;
 use plotters::coord::Shift;
 use plotters::prelude::*;
-use std::time::Duration;
 
+// Sizes are in pixels.
 const WIDTH: u32 = 1000;
-const HEADING: u32 = 64;
+const TITLE_HEIGHT: u32 = 42;
+const LEGEND_HEIGHT: u32 = 26;
 const FRAMES_PANEL: u32 = 230;
 const MARGIN: i32 = 16;
+const LINE_HEIGHT: i32 = 20;
+/// The viewer chooses the font, so this is the mean width in a wide one.
+const CHARACTER_WIDTH: i32 = 7;
+const SWATCH_WIDTH: i32 = 28;
+
 const INK: RGBColor = RGBColor(32, 36, 46);
 const GREY: RGBColor = RGBColor(96, 104, 120);
 const GRID: RGBColor = RGBColor(226, 229, 235);
-const ORANGE: RGBColor = RGBColor(213, 94, 0);
 const BLUE: RGBColor = RGBColor(0, 114, 178);
-const GREEN: RGBColor = RGBColor(0, 158, 115);
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
-/// A time to plot, and how far along the time axis it goes.
-pub type Point = (Duration, Duration);
-/// Some scores, after their name and description.
-pub type Group<'a> = (&'a str, &'a str, &'a [Score]);
-
-#[derive(Default)]
-pub struct Series<'a> {
-    /// A series with no name has no heading.
-    pub name: &'a str,
-    pub points: &'a [Point],
-    pub figures: String,
-    /// May be empty.
-    pub scores: &'a [Score],
-    pub advice: &'a str,
+/// The words at the top of a plot.
+pub struct Caption {
+    pub title: String,
+    /// Each starts a new line.
+    pub notes: Vec<String>,
 }
 
-pub fn rates(summary: &Figures) -> String {
-    let (fps, times) = (summary.fps.average, summary.frame_ms);
+/// Some lines on one pair of charts.
+#[derive(Default)]
+pub struct Panel<'a> {
+    pub headings: Vec<Heading>,
+    pub lines: Vec<Line<'a>>,
+    pub spans: Vec<Span>,
+    /// Charts of strategies, to go under it.
+    pub scores: Vec<ScoreGroup<'a>>,
+}
+
+pub struct Heading {
+    pub name: String,
+    pub figures: String,
+}
+
+/// A named part of the time axis, which lasts until the next.
+pub struct Span {
+    pub start_s: f64,
+    pub name: String,
+}
+
+pub fn rates(figures: &Figures) -> String {
+    let times = figures.frame_ms;
     format!(
-        "{fps:.1} FPS · median {:.2} ms · p99 {:.2} ms · worst {:.2} ms",
-        times.p50, times.p99, times.max
+        "{:.1} FPS · median {:.2} ms · 99th percentile {:.2} ms · worst {:.2} ms",
+        figures.fps.average, times.p50, times.p99, times.max
     )
 }
 
-/// For each panel, its series in order of time and their distributions, all on the same axes.
-pub fn frame_times(
-    title: &str,
-    note: &str,
-    refresh_hz: Option<f64>,
-    panels: &[&[Series]],
-) -> Result<String> {
-    let scale = frames::Scale::covering(panels, refresh_hz.map(|hertz| 1e3 / hertz));
-    let frames_height = if panels.len() == 1 { 2 * FRAMES_PANEL } else { FRAMES_PANEL };
-    let scores_height = panels.iter().copied().flatten().map(|it| scores::height(it.scores));
-    let height = frames_height * panels.len() as u32 + scores_height.sum::<u32>();
-    document(title, note, height, |mut rest| {
+/// For each panel, its lines in order of time and their distributions, all on the same axes.
+pub fn frame_times(caption: &Caption, refresh_hz: Option<f64>, panels: &[Panel]) -> Result<String> {
+    let refresh_ms = refresh_hz.map(|hertz| 1e3 / hertz);
+    let axes = frames::Axes::covering(panels, refresh_ms);
+    let frames_height = match panels.len() {
+        1 => 2 * FRAMES_PANEL,
+        2 => 3 * FRAMES_PANEL / 2,
+        _ => FRAMES_PANEL,
+    };
+    let groups = panels.iter().flat_map(|panel| &panel.scores);
+    let scores_height: u32 = groups.map(ScoreGroup::height).sum();
+    let height = LEGEND_HEIGHT + frames_height * panels.len() as u32 + scores_height;
+    document(caption, height, |mut rest| {
+        legend(&cut_top(&mut rest, LEGEND_HEIGHT), panels, refresh_ms)?;
         for panel in panels {
-            frames::panel(&cut_top(&mut rest, frames_height), panel, &scale)?;
-            for series in panel.iter().filter(|it| !it.scores.is_empty()) {
-                let area = cut_top(&mut rest, scores::height(series.scores));
-                let name = format!("Strategies, after start-up: {}", series.name);
-                scores::panel(&area, (name.as_str(), series.advice, series.scores), false)?;
+            frames::draw(&cut_top(&mut rest, frames_height), panel, &axes)?;
+            for group in &panel.scores {
+                scores::draw(&cut_top(&mut rest, group.height()), group, scores::Scale::Linear)?;
             }
         }
         Ok(())
     })
+}
+
+/// Sets of scores, two abreast, all on one log scale.
+pub fn scores(caption: &Caption, groups: &[ScoreGroup]) -> Result<String> {
+    let rows = groups.len().div_ceil(2);
+    let height = groups.first().map_or(0, ScoreGroup::height) * rows as u32;
+    document(caption, height, |body| {
+        for (area, group) in body.split_evenly((rows, groups.len().min(2))).iter().zip(groups) {
+            scores::draw(area, group, scores::Scale::SharedLog)?;
+        }
+        Ok(())
+    })
+}
+
+/// A swatch and a label for each pen that is in use.
+fn legend(area: &Area, panels: &[Panel], refresh_ms: Option<f64>) -> Result<()> {
+    let mut left = MARGIN;
+    let mut entry = |label: &str, style: ShapeStyle, dashes: &[[i32; 2]]| -> Result<()> {
+        for dash in dashes {
+            area.draw(&PathElement::new(dash.map(|x| (left + x, LINE_HEIGHT / 2 + 1)), style))?;
+        }
+        let label = fit(label, 50);
+        area.draw_text(&label, &plain(), (left + SWATCH_WIDTH + 6, 6))?;
+        left += 2 * SWATCH_WIDTH + CHARACTER_WIDTH * label.chars().count() as i32;
+        Ok(())
+    };
+    let mut pens = Vec::new();
+    for line in panels.iter().flat_map(|panel| &panel.lines) {
+        if !pens.contains(&line.pen) {
+            pens.push(line.pen);
+            entry(line.label, line.pen.style(), &[[0, SWATCH_WIDTH]])?;
+        }
+    }
+    if let Some(ms) = refresh_ms {
+        entry(&format!("one refresh, {ms:.2} ms"), GREY.into(), &[[0, 6], [11, 17], [22, 28]])?;
+    }
+    Ok(())
 }
 
 fn cut_top<'a>(area: &mut Area<'a>, height: u32) -> Area<'a> {
@@ -77,32 +135,35 @@ fn cut_top<'a>(area: &mut Area<'a>, height: u32) -> Area<'a> {
     top
 }
 
-/// Named and described sets of scores, two abreast, all on one log scale.
-pub fn scores(title: &str, note: &str, groups: &[Group]) -> Result<String> {
-    let rows = groups.len().div_ceil(2);
-    let height = groups.first().map_or(0, |it| scores::height(it.2)) * rows as u32;
-    document(title, note, height, |body| {
-        let panels = body.split_evenly((rows, groups.len().min(2)));
-        panels.iter().zip(groups).try_for_each(|(area, &group)| scores::panel(area, group, true))
-    })
-}
-
 fn document(
-    title: &str,
-    note: &str,
+    caption: &Caption,
     body_height: u32,
     draw_body: impl FnOnce(Area) -> Result<()>,
 ) -> Result<String> {
+    let columns = ((WIDTH as i32 - 2 * MARGIN) / CHARACTER_WIDTH) as usize;
+    let notes: Vec<_> = caption.notes.iter().map(|note| printable(note)).collect();
+    let lines: Vec<_> = notes.iter().flat_map(|note| wrap(note, columns)).collect();
+    let caption_height = TITLE_HEIGHT + LINE_HEIGHT as u32 * lines.len() as u32;
+
     let mut svg = String::new();
-    {
-        let page =
-            SVGBackend::with_string(&mut svg, (WIDTH, HEADING + body_height)).into_drawing_area();
-        page.fill(&WHITE)?;
-        page.draw_text(&fit(title, 90), &bold(22), (MARGIN, 14))?;
-        page.draw_text(&fit(note, 140), &plain(), (MARGIN, 40))?;
-        draw_body(page.split_vertically(HEADING).1)?;
-        page.present()?;
+    let size = (WIDTH, caption_height + body_height);
+    let mut page = SVGBackend::with_string(&mut svg, size).into_drawing_area();
+    page.fill(&WHITE)?;
+    cut_top(&mut page, TITLE_HEIGHT).draw_text(
+        &fit(&caption.title, 90),
+        &bold(22),
+        (MARGIN, 14),
+    )?;
+    for line in lines {
+        cut_top(&mut page, LINE_HEIGHT as u32).draw_text(
+            line,
+            &plain().color(&INK),
+            (MARGIN, 0),
+        )?;
     }
+    draw_body(page.clone())?;
+    page.present()?;
+    drop(page);
     Ok(svg)
 }
 

@@ -1,6 +1,6 @@
-//! One set of scores: a bar of motion error for each strategy, with its drift beside it.
+//! One set of scores: a bar of judder for each strategy, with its drift beside it.
 
-use super::{Area, BLUE, GRID, Group, bold, fit, plain};
+use super::{Area, BLUE, GRID, bold, fit, plain};
 use crate::analysis::measure::score::Score;
 use anyhow::Result;
 use plotters::prelude::*;
@@ -15,11 +15,29 @@ const FIGURES_WIDTH: i32 = 200;
 /// The shared scale runs over five powers of ten, from a microsecond.
 const DECADES: f64 = 5.0;
 
-pub fn height(scores: &[Score]) -> u32 {
-    if scores.is_empty() { 0 } else { (FIRST_ROW + 8 + ROW * scores.len() as i32) as u32 }
+pub struct ScoreGroup<'a> {
+    pub name: String,
+    pub description: &'a str,
+    pub scores: &'a [Score],
 }
 
-pub fn panel(area: &Area, (name, description, scores): Group, shared_scale: bool) -> Result<()> {
+impl ScoreGroup<'_> {
+    pub fn height(&self) -> u32 {
+        (FIRST_ROW + 8 + ROW * self.scores.len() as i32) as u32
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scale {
+    /// The group's longest bar fills the width.
+    Linear,
+    /// One log scale serves every group.
+    SharedLog,
+}
+
+pub fn draw(area: &Area, group: &ScoreGroup, scale: Scale) -> Result<()> {
+    let ScoreGroup { name, description, scores } = group;
+    let shared_scale = scale == Scale::SharedLog;
     let width = area.dim_in_pixel().0 as i32;
     let text = |text: &str, side: HPos, at: (i32, i32)| {
         area.draw_text(text, &plain().pos(Pos::new(side, VPos::Center)), at)
@@ -27,13 +45,13 @@ pub fn panel(area: &Area, (name, description, scores): Group, shared_scale: bool
     area.draw_text(&fit(name, 90), &bold(17), (super::MARGIN, 8))?;
     area.draw_text(&fit(description, width as usize / 7), &plain(), (super::MARGIN, 26))?;
     let drift_right = width - 2 * super::MARGIN;
-    let heading = if shared_scale { "motion error, RMS, log scale" } else { "motion error, RMS" };
+    let heading = if shared_scale { "judder, on a log scale" } else { "judder" };
     text(heading, HPos::Left, (BARS_LEFT, FIRST_ROW - 10))?;
     text("max drift", HPos::Right, (drift_right, FIRST_ROW - 10))?;
     area.draw(&PathElement::new([super::MARGIN, drift_right].map(|x| (x, FIRST_ROW - 1)), GRID))?;
 
     let most = scores.iter().map(|score| score.error_rms_ms).fold(1e-9, f64::max);
-    for (row, score) in (0..).zip(scores) {
+    for (row, score) in (0..).zip(*scores) {
         let (top, error) = (FIRST_ROW + row * ROW, score.error_rms_ms);
         let middle = top + ROW / 2;
         let share = if shared_scale {

@@ -1,0 +1,114 @@
+//! The table that compares the modes that have been tried.
+
+use super::View;
+use super::canvas::{BLUE, Canvas, DIM, Digits, Figure, ORANGE, Rect, TEXT};
+use crate::demo::modes::ModeRow;
+use std::fmt::{self, Display, Formatter};
+
+/// The space between the table and the graph, in characters.
+const GAP: f32 = 3.0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Column {
+    Fps,
+    Step,
+    Spin,
+    Judder,
+    Latency,
+    Cpu,
+}
+
+impl Column {
+    /// Judder and latency say more of a mode than CPU time does, and there is no room for all three.
+    pub fn all_for(rows: &[ModeRow]) -> &'static [Self] {
+        if rows.iter().any(|row| row.latency_ms().is_some()) {
+            &[Self::Fps, Self::Step, Self::Spin, Self::Judder, Self::Latency]
+        } else {
+            &[Self::Fps, Self::Step, Self::Spin, Self::Cpu]
+        }
+    }
+
+    fn heading(self) -> &'static str {
+        match self {
+            Self::Fps => "FPS",
+            Self::Step => "step",
+            Self::Spin => "spin",
+            Self::Judder => "judder",
+            Self::Latency => "latency",
+            Self::Cpu => "CPU",
+        }
+    }
+
+    /// In characters, with the gap before it.
+    fn width(self) -> usize {
+        match self {
+            Self::Fps | Self::Spin | Self::Cpu => 7,
+            Self::Step | Self::Judder | Self::Latency => 9,
+        }
+    }
+}
+
+/// One figure of the table, with its unit.
+pub struct Cell<'a> {
+    pub column: Column,
+    pub row: &'a ModeRow,
+    /// Of the spin, in degrees a second.
+    pub speed: f64,
+}
+
+impl Display for Cell<'_> {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let row = self.row;
+        match self.column {
+            Column::Fps => write!(f, "{:.0}", row.fps()),
+            Column::Step => write!(f, "{}°", Digits(row.step_degrees(self.speed))),
+            Column::Spin => write!(f, "{:.0}%", Figure(row.spin.percent())),
+            Column::Judder => write!(f, "{:.1} ms", Figure(row.judder_ms())),
+            Column::Latency => write!(f, "{:.0} ms", Figure(row.latency_ms())),
+            Column::Cpu => write!(f, "{:.0}%", Figure(row.cpu_percent())),
+        }
+    }
+}
+
+/// Cuts its place off the right of `area`.
+pub fn modes(canvas: &mut Canvas, area: &mut Rect, view: &View) {
+    let rows = &view.meters.modes.tried;
+    // One mode alone has nothing to be compared with, unless its spin is wrong.
+    let is_telling = rows.len() > 1 || rows.iter().any(|row| !row.spin.held_its_speed());
+    if !is_telling || !view.settings.uses_strategy() || view.settings.in_lanes() {
+        return;
+    }
+
+    let character = canvas.width_of(' ');
+    let names_width = rows.iter().map(|row| canvas.width_of(row.pacing)).fold(0.0, f32::max);
+    let width_of = |columns: &[Column]| {
+        names_width + character * columns.iter().map(|column| column.width()).sum::<usize>() as f32
+    };
+    let mut columns = Column::all_for(rows);
+    while width_of(columns) > area.width
+        && let [fewer @ .., _] = columns
+    {
+        columns = fewer;
+    }
+    let width = width_of(columns);
+    let table = Rect { x: area.right() - width, width, ..*area };
+    area.width -= width + GAP * character;
+
+    let line = canvas.line();
+    let top_of = |index: usize| table.y + (index + 1) as f32 * line;
+    let colour_of = |row: &ModeRow| if row.pacing == view.settings.pacing { BLUE } else { TEXT };
+    for (index, row) in rows.iter().enumerate() {
+        canvas.text([table.x, top_of(index)], colour_of(row), row.pacing);
+    }
+    let mut right = table.x + names_width;
+    for &column in columns {
+        right += character * column.width() as f32;
+        canvas.text_before([right, table.y], DIM, column.heading());
+        for (index, row) in rows.iter().enumerate() {
+            let is_wrong = column == Column::Spin && !row.spin.held_its_speed();
+            let colour = if is_wrong { ORANGE } else { colour_of(row) };
+            let cell = Cell { column, row, speed: view.meters.readout.speed.value };
+            canvas.text_before([right, top_of(index)], colour, cell);
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! What holds the frame rate back, and the caps that suit a refresh rate.
+
+use std::fmt::{self, Display, Formatter};
+
+/// Two caps within this share of each other serve the same purpose, as 59.94 and 60 do.
+const SAME_CAP: f64 = 0.005;
+/// The usual advice under variable refresh is a cap of this share of the top rate.
+const JUST_UNDER: f64 = 0.95;
+
+/// A *mode*: vsync, a cap, both or neither.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Pacing {
+    pub vsync: bool,
+    pub cap: Option<f64>,
+    /// `--cap display`: a frame for each refresh, as late as is safe. It replaces vsync, and `cap`
+    /// follows the display's rate.
+    pub to_display: bool,
+}
+
+impl Pacing {
+    pub const VSYNC: Self = Self { vsync: true, ..Self::UNCAPPED };
+    pub const UNCAPPED: Self = Self { vsync: false, cap: None, to_display: false };
+    pub const DISPLAY: Self = Self { to_display: true, ..Self::UNCAPPED };
+
+    pub fn with_cap(self, fps: f64) -> Self {
+        Self { cap: Some(fps), ..self }
+    }
+
+    /// Whether swaps are asked to wait for the display. Under `--cap display` they must not, or a
+    /// frame that was timed for a refresh would queue for it as well.
+    pub fn swaps_wait(self) -> bool {
+        self.vsync && !self.to_display
+    }
+}
+
+/// `--cap display` is one mode, whatever its rate and whatever `--vsync` says.
+impl PartialEq for Pacing {
+    fn eq(&self, other: &Self) -> bool {
+        if self.to_display || other.to_display {
+            return self.to_display == other.to_display;
+        }
+        self.vsync == other.vsync && self.cap == other.cap
+    }
+}
+
+/// A short name, such as "cap 30". `{:#}` spells it out, as "vsync off, cap 30".
+impl Display for Pacing {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        if self.to_display {
+            return f.write_str("cap display");
+        }
+        let spelt_out = f.alternate();
+        let Some(cap) = self.cap else {
+            return f.write_str(match self.vsync {
+                true => "vsync on",
+                false if spelt_out => "vsync off",
+                false => "uncapped",
+            });
+        };
+        let vsync = match self.vsync {
+            true if spelt_out => "vsync on, ",
+            true => "vsync, ",
+            false if spelt_out => "vsync off, ",
+            false => "",
+        };
+        write!(f, "{vsync}cap {}", (cap * 1e3).round() / 1e3)
+    }
+}
+
+/// The cap that gives each frame this many refreshes. It keeps two decimals: half of 165 Hz is
+/// 82.5, and a cap of 82 would be uneven.
+pub fn cap_dividing(refresh_hz: f64, refreshes: u32) -> f64 {
+    (100.0 * refresh_hz / f64::from(refreshes)).round() / 100.0
+}
+
+/// The cap that keeps frames inside the range of a display with variable refresh.
+pub fn cap_just_under(refresh_hz: f64) -> f64 {
+    (JUST_UNDER * refresh_hz).round()
+}
+
+pub fn is_same_cap(one: f64, other: f64) -> bool {
+    (one / other - 1.0).abs() < SAME_CAP
+}
