@@ -27,6 +27,31 @@ fn the_model_is_there_and_a_later_frame_differs() {
 }
 
 #[test]
+fn the_same_time_gives_the_same_picture_at_any_frame_rate_and_a_turn_takes_four_seconds() {
+    let desk = Desk::new();
+    // The knot looks alike after half a turn, and this does not.
+    desk.write(
+        "lopsided.obj",
+        "v 0 2 0\nv 3 0 0\nv 0 0 1\nv 0 0 0\nf 1 2 3\nf 1 3 4\nf 1 4 2\nf 2 4 3\n",
+    );
+    for model in ["", "--model lopsided.obj"] {
+        let after = |seconds: f64, fps: f64| {
+            desk.write("frames.csv", format!("{}\n", 1e3 / fps).repeat((seconds * fps) as usize));
+            desk.run(&format!(
+                "--headless --size 120x120 --replay frames.csv --screenshot shot.png {model}"
+            ))
+            .text();
+            Picture::read(&desk, "shot.png")
+        };
+        let early = after(0.5, 20.0);
+        assert!(after(0.5, 500.0).difference(&early) < 0.001);
+        assert!(after(4.5, 50.0).difference(&early) < 0.001);
+        assert!(after(4.3, 50.0).difference(&early) > 0.01);
+        assert!(model.is_empty() || after(2.5, 50.0).difference(&early) > 0.03);
+    }
+}
+
+#[test]
 fn multisampling_changes_only_the_edges() {
     let desk = Desk::new();
     // The knot has more triangles with multisampling, so another model is used.

@@ -50,3 +50,35 @@ fn a_wrong_monitor_gets_a_list_of_them_and_wayland_needs_full_screen() {
     assert_eq!(on_vsync_display(&desk, script).json()["system"]["window_size"], json!([640, 480]));
     desk.run("--monitor left").assert_fails(2, "--monitor");
 }
+
+#[test]
+fn working_vsync_is_never_called_dead_by_a_rate_that_is_another_monitors_stale_or_halved() {
+    let change = "shows FPS; set-monitor 0 100; echo 100 >$X11_VSYNC_FILE";
+    let cases = [("60 144", 144, ""), ("50", 50, change), ("60i", 60, "")];
+    side_by_side(1.0, cases, |desk, (monitors, vsync_hz, meanwhile)| {
+        let script = format!("$JUDDER --size 64x64 --seconds 2.5 & {meanwhile}\nwait $!");
+        let outcome = on_x11_monitors(desk, monitors, vsync_hz, &script);
+        assert!(outcome.text().contains("frames came at the display's rate"), "{outcome:?}");
+    });
+}
+
+#[test]
+fn dead_vsync_is_told_with_the_displays_cap_though_the_run_ends_in_another_mode() {
+    let desk = Desk::alone();
+    let script =
+        "$JUDDER --size 64x64 & shows FPS; sleep 1.2; xdotool key v c sleep 0.6 key q; wait $!";
+    let outcome = on_x11_monitors(&desk, "50", 0, script);
+    assert!(
+        outcome.text().contains("no effect here. To pace the frames, use --cap 50."),
+        "{outcome:?}"
+    );
+}
+
+#[test]
+fn cap_display_runs_at_the_field_rate_of_an_interlaced_mode_and_a_dpi_of_zero_is_no_obstacle() {
+    let desk = Desk::new();
+    let script = "echo 'Xft.dpi: 0' | xrdb -nocpp -merge; $JUDDER --cap display --frames 3 --json";
+    let run = on_x11_monitors(&desk, "60i", 60, script).json();
+    assert_eq!(run["stretches"][0]["cap_fps"], 60.0);
+    assert_eq!(run["system"]["window_size"], json!([800, 600]));
+}

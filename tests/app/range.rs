@@ -25,5 +25,9 @@ fn c_reaches_10_fps_and_the_throttle_sets_the_missiles_speed() {
     x.xdotool("key c plus");
     x.wait_for_title("10.0 FPS | vsync on, cap 10 | 315 m/s");
     x.xdotool("key q");
-    assert!(running.finish().text().contains("swept"));
+    let outcome = running.finish();
+    assert!(
+        outcome.text().starts_with("With plain delta time") && outcome.text().contains("swept")
+    );
+    assert!(!outcome.text().contains("The spin"));
 }

@@ -15,6 +15,14 @@ fn vsync_holds_60_fps_until_v_and_the_spin_is_the_same() {
 }
 
 #[test]
+fn frames_still_in_flight_from_before_v_do_not_make_vsync_look_dead() {
+    let desk = Desk::new();
+    let script = "$JUDDER --vsync off --size 64x64 & drawing; wtype v -s 900 v -s 100 q; wait $!";
+    let outcome = on_vsync_display(&desk, script);
+    assert!(!outcome.text().contains("no effect"), "{outcome:?}");
+}
+
+#[test]
 fn a_hidden_window_obeys_its_time_limit_and_signals() {
     let desk = Desk::new();
     for (options, signal) in [("--seconds 2", ""), ("", "sleep 0.5; kill -INT $!")] {

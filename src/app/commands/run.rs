@@ -3,6 +3,7 @@
 use crate::analysis::logs::{self, SAMPLED_ADVICE};
 use crate::analysis::measure::figures::{Modes, Stretches};
 use crate::analysis::measure::score::Scoreboard;
+use crate::analysis::measure::spin::SpinMeter;
 use crate::analysis::report;
 use crate::analysis::report::run::{RunReport, Status};
 use crate::cli::{Cli, RunOptions};
@@ -62,7 +63,9 @@ pub fn run(options: &RunOptions) -> Result<()> {
 struct RunJournal {
     stretches: Stretches,
     modes: Modes,
+    last_was_stall: bool,
     scores: Scoreboard,
+    spin: SpinMeter,
     lanes: Vec<Strategy>,
     lanes_were_asked_for: bool,
     range_was_asked_for: bool,
@@ -74,7 +77,9 @@ impl RunJournal {
         Self {
             stretches: Stretches::new(EXACT_FRAMES, Some(0.0)),
             modes: Modes::default(),
+            last_was_stall: false,
             scores: Scoreboard::default(),
+            spin: SpinMeter::default(),
             lanes: settings.lanes.clone(),
             lanes_were_asked_for: options.lanes.is_some(),
             range_was_asked_for: options.scene == SceneKind::Range,
@@ -90,14 +95,21 @@ impl RunJournal {
 impl Journal for RunJournal {
     fn add(&mut self, frame: &FrameRecord) {
         self.stretches.add(frame);
-        self.modes.add(frame);
+        // As in the window's table, a lone stall says nothing of its mode.
+        let is_stall = frame.time.raw >= judder::MAX_STEP;
+        if !is_stall || self.last_was_stall {
+            self.modes.add(frame);
+        }
+        self.last_was_stall = is_stall;
         self.scores.add(frame);
+        self.spin.add(frame);
     }
 
     fn report(&self, status: Status) -> Result<()> {
         let (whole, stretches) = self.stretches.all();
         let mut report = RunReport::new(whole, stretches, status);
         report.modes = self.modes.tried();
+        report.spin = self.spin.summary();
         if self.gets_a_table(self.lanes_were_asked_for, report.status.time_in_lanes) {
             report.strategies = self.scores.scores(&self.lanes);
         }
@@ -144,7 +156,8 @@ fn settings(options: &RunOptions) -> Settings {
         scene: options.scene,
         speed: options.speed,
         strategy: options.strategy,
-        names_strategy: options.strategy != Strategy::default(),
+        own_strategy: options.strategy,
+        was_tabbed: false,
         average: options.alpha.clone(),
         lanes,
         show_lanes: options.lanes.is_some(),

@@ -21,11 +21,7 @@ impl Demo {
         if info.window_system.is_some() {
             self.timer.note_event_pump(clock::now() - before);
         }
-        // What was seen of vsync under other rates, or of a hidden window, says nothing of it now.
-        if info.is_hidden || info.monitors != self.display.monitors {
-            self.meters.vsync = Observer::default();
-        }
-        self.display.monitors = info.monitors;
+        self.follow_monitors();
         for event in events.drain(..) {
             self.handle(event);
         }
@@ -36,6 +32,15 @@ impl Demo {
             self.warn_if_plain_cap();
         }
         Ok(())
+    }
+
+    /// What was seen of vsync under other rates, or of a hidden window, says nothing of it now.
+    pub(super) fn follow_monitors(&mut self) {
+        let info = self.surface.info();
+        if info.is_hidden || info.monitors != self.display.monitors {
+            self.meters.vsync = Observer::default();
+        }
+        self.display.monitors = info.monitors;
     }
 
     pub(super) fn handle(&mut self, event: Event) {

@@ -57,7 +57,7 @@ pub static BINDINGS: &[Binding] = &[
         keys: &[(Character("j"), Once(|demo| demo.trouble.work_once(KEY_HITCH)))] },
     Binding { label: "H", action: "hide the text and graph", short: "", works: Settings::is_playing,
         keys: &[(Character("h"), Once(|demo| demo.settings.hud ^= true))] },
-    Binding { label: "R", action: "reset speed and view", short: "", works: Settings::is_playing,
+    Binding { label: "R", action: "reset spin and strategy", short: "", works: Settings::is_playing,
         keys: &[(Character("r"), Once(reset))] },
     Binding { label: "F/F11", action: "full screen", short: "", works: Settings::is_playing,
         keys: &[(Character("f"), Once(|demo| demo.surface.toggle_fullscreen())),
@@ -134,7 +134,7 @@ fn next_strategy(demo: &mut Demo) {
         Strategy::Steady => Strategy::PerFrame,
         other => Strategy::ALL[other as usize + 1],
     };
-    settings.names_strategy = true;
+    settings.was_tabbed = true;
     demo.scene.lanes.line_up_one(Strategy::Locked);
 }
 
@@ -149,6 +149,8 @@ fn toggle_help(demo: &mut Demo) {
 }
 
 fn reset(demo: &mut Demo) {
+    demo.settings.strategy = demo.settings.own_strategy;
+    demo.settings.was_tabbed = false;
     demo.scene.reset(demo.settings.speed);
     demo.meters.modes.tried.clear();
 }

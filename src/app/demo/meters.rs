@@ -4,18 +4,20 @@ use super::{modes::ModeTable, scene::AskedSpeed};
 use crate::analysis::measure::{
     hitches::HITCH,
     screen::{is_on_grid, repeats},
-    vsync::Observer,
+    vsync::{Observed, Observer},
 };
-use crate::frames::{FrameRecord, Pacing, Shown, USUAL_HZ};
+use crate::frames::{FrameRecord, Pacing, Shown, Strategy, USUAL_HZ};
 use crate::units::millis;
 use judder::FpsCounter;
 use std::time::Duration;
 
 /// Figures that changed every frame would flicker too fast to read.
 pub const UPDATE_EVERY: Duration = Duration::from_millis(250);
-/// Where a new title is costly, a rate within this share of the one shown is not worth writing.
-const SMALL_CHANGE: f64 = 0.1;
+/// The weight of each frame in the usual frame time, which hitches are judged against.
 const USUAL_WEIGHT: f64 = 0.1;
+/// A hitch is over the usual time by at least this, or by half a refresh if that is less. At
+/// thousands of FPS, any interruption at all makes a frame twice as long.
+const LEAST_HITCH_MS: f64 = 4.0;
 
 #[derive(Default)]
 pub struct Meters {
@@ -25,7 +27,7 @@ pub struct Meters {
     pub fps: FpsCounter,
     /// The same count by the clock that drives the motion, which `--clock` may have changed.
     fps_by_clock: FpsCounter,
-    step: Duration,
+    latest_frame: LatestFrame,
     pub readout: Readout,
     pub history: History,
     pub modes: ModeTable,
@@ -45,8 +47,16 @@ pub struct Readout {
     pub over_run: Option<f64>,
     /// Over one frame and over ten. They are infinite where the clock did not move.
     pub by_clock: Option<[f64; 2]>,
-    pub step: Option<Duration>,
+    pub frame: Option<LatestFrame>,
     pub speed: AskedSpeed,
+}
+
+/// One frame's delta time, and the step that a strategy made of it.
+#[derive(Clone, Copy, Default)]
+pub struct LatestFrame {
+    pub measured: Duration,
+    pub strategy: Strategy,
+    pub step: Duration,
 }
 
 impl Meters {
@@ -55,29 +65,26 @@ impl Meters {
         let time = frame.time;
         self.frames += 1;
         self.elapsed += time.raw;
-        self.step = frame.step;
+        self.latest_frame =
+            LatestFrame { measured: time.measured, strategy: frame.strategy, step: frame.step };
         self.fps.record(time.raw);
         self.fps_by_clock.record(time.measured);
     }
 
-    /// The title and the HUD both show the readout, so they always agree. Returns whether it was due.
-    pub fn update_readout(&mut self, speed: AskedSpeed, title_is_costly: bool) -> bool {
-        // A costly title's own long frame must have left the average by the next update.
-        if self.elapsed < self.updated_at + UPDATE_EVERY * if title_is_costly { 2 } else { 1 } {
+    /// The title and the HUD both show the readout. Returns whether it was due.
+    pub fn update_readout(&mut self, speed: AskedSpeed) -> bool {
+        if self.elapsed < self.updated_at + UPDATE_EVERY {
             return false;
         }
         self.updated_at = self.elapsed;
-        let (shown, latest) = (self.readout.over_frames, self.fps.over_frames());
-        let change = shown.zip(latest).map(|(shown, latest)| (latest / shown - 1.0).abs());
-        let hold_back = title_is_costly && change.is_some_and(|change| change < SMALL_CHANGE);
         let by_clock = [self.fps_by_clock.instant(), self.fps_by_clock.over_frames()];
         self.readout = Readout {
             instant: self.fps.instant(),
-            over_frames: if hold_back { shown } else { latest },
+            over_frames: self.fps.over_frames(),
             over_interval: self.fps.over_interval(),
             over_run: self.fps.over_run(),
             by_clock: Some(by_clock.map(|fps| fps.unwrap_or(f64::INFINITY))),
-            step: Some(self.step),
+            frame: Some(self.latest_frame),
             speed,
         };
         self.modes.update();
@@ -86,37 +93,67 @@ impl Meters {
 
     /// Takes it again once it is over.
     pub fn add(&mut self, frame: &FrameRecord) {
-        let (time, ms) = (frame.time, millis(frame.time.raw));
-
+        let ms = millis(frame.time.raw);
         let new_mode = self.pacing.is_some_and(|pacing| pacing != frame.pacing);
         if self.pacing != Some(frame.pacing) {
-            (self.pacing, self.usual_ms) = (Some(frame.pacing), ms);
+            self.pacing = Some(frame.pacing);
+            self.usual_ms = ms;
         }
-        // On a machine that never makes the period, not every frame is a hitch.
-        let usual_ms = self.usual_ms.max(1e3 / self.target(frame.pacing).1);
+        // Just after a change of mode the average still lags, so the mode's own period is its floor.
+        let usual_ms = self.usual_ms.max(self.shortest_frame_ms(frame.pacing));
         self.usual_ms += USUAL_WEIGHT * (ms.min(2.0 * usual_ms) - self.usual_ms);
-        let periods = frame.shown.interval().map(millis).zip(frame.display.period.map(millis));
+        let least_excess_ms = LEAST_HITCH_MS.min(0.5e3 / self.refresh_hz.unwrap_or(USUAL_HZ));
+
         let slice = Slice {
             longest_ms: ms as f32,
-            hitch: ms > HITCH * usual_ms,
+            hitch: ms > HITCH * usual_ms && ms - usual_ms > least_excess_ms,
             dropped: frame.shown == Shown::No,
-            // Some compositors claim a period even under variable refresh, when no refresh repeats.
-            repeated: periods
-                .is_some_and(|(ms, period)| is_on_grid(ms, period) && repeats(ms, period) > 0),
+            repeated: follows_a_repeat(frame),
             new_mode,
         };
-        self.history.record(time.raw, slice);
+        self.history.record(frame.time.raw, slice);
         self.modes.add(frame);
     }
 
-    /// What sets the frame rate, or would if the machine were fast enough, and that rate.
-    pub fn target(&self, pacing: Pacing) -> (&'static str, f64) {
+    /// The least time that the cap and vsync allow a frame.
+    fn shortest_frame_ms(&self, pacing: Pacing) -> f64 {
+        let mut fastest_fps = pacing.cap.unwrap_or(f64::INFINITY);
+        if self.vsync_may_hold(pacing) {
+            fastest_fps = fastest_fps.min(self.refresh_hz.unwrap_or(USUAL_HZ));
+        }
+        1e3 / fastest_fps
+    }
+
+    fn vsync_may_hold(&self, pacing: Pacing) -> bool {
+        pacing.vsync && self.vsync.latest != Observed::Free
+    }
+
+    /// The line for the graph to mark.
+    pub fn target(&self, pacing: Pacing) -> TargetRate {
+        let cap_sets_pace = |cap: f64| {
+            !self.vsync_may_hold(pacing) || self.refresh_hz.is_none_or(|refresh| cap < refresh)
+        };
         match (pacing.cap, self.refresh_hz) {
-            (Some(cap), refresh) if cap < refresh.unwrap_or(f64::MAX) => ("cap", cap),
-            (_, Some(refresh)) => ("refresh", refresh),
-            _ => ("60 FPS", USUAL_HZ),
+            (Some(cap), _) if cap_sets_pace(cap) => TargetRate { name: "cap", fps: cap },
+            (_, Some(refresh)) => TargetRate { name: "refresh", fps: refresh },
+            _ => TargetRate { name: "60 FPS", fps: USUAL_HZ },
         }
     }
+}
+
+/// What sets the frame rate, or would if the machine were fast enough.
+pub struct TargetRate {
+    pub name: &'static str,
+    pub fps: f64,
+}
+
+/// Whether a refresh showed the frame before this one again.
+fn follows_a_repeat(frame: &FrameRecord) -> bool {
+    let (Some(interval), Some(period)) = (frame.shown.interval(), frame.display.period) else {
+        return false;
+    };
+    // Some compositors claim a period even under variable refresh, when no refresh repeats.
+    is_on_grid(millis(interval), millis(period)) && repeats(millis(interval), millis(period)) > 0
 }
 
 const SLICES: usize = 120;

@@ -16,6 +16,7 @@ pub mod settings;
 #[cfg(test)]
 mod tests;
 pub mod timing;
+mod title;
 mod view;
 
 pub use recorder::{Journal, Recording};
@@ -45,7 +46,7 @@ pub struct Demo {
     shared: Arc<Mutex<Shared>>,
     /// To the recorder, once the frames count.
     records: Option<SyncSender<FrameRecord>>,
-    title: String,
+    title: title::Title,
     canvas: view::Canvas,
     /// When the HUD is next laid out, in the run's time.
     overlay_due: Duration,
@@ -53,6 +54,7 @@ pub struct Demo {
     usage: Option<Usage>,
     /// Whether the cap is that of `--cap display`, even where that can only be a plain cap.
     cap_follows_display: bool,
+    vsync_had_no_effect: bool,
     warned_of_plain_cap: bool,
     quit: bool,
     /// Kept from frame to frame, so that a frame allocates nothing.
@@ -87,11 +89,12 @@ impl Demo {
             display: DisplayStatus::default(),
             shared: Arc::new(Mutex::new(shared)),
             records: None,
-            title: String::with_capacity(256),
+            title: title::Title::new(),
             canvas: view::Canvas::new(),
             overlay_due: Duration::ZERO,
             usage: None,
             cap_follows_display: false,
+            vsync_had_no_effect: false,
             warned_of_plain_cap: false,
             quit: false,
             events: Vec::new(),

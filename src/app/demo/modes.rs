@@ -1,7 +1,8 @@
 //! The HUD's table: the last few seconds of each mode that has been tried.
 
-use crate::analysis::measure::figures::{Spin, TRIED_SECONDS};
+use crate::analysis::measure::figures::TRIED_SECONDS;
 use crate::analysis::measure::score::PendingMotion;
+use crate::analysis::measure::spin::SpinTimes;
 use crate::frames::{FrameRecord, Pacing, Shown, Strategy};
 use crate::units::millis;
 use judder::MAX_STEP;
@@ -34,7 +35,7 @@ pub struct ModeRow {
     pub pacing: Pacing,
     frames: f64,
     /// Pauses count too, so that a mode tried during one has its row.
-    pub spin: Spin,
+    pub spin: SpinTimes,
     cpu_share: Mean,
     display_interval: Mean,
     latency_ms: Mean,

@@ -1,12 +1,13 @@
 //! What goes out of a frame: its picture to the screen, and its record to the recorder.
 
 use super::platform::{FrameId, clock};
+use super::settings::SceneKind;
+use super::title::TitleFigures;
 use super::{Demo, recorder::lock, render, timing::Frame, view::View};
 use crate::analysis::measure::vsync::Observed;
 use crate::frames::{FrameRecord, FrameTime, PerStrategy, Purpose, Strategy, Usage, WindowState};
 use crate::{stop, units::on_off};
 use anyhow::Result;
-use std::fmt::Write;
 use std::time::Duration;
 
 /// The most frames that drivers queue by default.
@@ -41,6 +42,7 @@ impl Demo {
             purpose: self.settings.purpose,
             turned_deg: Some(self.scene.spin.turned),
             speed_deg_s: self.scene.spin.velocity(),
+            shows_spin: self.settings.uses_strategy(),
             usage: self.usage_since_last_reading(now),
             ..FrameRecord::default()
         }
@@ -55,21 +57,20 @@ impl Demo {
         Usage { real: now - last.real, cpu: latest.cpu.saturating_sub(last.cpu) }
     }
 
+    /// Takes new figures for the HUD and the title, if they are due.
     pub fn update_title(&mut self) {
-        let (speed, pacing) = (self.scene.asked_speed(&self.settings), self.settings.pacing);
-        if !self.meters.update_readout(speed, self.surface.info().title_is_costly) {
+        let speed = self.scene.asked_speed(&self.settings);
+        if !self.meters.update_readout(speed) {
             return;
         }
-        let playing = self.settings.is_playing();
-        let Some(fps) = self.meters.readout.over_frames.filter(|_| playing) else { return };
-        // The new title is written after the old, so that a frame allocates nothing.
-        let old = self.title.len();
-        let _ = write!(self.title, "judder | {fps:.1} FPS | {pacing:#} | {speed}");
-        if self.title[..old] != self.title[old..] {
-            self.surface.set_title(&self.title[old..]);
-        }
-        self.title.drain(..old);
         self.overlay_due = Duration::ZERO;
+        let Some(fps) = self.meters.readout.over_frames else { return };
+        let figures = TitleFigures { fps, pacing: self.settings.pacing, speed };
+        let is_costly = self.surface.info().title_is_costly;
+        if self.settings.is_playing() && self.title.update(self.meters.elapsed, figures, is_costly)
+        {
+            self.surface.set_title(&self.title.text);
+        }
     }
 
     /// A replay that has fallen behind its log catches up by not drawing.
@@ -104,7 +105,20 @@ impl Demo {
     }
 
     pub fn observe_vsync(&mut self, frame: &FrameRecord) {
+        let before = self.meters.vsync.latest;
         self.meters.vsync.add(frame.time, &self.display);
+        if self.meters.vsync.latest != before && self.settings.is_playing() {
+            // The frames may have changed their pace because a monitor changed its rate.
+            self.surface.reread_monitors();
+            self.follow_monitors();
+        }
+        if self.settings.pacing.swaps_wait() {
+            match self.vsync_observed() {
+                Observed::Free => self.vsync_had_no_effect = true,
+                Observed::AtRefresh => self.vsync_had_no_effect = false,
+                _ => {}
+            }
+        }
     }
 
     pub(super) fn vsync_observed(&self) -> Observed {
@@ -173,19 +187,24 @@ impl Demo {
 
     /// Tells the recorder what it would need to report.
     pub(super) fn publish_status(&mut self) {
-        let (scene, settings, mut shared) = (&self.scene, &self.settings, lock(&self.shared));
+        let mut shared = lock(&self.shared);
         if let Some(picture) = &mut shared.picture {
             picture.copy_from(&self.canvas.picture);
         }
         let status = &mut shared.status;
-        (status.vsync, status.vsync_observed) =
-            (on_off(settings.pacing.vsync), self.vsync_observed());
-        (status.triangles, status.strategy) = (self.renderer.triangles(), settings.strategy);
-        status.time_in_lanes = scene.time_in_lanes(settings);
-        status.time_in_range = scene.time_in_range(settings);
-        status.range = status.time_in_range.map(|_| scene.range.results());
+        status.pacing = self.settings.pacing;
+        status.vsync = on_off(self.settings.pacing.vsync);
+        status.vsync_observed = self.vsync_observed();
+        status.vsync_had_no_effect = self.vsync_had_no_effect;
+        status.display = self.display;
+        status.triangles = self.renderer.triangles();
+        status.strategy = self.settings.strategy;
+        status.time_in_lanes = self.scene.time_in_lanes(&self.settings);
+        status.time_in_range = self.scene.time_in_range(&self.settings);
+        status.range = status.time_in_range.map(|_| self.scene.range.results());
+        status.ended_in_range = self.settings.scene == SceneKind::Range;
         let size = self.surface.info().size;
-        (status.display, status.system.window_size) = (self.display, [size.width, size.height]);
+        status.system.window_size = [size.width, size.height];
     }
 
     /// The first swaps return at once, until the driver's queue is full. Timing them would start

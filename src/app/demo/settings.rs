@@ -31,8 +31,10 @@ pub struct Settings {
     /// The speed to start at, in degrees a second.
     pub speed: f64,
     pub strategy: Strategy,
-    /// The HUD explains a strategy only once the user has chosen one.
-    pub names_strategy: bool,
+    /// The strategy to start with, and to go back to.
+    pub own_strategy: Strategy,
+    /// Whether Tab has been pressed since the start, or since the last reset.
+    pub was_tabbed: bool,
     pub average: judder::MovingAverage,
     /// The strategies that have a lane, when lanes are shown.
     pub lanes: Vec<Strategy>,
@@ -61,6 +63,11 @@ impl Settings {
     /// The rates and range scenes ignore the strategy, and run on clamped time.
     pub fn uses_strategy(&self) -> bool {
         matches!(self.scene, SceneKind::Spin | SceneKind::Bars)
+    }
+
+    /// The HUD explains a strategy only once the user has chosen one.
+    pub fn names_strategy(&self) -> bool {
+        self.uses_strategy() && (self.was_tabbed || self.strategy != Strategy::default())
     }
 
     /// `locked` steps to real moments, so it has no meaning on a log's time or another clock's.

@@ -69,8 +69,8 @@ pub fn play(demo: &mut Demo, fps: u32, seconds: u32) {
 fn titles(mut demo: Demo, frames_ms: &[u64]) -> Vec<(u128, f64)> {
     let (mut written, mut last) = (Vec::new(), String::new());
     replay(&mut demo, frames_ms.iter().copied().map(Duration::from_millis).collect(), |demo| {
-        if demo.title != last {
-            last = demo.title.clone();
+        if demo.title.text != last {
+            last = demo.title.text.clone();
             let fps = last.split(' ').nth(2).unwrap();
             written.push((demo.meters.elapsed.as_millis(), fps.parse().unwrap()));
         }
@@ -95,11 +95,11 @@ fn the_hud_draws_the_titles_rate_and_a_sum_that_changes_only_with_the_title() {
     play_ms(&mut demo, &[50; 5]);
     for frames in [&[][..], &[20, 30]] {
         play_ms(&mut demo, frames);
-        assert!(demo.title.contains("| 20.0 FPS") && hud_text(&mut demo, true) == "20.0FPS");
+        assert!(demo.title.text.contains("| 20.0 FPS") && hud_text(&mut demo, true) == "20.0FPS");
         assert!(hud_text(&mut demo, false).contains("50.0×90°=4.50°"));
     }
     play_ms(&mut demo, &[200]);
-    assert!(demo.title.contains("| 16.0 FPS") && hud_text(&mut demo, true) == "16.0FPS");
+    assert!(demo.title.text.contains("| 16.0 FPS") && hud_text(&mut demo, true) == "16.0FPS");
     assert!(hud_text(&mut demo, false).contains("200×90°=18.0°"));
 }
 
@@ -263,7 +263,7 @@ fn the_title_names_the_cap_and_the_speed_that_is_set_during_a_pause() {
     let mut demo = headless(Settings::default());
     press(&mut demo, "vc +");
     play(&mut demo, 30, 1);
-    assert_eq!(demo.title, "judder | 30.0 FPS | vsync off, cap 30 | 105°/s, paused");
+    assert_eq!(demo.title.text, "judder | 30.0 FPS | vsync off, cap 30 | 105°/s, paused");
 }
 
 #[test]
@@ -277,7 +277,7 @@ fn on_a_clock_of_10_ms_one_frame_reads_infinite_or_100_and_ten_frames_read_true(
     readings.sort_by(|a, b| a[0].total_cmp(&b[0]));
     readings.dedup();
     assert_eq!(readings, [[100.0, 143.0], [f64::INFINITY, 143.0]]);
-    assert!(demo.title.starts_with("judder | 142.9 FPS"));
+    assert!(demo.title.text.starts_with("judder | 142.9 FPS"));
 }
 
 #[test]
@@ -330,6 +330,55 @@ fn a_costly_title_holds_back_small_changes_and_is_not_set_off_by_its_own_long_fr
 }
 
 #[test]
+fn a_costly_title_that_is_a_little_off_is_corrected_in_seconds_and_the_hud_at_once() {
+    let open = || {
+        let (surface, model) = (Box::new(CostlyTitle(surface(8, 8))), (Source::default(), None));
+        Demo::open(surface, model, Settings::default(), Timer::default()).unwrap()
+    };
+    let frames = [[21; 25].as_slice(), &[20; 600]].concat();
+    let written = titles(open(), &frames);
+    assert!(matches!(written[..], [(_, 47.6), (3000..4500, 50.0)]), "{written:?}");
+
+    let mut demo = open();
+    play_ms(&mut demo, &frames[..60]);
+    assert_eq!(demo.meters.readout.over_frames, Some(50.0));
+}
+
+#[test]
+fn under_per_frame_the_line_shows_the_true_dt_and_a_fixed_turn_and_r_undoes_tab() {
+    let model = (Source::default(), None);
+    let mut demo =
+        Demo::open(surface(400, 300), model, Settings::default(), Timer::default()).unwrap();
+    press(&mut demo, "\t");
+    play_ms(&mut demo, &[40; 10]);
+    let text = hud_text(&mut demo, false);
+    assert!(text.contains("40.01.50°") && !text.contains('×'), "{text}");
+    press(&mut demo, "r");
+    assert!(demo.settings.strategy == Strategy::Steady && !demo.settings.names_strategy());
+}
+
+#[test]
+fn the_model_is_placed_at_its_true_angle_in_every_frame_even_where_the_hud_is_not_redrawn() {
+    let mut demo = headless(Settings::default());
+    replay(&mut demo, vec![Duration::from_millis(1); 500], |demo| {
+        let expected = Camera::default().orientation(90.0 * demo.meters.elapsed.as_secs_f64(), 0.0);
+        assert!(
+            (demo.canvas.picture.models[0].orientation.matrix() - expected.matrix()).norm() < 1e-4
+        );
+    });
+}
+
+#[test]
+fn the_graph_marks_a_hitch_that_is_shorter_than_two_refreshes_but_not_mere_noise() {
+    for (long_ms, is_hitch) in [(19, true), (7, false)] {
+        let mut demo = headless(Settings::default());
+        demo.set_pacing(Pacing::UNCAPPED.with_cap(250.0));
+        play_ms(&mut demo, &[[4; 100].as_slice(), &[long_ms], &[4; 10]].concat());
+        assert_eq!(demo.meters.history.slices.iter().any(|slice| slice.hitch), is_hitch);
+    }
+}
+
+#[test]
 fn only_speed_keys_repeat_and_only_a_letter_of_another_script_counts_by_its_place() {
     let mut demo = headless(Settings::default());
     let mut press = |text, code: KeyCode, repeat| {
@@ -368,7 +417,7 @@ fn ten_frames_that_a_coarse_clock_times_as_zero_give_no_infinite_rate() {
     demo.meters.elapsed += Duration::from_secs(1);
     demo.update_title();
     assert_eq!(demo.meters.readout.over_frames, None);
-    assert_eq!(demo.title, "judder | 50.0 FPS | vsync on | 90°/s");
+    assert_eq!(demo.title.text, "judder | 50.0 FPS | vsync on | 90°/s");
 }
 
 #[test]
@@ -465,7 +514,7 @@ fn the_title_averages_ten_frames_however_uneven() {
     let frames = [[10; 9].as_slice(), &[10, 10, 10, 10, 10, 10, 10, 10, 10, 110]].concat();
     let mut demo = headless(Settings::default());
     play_ms(&mut demo, &frames);
-    assert_eq!(demo.title, "judder | 50.0 FPS | vsync on | 90°/s");
+    assert_eq!(demo.title.text, "judder | 50.0 FPS | vsync on | 90°/s");
 }
 
 struct NoJournal;

@@ -32,6 +32,8 @@ pub struct FrameRecord {
     /// All the rotation so far, and its speed now.
     pub turned_deg: Option<f64>,
     pub speed_deg_s: f64,
+    /// Whether the scene showed that rotation. The rates and range scenes do not.
+    pub shows_spin: bool,
     pub usage: Usage,
 }
 

@@ -11,14 +11,22 @@ pub const SIXTY_HERTZ: FixedStep = FixedStep::new(TICK, 15).unwrap();
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Strategy {
+    /// No delta time: every frame counts as 1/60 s, so speed follows the frame rate
     PerFrame,
+    /// The last frame's time, as measured
     Raw,
+    /// The same, but at most 250 ms
     Clamped,
+    /// An exponential moving average of the frame times
     Ema,
+    /// Whole steps of 1/60 s, as many as fit
     Fixed,
+    /// The same, drawn between the last two steps
     FixedLerp,
+    /// Smoothed, but never far from real time
     #[default]
     Steady,
+    /// Timed to the moment at which each frame will be shown
     Locked,
 }
 
@@ -31,19 +39,29 @@ impl Strategy {
     pub const FILTERS: [Self; 7] = *Self::ALL.first_chunk().unwrap();
 
     pub fn name(self) -> &'static str {
-        self.name_and_meaning().0
+        match self {
+            Self::PerFrame => "per-frame",
+            Self::Raw => "raw",
+            Self::Clamped => "clamped",
+            Self::Ema => "ema",
+            Self::Fixed => "fixed",
+            Self::FixedLerp => "fixed-lerp",
+            Self::Steady => "steady",
+            Self::Locked => "locked",
+        }
     }
 
-    pub fn name_and_meaning(self) -> (&'static str, &'static str) {
+    /// Short enough to stand under its name in a lane.
+    pub fn meaning(self) -> &'static str {
         match self {
-            Self::PerFrame => ("per-frame", "no delta time"),
-            Self::Raw => ("raw", "dt is the last frame's time"),
-            Self::Clamped => ("clamped", "dt is at most 250 ms"),
-            Self::Ema => ("ema", "dt is a moving average"),
-            Self::Fixed => ("fixed", "whole steps of 1/60 s"),
-            Self::FixedLerp => ("fixed-lerp", "drawn between fixed steps"),
-            Self::Steady => ("steady", "smoothed, and keeps real time"),
-            Self::Locked => ("locked", "dt is timed to the screen"),
+            Self::PerFrame => "ignores delta time",
+            Self::Raw => "dt as measured",
+            Self::Clamped => "dt at most 250 ms",
+            Self::Ema => "average of recent dt",
+            Self::Fixed => "whole steps of 1/60 s",
+            Self::FixedLerp => "blends fixed steps",
+            Self::Steady => "smooth, without drift",
+            Self::Locked => "timed to the screen",
         }
     }
 }

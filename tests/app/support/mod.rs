@@ -179,6 +179,13 @@ pub fn wait_for<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
     }
 }
 
+/// The path of an example's program.
+pub fn example(name: &str) -> String {
+    let path = std::path::Path::new(JUDDER).with_file_name("examples").join(name);
+    assert!(path.exists(), "run `cargo build --examples`, or plain `cargo test`");
+    path.to_str().unwrap().into()
+}
+
 pub fn pause(seconds: f64) {
     std::thread::sleep(Duration::from_secs_f64(seconds));
 }

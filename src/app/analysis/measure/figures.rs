@@ -46,8 +46,9 @@ pub struct Stretch {
     pub pacing: Pacing,
     #[serde(skip)]
     pub turned_deg: Option<f64>,
+    /// The spin's speed, as a percentage of what was asked. Only a run's summary fills it in.
     #[serde(skip)]
-    pub spin: Spin,
+    pub spin_percent: Option<f64>,
     vsync: &'static str,
     cap_fps: Option<f64>,
     #[serde(flatten)]
@@ -59,26 +60,6 @@ pub struct Stretch {
 /// A mode that was left sooner than this was only passed through.
 pub const TRIED_SECONDS: f64 = 0.5;
 
-/// The game time and the real time for which the model was turning, in seconds.
-#[derive(Clone, Copy, Default)]
-pub struct Spin {
-    pub game: f64,
-    pub real: f64,
-}
-
-impl Spin {
-    /// Its speed, as a percentage of the speed asked for.
-    pub fn percent(self) -> Option<f64> {
-        (self.real > 0.0).then(|| 100.0 * self.game / self.real)
-    }
-
-    /// Within 1%, once the 25 ms by which `steady` may lead or lag at each end are allowed for.
-    /// In a very short run that would excuse anything, so it is a tenth of the time at most.
-    pub fn held_its_speed(self) -> bool {
-        (self.game - self.real).abs() <= 0.01 * self.real + (0.1 * self.real).min(0.05)
-    }
-}
-
 /// Adds frames up, in bounded memory.
 #[derive(Clone, Default)]
 struct Totals {
@@ -89,7 +70,6 @@ struct Totals {
     mode: (Pacing, Purpose),
     /// The rotation before the first frame, and after the last.
     turned: [Option<f64>; 2],
-    spin: Spin,
     usage: Usage,
 }
 
@@ -105,21 +85,17 @@ impl Totals {
         self.frame_times.add_many(frame.time.raw, 1 + frame.missing);
         self.screen.add(frame);
         (self.mode, self.turned[1]) = (mode_of(frame), frame.turned_deg);
-        if frame.speed_deg_s != 0.0 {
-            self.spin.game += frame.step.as_secs_f64();
-            self.spin.real += frame.time.raw.as_secs_f64();
-        }
         self.usage.real += frame.usage.real;
         self.usage.cpu += frame.usage.cpu;
     }
 
     fn stretch(&self) -> Stretch {
-        let Self { mode: (pacing, _), turned: [before, after], spin, usage, .. } = *self;
+        let Self { mode: (pacing, _), turned: [before, after], usage, .. } = *self;
         let turned_deg = after.zip(before).map(|(after, before)| after - before);
         Stretch {
             pacing,
             turned_deg,
-            spin,
+            spin_percent: None,
             vsync: on_off(pacing.vsync),
             cap_fps: pacing.cap,
             figures: self.figures(turned_deg),
@@ -285,12 +261,6 @@ mod tests {
         assert_eq!(of.fps.low1_mean, 3000.0 / 165.0);
         assert_eq!(of.fps.low1_time, 10.0);
         assert_eq!((of.frame_ms.p50, of.frame_ms.p99, of.frame_ms.max), (10.0, 20.0, 100.0));
-    }
-
-    #[test]
-    fn half_speed_is_not_held_speed_however_short_the_run() {
-        assert!(!Spin { game: 0.033, real: 0.067 }.held_its_speed());
-        assert!(Spin { game: 0.475, real: 0.5 }.held_its_speed());
     }
 
     #[test]

@@ -8,6 +8,7 @@ pub mod pace;
 pub mod score;
 pub mod screen;
 pub mod simulated;
+pub mod spin;
 pub mod stalls;
 pub mod tally;
 pub mod vsync;

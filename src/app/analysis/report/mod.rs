@@ -6,6 +6,7 @@ pub mod findings;
 pub mod plot;
 pub mod run;
 pub mod simulate;
+mod spin;
 pub mod system;
 mod tables;
 

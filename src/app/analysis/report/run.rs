@@ -1,13 +1,13 @@
 //! The summary of a run.
 
+use super::spin;
 use super::system::System;
-use super::tables::{NO_DISPLAY_TIMES, SPIN, mode_table, row, score_table, table};
-use crate::analysis::measure::figures::{Figures, Spin, Stretch};
+use super::tables::{NO_DISPLAY_TIMES, SPIN, arrivals, mode_table, row, score_table, table};
+use crate::analysis::measure::figures::{Figures, Stretch};
 use crate::analysis::measure::score::Score;
+use crate::analysis::measure::spin::SpinSummary;
 use crate::analysis::measure::vsync::Observed;
-use crate::frames::{DisplayStatus, Strategy};
-use crate::units::{millis, on_off};
-use judder::MAX_STEP;
+use crate::frames::{DisplayStatus, Pacing, Strategy, cap_dividing};
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
 use std::time::Duration;
@@ -29,7 +29,15 @@ pub struct Status {
     #[serde(skip)]
     pub time_in_range: Option<Duration>,
     #[serde(skip)]
+    pub ended_in_range: bool,
+    #[serde(skip)]
     pub ran_to_its_end: bool,
+    /// The mode at the end.
+    #[serde(skip)]
+    pub pacing: Pacing,
+    /// Whether frames outran every monitor, the last time that vsync was on and could be judged.
+    #[serde(skip)]
+    pub vsync_had_no_effect: bool,
     #[serde(skip)]
     pub display: DisplayStatus,
 }
@@ -61,140 +69,250 @@ pub struct RunReport {
     #[serde(skip)]
     pub modes: Vec<Stretch>,
     #[serde(skip)]
-    spin: Spin,
+    pub spin: SpinSummary,
 }
 
 impl RunReport {
     pub fn new(whole: Stretch, stretches: Vec<Stretch>, status: Status) -> Self {
-        let Stretch { figures, cpu_percent, turned_deg, spin, .. } = whole;
-        let (turned_deg, cpu_percent) = (turned_deg.unwrap_or(0.0), cpu_percent.unwrap_or(0.0));
-        let (strategies, modes) = Default::default();
-        Self { figures, stretches, turned_deg, cpu_percent, status, strategies, modes, spin }
+        Self {
+            figures: whole.figures,
+            stretches,
+            turned_deg: whole.turned_deg.unwrap_or(0.0),
+            cpu_percent: whole.cpu_percent.unwrap_or(0.0),
+            status,
+            strategies: Vec::new(),
+            modes: Vec::new(),
+            spin: SpinSummary::default(),
+        }
     }
 
-    /// One mode that ran fast can make up for one that ran slow, so each is judged on its own.
-    fn spin_in_words(&self) -> String {
-        let Some(percent) = self.spin.percent() else {
-            return "The model stood still, so there was no spin to measure.".into();
-        };
-        let off_speed = self.modes.iter().filter(|mode| !mode.spin.held_its_speed());
-        let off_speed: Vec<_> = off_speed
-            .filter_map(|it| Some(format!("{:.0}% in \"{}\"", it.spin.percent()?, it.pacing)))
-            .collect();
-        let share = match self.modes.len() {
-            2.. if !off_speed.is_empty() => off_speed.join(", "),
-            _ if !self.spin.held_its_speed() => format!("{percent:.0}%"),
-            count => {
-                let modes = if count > 1 { " in every mode" } else { "" };
-                return format!("The spin held its speed{modes}: {percent:.1}% of what was asked.");
-            }
-        };
-        let clamps = !matches!(self.status.strategy, Strategy::PerFrame | Strategy::Raw);
-        let stalled = clamps && self.figures.frame_ms.max > millis(MAX_STEP);
-        let clamp =
-            if stalled { "\nFrames of over 250 ms are clamped, and lose time." } else { "" };
-        format!("The spin did not hold its speed. Of what was asked, it made {share}.{clamp}")
+    /// The answer comes first.
+    fn opening(&self) -> Vec<String> {
+        let mut sentences = spin::sentences(&self.spin.trials);
+        if let Some([plain, ..]) = self.status.range.filter(|_| self.status.ended_in_range) {
+            let RangeResult { missiles, hits, rounds_expected, rounds_fired, .. } = plain;
+            let outcome = format!(
+                "With plain delta time, {hits} of {missiles} missiles hit, and the gun fired {rounds_fired} of {rounds_expected} rounds."
+            );
+            sentences.insert(0, outcome);
+        } else if sentences.is_empty() || self.status.ended_in_range {
+            sentences.insert(0, format!("It drew {:.1} FPS on average.", self.figures.fps.average));
+        }
+        sentences.extend(spin::lone_stalls(&self.spin));
+        let strategy = self.status.strategy;
+        if strategy != Strategy::default() && !self.status.ended_in_range {
+            let name = strategy.name();
+            sentences
+                .push(format!("The run ended on the strategy {name}: {}.", strategy.meaning()));
+        }
+        sentences
     }
 
-    fn vsync_in_words(&self) -> Option<&'static str> {
-        Some(match self.status.vsync_observed {
+    /// With several strategies, a figure for the spin would blame a mode for what a strategy did.
+    fn table_of_modes(&self) -> String {
+        if spin::tried_several_strategies(&self.spin.trials) {
+            return mode_table(&self.modes, None);
+        }
+        let mut modes = self.modes.clone();
+        for mode in &mut modes {
+            let trial = self.spin.trials.iter().find(|trial| trial.pacing == mode.pacing);
+            let judged = trial.map(|trial| trial.times).filter(|it| it.held() || it.is_off());
+            mode.spin_percent = judged.and_then(|times| times.percent());
+        }
+        mode_table(&modes, Some(SPIN))
+    }
+
+    fn vsync_in_words(&self) -> Option<String> {
+        let status = &self.status;
+        if status.vsync_had_no_effect {
+            let remedy = match status.display.refresh_hz() {
+                Some(hertz) => format!("--cap {}", cap_dividing(hertz, 1)),
+                None => "--cap with your screen's refresh rate".into(),
+            };
+            return Some(format!("It has no effect here. To pace the frames, use {remedy}."));
+        }
+        let what_happened = match status.vsync_observed {
             Observed::Pending | Observed::NoDisplay | Observed::Replay => return None,
-            Observed::Free if self.status.vsync == on_off(true) => {
-                "but it has no effect here. Use --cap 60 to pace frames instead."
+            _ if status.pacing.to_display => return Some("\"cap display\" took its place.".into()),
+            Observed::Free => ", and frames came faster than the display's rate",
+            Observed::AtRefresh => ", and frames came at the display's rate",
+            Observed::Capped => ", and the cap set the pace",
+            Observed::Unclear if status.pacing.vsync => {
+                ". Run `judder compare` to find out whether it works"
             }
-            Observed::Free => "and frames ran free of the display",
-            Observed::AtRefresh => "and frames came at the display's rate",
-            Observed::Capped => "and the cap set the pace",
-            Observed::Unclear => "but this rate does not show what it does; try `judder compare`",
-        })
+            Observed::Unclear => "",
+        };
+        Some(format!("It was {} at the end{what_happened}.", status.vsync))
+    }
+
+    fn write_figures(&self, f: &mut Formatter) -> fmt::Result {
+        let Figures { frames, seconds, fps, frame_ms, screen, .. } = self.figures;
+        let mut line = |name: &str, text: String| writeln!(f, "{name:10}{text}");
+        let triangles = self.status.triangles;
+        line("Frames", format!("{frames} in {seconds:.2} s, each of {triangles} triangles"))?;
+        line(
+            "FPS",
+            format!(
+                "{:.1} on average, {:.1} over the slowest 1% of frames",
+                fps.average, fps.low1_mean
+            ),
+        )?;
+        line(
+            "Each took",
+            format!(
+                "{:.2} ms median, {:.2} ms at the 99th percentile, {:.2} ms at worst",
+                frame_ms.p50, frame_ms.p99, frame_ms.max
+            ),
+        )?;
+        line("Screen", screen.as_ref().map_or(NO_DISPLAY_TIMES.into(), arrivals))?;
+        if let Some(ms) = screen.and_then(|screen| screen.latency_ms) {
+            line(
+                "Latency",
+                format!("{:.1} ms median, {:.1} ms at the 99th percentile", ms.p50, ms.p99),
+            )?;
+        }
+        if let Some(ms) = screen.and_then(|screen| screen.motion_error_rms_ms) {
+            line(
+                "Judder",
+                format!("{ms:.2} ms, which is how far the motion on screen was from even"),
+            )?;
+        }
+        line("CPU", format!("{:.0}% of one core", self.cpu_percent))?;
+        if let Some(words) = self.vsync_in_words() {
+            line("Vsync", words)?;
+        }
+        Ok(())
     }
 }
 
 impl Display for RunReport {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let Figures { frames, seconds, fps, frame_ms, screen, .. } = self.figures;
-        let Status { triangles, renderer, vsync, strategy, range, .. } = &self.status;
-        let system = self.status.system.describe(renderer);
-        if frames == 0 {
+        let system = self.status.system.describe(&self.status.renderer);
+        if self.figures.frames == 0 {
             return writeln!(f, "The run was too short to time a frame.\n{system}");
         }
-        writeln!(f, "{}", self.spin_in_words())?;
-        if *strategy != Strategy::default() {
-            let (name, meaning) = strategy.name_and_meaning();
-            writeln!(f, "It ended on the strategy {name}: {meaning}.")?;
-        }
+        writeln!(f, "{}\n", self.opening().join("\n"))?;
         if self.modes.len() > 1 {
-            writeln!(f, "\n{}", mode_table(&self.modes, Some(SPIN)))?;
+            writeln!(f, "{}\n", self.table_of_modes())?;
         }
-        writeln!(f, "\nFrames    {frames} in {seconds:.2} s, of {triangles} triangles")?;
-        let mut line = |name: &str, text: String| writeln!(f, "{name:10}{text}");
-        let (average, low) = (fps.average, fps.low1_mean);
-        line("FPS", format!("{average:.1} average, {low:.1} over the slowest 1% of frames"))?;
-        let (p50, p99, max) = (frame_ms.p50, frame_ms.p99, frame_ms.max);
-        line("Each took", format!("{p50:.2} ms median, {p99:.2} ms p99, {max:.2} ms worst"))?;
-        line("Screen", screen.as_ref().map_or(NO_DISPLAY_TIMES.into(), super::tables::arrivals))?;
-        if let Some(ms) = screen.and_then(|screen| screen.latency_ms) {
-            line("Latency", format!("{:.1} ms median, {:.1} ms p99", ms.p50, ms.p99))?;
-        }
-        if let Some(error) = screen.and_then(|screen| screen.motion_error_rms_ms) {
-            line("Judder", format!("{error:.2} ms of motion error on screen, RMS"))?;
-        }
-        line("CPU", format!("{:.0}% of one core", self.cpu_percent))?;
-        if let Some(observed) = self.vsync_in_words() {
-            line("Vsync", format!("{vsync} at the end, {observed}"))?;
-        }
+        self.write_figures(f)?;
         writeln!(f, "{system}")?;
-        if let Some(lanes) = range {
-            let header = row("method", ["missiles", "hits", "rounds due", "rounds fired"]);
-            let rows = lanes.map(|it| {
-                row(it.name, [it.missiles, it.hits, it.rounds_expected, it.rounds_fired])
-            });
-            writeln!(f, "\n{}", table(header, rows))?;
+        if let Some(lanes) = &self.status.range {
+            writeln!(f, "\n{}", range_table(lanes))?;
         }
         if !self.strategies.is_empty() {
-            writeln!(f, "\n{}", score_table(&self.strategies, screen.is_some()))?;
+            writeln!(f, "\n{}", score_table(&self.strategies, self.figures.screen.is_some()))?;
         }
         Ok(())
     }
+}
+
+fn range_table(lanes: &[RangeResult]) -> String {
+    let header = row("method", ["missiles", "hits", "rounds due", "rounds fired"]);
+    let lane_row = |lane: &RangeResult| {
+        row(lane.name, [lane.missiles, lane.hits, lane.rounds_expected, lane.rounds_fired])
+    };
+    table(header, lanes.iter().map(lane_row))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::analysis::measure::figures::{Modes, Stretches};
-    use crate::frames::{FrameRecord, Pacing, Shown};
+    use crate::analysis::measure::spin::SpinMeter;
+    use crate::frames::{FrameRecord, MonitorRates, Shown};
 
-    /// Each visit is 100 frames: the cap, the frame time and step in milliseconds, and the speed.
-    fn summary(visits: &[(f64, u64, u64, f64)]) -> String {
+    /// So many frames of this length and step in milliseconds, under a cap, with `steady`.
+    fn visit(count: usize, cap: f64, ms: u64, step_ms: u64) -> Vec<FrameRecord> {
+        let frame = FrameRecord {
+            pacing: Pacing::UNCAPPED.with_cap(cap),
+            step: Duration::from_millis(step_ms),
+            strategy: Strategy::Steady,
+            speed_deg_s: 90.0,
+            shows_spin: true,
+            ..FrameRecord::plain(Duration::from_millis(ms), Shown::Unknown)
+        };
+        vec![frame; count]
+    }
+
+    fn with(change: impl Fn(&mut FrameRecord), mut frames: Vec<FrameRecord>) -> Vec<FrameRecord> {
+        frames.iter_mut().for_each(change);
+        frames
+    }
+
+    fn summary_with(status: Status, visits: &[Vec<FrameRecord>]) -> String {
         let (mut stretches, mut modes) = (Stretches::new(1000, None), Modes::default());
-        for &(cap, ms, step_ms, speed_deg_s) in visits {
-            let frame = FrameRecord {
-                pacing: Pacing { cap: Some(cap), ..Pacing::UNCAPPED },
-                step: Duration::from_millis(step_ms),
-                speed_deg_s,
-                ..FrameRecord::plain(Duration::from_millis(ms), Shown::Unknown)
-            };
-            for _ in 0..100 {
-                stretches.add(&frame);
-                modes.add(&frame);
-            }
+        let mut spin = SpinMeter::default();
+        for frame in visits.iter().flatten() {
+            stretches.add(frame);
+            modes.add(frame);
+            spin.add(frame);
         }
-        let report = RunReport::new(stretches.all().0, Vec::new(), Status::default());
-        RunReport { modes: modes.tried(), ..report }.to_string()
+        let report = RunReport::new(stretches.all().0, Vec::new(), status);
+        RunReport { modes: modes.tried(), spin: spin.summary(), ..report }.to_string()
+    }
+
+    fn summary(visits: &[Vec<FrameRecord>]) -> String {
+        summary_with(Status::default(), visits)
     }
 
     #[test]
     fn it_opens_with_the_spin_without_pauses_and_has_a_row_for_each_mode() {
-        let text = summary(&[(50.0, 20, 20, 90.0), (25.0, 40, 40, -30.0), (50.0, 20, 5, 0.0)]);
+        let paused = with(|frame| frame.speed_deg_s = 0.0, visit(100, 50.0, 20, 5));
+        let text = summary(&[visit(100, 50.0, 20, 20), visit(100, 25.0, 40, 40), paused.clone()]);
         assert!(text.starts_with("The spin held its speed in every mode: 100.0%"), "{text}");
         assert_eq!(text.matches("cap 50").count(), 1);
-        assert!(summary(&[(50.0, 20, 20, 0.0)]).starts_with("The model stood still"));
+        assert!(summary(&[paused]).starts_with("It drew 50.0 FPS"));
     }
 
     #[test]
-    fn a_fast_mode_does_not_make_up_for_a_slow_one() {
-        let text = summary(&[(100.0, 10, 20, 90.0), (33.0, 30, 20, 90.0)]);
-        assert!(text.contains(r#"200% in "cap 100", 67% in "cap 33"."#), "{text}");
-        assert!(summary(&[(2.0, 500, 250, 90.0)]).contains("50%.\nFrames of over 250 ms"));
+    fn the_strategy_that_was_off_is_named_and_a_fast_mode_does_not_make_up_for_a_slow_one() {
+        let per_frame = |frames| with(|frame| frame.strategy = Strategy::PerFrame, frames);
+        let fast = per_frame(visit(100, 100.0, 10, 20));
+        let text = summary(&[visit(100, 100.0, 10, 10), fast, per_frame(visit(100, 33.0, 30, 20))]);
+        let opening = "The spin did not hold its speed with the strategy per-frame, which ignores delta \
+            time. Of what was asked, it made 200% at 100 FPS and 67% at 33 FPS.\n\
+            With steady it held its speed: 100.0%";
+        assert!(text.starts_with(opening) && !text.contains("spin %"), "{text}");
+    }
+
+    #[test]
+    fn lone_stalls_are_told_apart_but_a_machine_that_is_always_that_slow_did_not_hold() {
+        let (even, stall) = (visit(50, 50.0, 20, 20), visit(2, 50.0, 3000, 250));
+        let text = summary(&[even.clone(), stall, even]);
+        let opening = "The spin held its speed: 100.0% of what was asked.\nThe run stalled 2 times, for up to 3.0 s.";
+        assert!(text.starts_with(opening), "{text}");
+        let text = summary(&[visit(10, 2.0, 500, 250)]);
+        assert!(text.contains("clamped to 250 ms") && text.contains("50% at 2.0 FPS"), "{text}");
+        assert!(!text.contains("stalled"), "{text}");
+    }
+
+    #[test]
+    fn a_clock_that_loses_time_is_blamed_and_not_the_strategy() {
+        let text =
+            summary(&[with(|frame| frame.time.measured = frame.step, visit(100, 50.0, 20, 2))]);
+        assert!(text.contains("because the clock") && !text.contains("strategy"), "{text}");
+    }
+
+    #[test]
+    fn held_never_stands_beside_92_percent() {
+        assert!(
+            summary(&[visit(20, 40.0, 25, 23)])
+                .starts_with("The model did not spin for long enough")
+        );
+        let text = summary(&[visit(100, 50.0, 20, 20), visit(22, 40.0, 25, 23)]);
+        assert!(
+            text.starts_with("The spin held its speed: 100.0%") && !text.contains("92"),
+            "{text}"
+        );
+    }
+
+    #[test]
+    fn dead_vsync_is_told_whatever_the_last_mode_with_the_displays_own_cap() {
+        let display =
+            DisplayStatus { monitors: MonitorRates::new(Some(144.0), []), ..Default::default() };
+        let status = Status { vsync_had_no_effect: true, display, ..Status::default() };
+        let text = summary_with(status, &[visit(100, 50.0, 20, 20)]);
+        assert!(text.contains("no effect here. To pace the frames, use --cap 144."), "{text}");
     }
 }

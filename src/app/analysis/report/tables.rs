@@ -111,7 +111,7 @@ pub const LATENCY: Column = Column {
     value: |mode| Some(mode.figures.screen?.latency_ms?.p50),
 };
 pub const SPIN: Column =
-    Column { name: "spin", unit: "%", decimals: 0, value: |mode| mode.spin.percent() };
+    Column { name: "spin", unit: "%", decimals: 0, value: |mode| mode.spin_percent };
 pub const CPU: Column =
     Column { name: "CPU", unit: "%", decimals: 0, value: |mode| mode.cpu_percent };
 pub const SECONDS: Column =

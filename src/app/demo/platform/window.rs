@@ -194,7 +194,7 @@ impl Surface for Windowed {
 
     fn reread_monitors(&mut self) {
         self.rate_watcher.mark_stale();
-        self.next_pump = Duration::ZERO;
+        self.events.info.monitors = self.rate_watcher.rates(&self.window, clock::now());
     }
 
     fn swap(&mut self, _frame: Option<FrameId>) -> Result<()> {

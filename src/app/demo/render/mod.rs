@@ -62,8 +62,9 @@ impl Renderer {
             self.gl.clear_color(red, green, blue, 1.0);
             self.gl.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT);
         }
+        self.overlay.draw(picture, 0..picture.behind_models);
         self.model.draw(size, &picture.models, self.samples > 0);
-        self.overlay.draw(picture);
+        self.overlay.draw(picture, picture.behind_models..picture.overlay.len());
     }
 }
 

@@ -34,9 +34,10 @@ impl OverlayPass {
         Ok(Self { program, picture_size, geometry, texture, atlas_version: None, version: None })
     }
 
-    pub fn draw(&mut self, picture: &Picture) {
+    /// Draws this part of the picture's overlay.
+    pub fn draw(&mut self, picture: &Picture, part: std::ops::Range<usize>) {
         let (atlas, vertices) = (&picture.atlas, &picture.overlay);
-        if vertices.is_empty() {
+        if part.is_empty() {
             return;
         }
         if self.atlas_version != Some(atlas.version) {
@@ -57,7 +58,7 @@ impl OverlayPass {
             // The picture's own alpha stays at one, or a compositor would see through the text.
             let (new, old) = (glow::SRC_ALPHA, glow::ONE_MINUS_SRC_ALPHA);
             gl.blend_func_separate(new, old, glow::ZERO, glow::ONE);
-            gl.draw_arrays(glow::TRIANGLES, 0, vertices.len() as i32);
+            gl.draw_arrays(glow::TRIANGLES, part.start as i32, part.len() as i32);
             gl.disable(glow::BLEND);
         }
     }

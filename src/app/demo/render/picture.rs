@@ -21,8 +21,10 @@ impl Default for Size {
 pub struct Picture {
     pub size: Size,
     pub models: Vec<Placement>,
-    /// Flat shapes and text, as triangles, in front of the models.
+    /// Flat shapes and text, as triangles.
     pub overlay: Vec<OverlayVertex>,
+    /// So many of those vertices are behind the models, and the rest are in front.
+    pub behind_models: usize,
     pub atlas: Arc<Atlas>,
     /// Changes whenever the overlay does.
     pub version: u64,
@@ -33,7 +35,9 @@ impl Picture {
     pub fn copy_from(&mut self, other: &Self) {
         self.models.clone_from(&other.models);
         if self.version != other.version {
-            (self.size, self.version) = (other.size, other.version);
+            self.size = other.size;
+            self.version = other.version;
+            self.behind_models = other.behind_models;
             self.overlay.clone_from(&other.overlay);
             self.atlas = other.atlas.clone();
         }

@@ -8,8 +8,7 @@ use crate::demo::scene::rates::ROWS;
 /// Everything crosses the scene once in this many degrees of the spin.
 const DEGREES_ACROSS: f64 = 120.0;
 const BARS: u8 = 5;
-/// The models show through it.
-const BAR: Colour = [146, 166, 212, 133];
+const BAR: Colour = [84, 96, 124, 255];
 
 /// Returns the area below the hint.
 fn hint(canvas: &mut Canvas, area: Rect) -> Rect {
@@ -47,6 +46,8 @@ pub fn scene(canvas: &mut Canvas, mut stage: Rect, with_text: bool, view: &View)
             canvas.fill(Rect { x: from, width: to - from, ..stage }, BAR);
         }
     }
+
+    canvas.picture.behind_models = canvas.picture.overlay.len();
 
     for (trail, (_, name)) in bars.rows.iter().zip(ROWS) {
         let mut row = stage.cut_top(height);

@@ -4,6 +4,7 @@ use super::View;
 use super::canvas::{BLUE, Canvas, DIM, Digits, FAINT, Point, Rect, TEXT, faded};
 use crate::demo::render::Placement;
 use crate::demo::scene::spin::{Dial, SPAN};
+use crate::frames::Strategy;
 use crate::units::millis;
 
 /// The longest band of crowded ticks that is drawn in one shade, in degrees.
@@ -31,12 +32,17 @@ pub fn scene(canvas: &mut Canvas, mut stage: Rect, header: Option<Rect>, view: &
 
 /// Why the speed holds: a longer frame turns the model further.
 fn arithmetic(canvas: &mut Canvas, row: Rect, view: &View) {
-    let (speed, Some(step)) = (view.meters.readout.speed, view.meters.readout.step) else { return };
+    let Some(frame) = view.meters.readout.frame else { return };
+    let speed = view.meters.readout.speed;
     if speed.paused {
         return canvas.centred(row, TEXT, format_args!("speed {speed}"));
     }
-    let (ms, turn) = (Digits(millis(step)), Digits(speed.value * step.as_secs_f64()));
-    let sum = format_args!("dt {ms} ms × {speed} = {turn}° a frame");
+    let turn = Digits(speed.value * frame.step.as_secs_f64());
+    let measured_ms = Digits(millis(frame.measured));
+    let step_ms = Digits(millis(frame.step));
+    let unscaled = format_args!("dt {measured_ms} ms is ignored: always {turn}° a frame");
+    let scaled = format_args!("dt {step_ms} ms × {speed} = {turn}° a frame");
+    let sum = if frame.strategy == Strategy::PerFrame { unscaled } else { scaled };
     let width = canvas.width_of(sum) + canvas.width_of(TICKS);
     if width <= row.width {
         let end = canvas.text([row.centre()[0] - width / 2.0, row.y], TEXT, sum);

@@ -2,7 +2,7 @@
 
 use super::View;
 use super::canvas::{BLUE, Canvas, Colour, DIM, FAINT, Flow, ORANGE, PINK, Rect, TEXT, YELLOW};
-use crate::demo::meters::Slice;
+use crate::demo::meters::{Slice, TargetRate};
 
 /// The graph's least height, in frames of the length that they should be.
 const HEADROOM: f32 = 2.2;
@@ -21,8 +21,8 @@ pub fn frame_times(canvas: &mut Canvas, mut area: Rect, view: &View) {
     // The top label stands half a line above the graph.
     area.cut_top((line / 2.0).round());
 
-    let (name, hertz) = view.meters.target(view.settings.pacing);
-    let period = (1e3 / hertz) as f32;
+    let TargetRate { name, fps } = view.meters.target(view.settings.pacing);
+    let period = (1e3 / fps) as f32;
     let usual = slices.iter().filter(|it| !it.hitch).map(|it| it.longest_ms).fold(0.0, f32::max);
     let full_scale = round_up((HEADROOM * period).max(1.1 * usual));
     area.width -= canvas.width_of(" 16.7 ms refresh");

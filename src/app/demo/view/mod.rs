@@ -30,6 +30,9 @@ const WARNING_TIME: Duration = Duration::from_secs(10);
 /// The HUD is left out of a picture smaller than this, in lines of text.
 const LEAST_LINES: [f32; 2] = [22.0, 16.0];
 
+/// In pixels, in the default window.
+const USUAL_FONT_SIZE: f32 = 14.0;
+
 /// A message for the HUD.
 pub struct Notice {
     pub text: String,
@@ -64,8 +67,9 @@ impl View<'_> {
         (picture.size, picture.version) = (size, picture.version + 1);
         picture.models.clear();
         picture.overlay.clear();
+        picture.behind_models = 0;
         let whole = Rect { x: 0.0, y: 0.0, width: size.width as f32, height: size.height as f32 };
-        canvas.font.resize(font_size(whole));
+        canvas.font.resize(self.font_size(whole));
         let line = canvas.line();
         let fits = whole.width >= LEAST_LINES[0] * line && whole.height >= LEAST_LINES[1] * line;
         let hud = self.settings.hud && fits;
@@ -105,7 +109,9 @@ impl View<'_> {
         let header = status::header(canvas, stage, self);
         let has_room = is_tall && self.settings.scene != SceneKind::Rates;
         if !self.settings.help && (has_room || self.settings.shows_lone_model()) {
-            let height = (1 + MOST_MODES) as f32 * line;
+            // The lanes have no table, and need the room.
+            let lines = if self.settings.in_lanes() { 3.5 } else { (1 + MOST_MODES) as f32 };
+            let height = (lines * line).round();
             let mut graph = stage.cut_bottom(height);
             stage.cut_bottom(gap);
             // The table goes beside the graph, so that the scene keeps its size when it appears.
@@ -117,9 +123,14 @@ impl View<'_> {
         }
         header
     }
-}
 
-/// Text grows with the picture, so that it can be read on a projector as on a desk.
-fn font_size(picture: Rect) -> f32 {
-    (picture.width / 50.0).min(picture.height / 42.0).clamp(11.0, 96.0).floor()
+    /// Text grows with the picture, so that it can be read on a projector as on a desk. The lanes
+    /// have much text, so there it grows more slowly, and leaves the room to the models.
+    fn font_size(&self, picture: Rect) -> f32 {
+        let mut size = (picture.width / 50.0).min(picture.height / 42.0).clamp(11.0, 96.0);
+        if self.settings.in_lanes() && size > USUAL_FONT_SIZE {
+            size = USUAL_FONT_SIZE + (size - USUAL_FONT_SIZE) / 2.0;
+        }
+        size.floor()
+    }
 }

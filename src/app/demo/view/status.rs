@@ -51,9 +51,12 @@ fn conditions(flow: &mut Flow, view: &View) {
     if !settings.shows_lone_model() {
         flow.item((DIM, "speed"), (TEXT, view.scene.asked_speed(settings)));
     }
-    if settings.uses_strategy() && settings.names_strategy {
-        let (name, meaning) = settings.strategy.name_and_meaning();
-        flow.item((DIM, ""), (TEXT, format_args!("{name}: {meaning}")));
+    if settings.names_strategy() {
+        let strategy = settings.strategy;
+        flow.item(
+            (DIM, "strategy"),
+            (TEXT, format_args!("{}: {}", strategy.name(), strategy.meaning())),
+        );
     }
     match settings.clock.clock {
         Clock::Sdl => {}

@@ -74,7 +74,7 @@ impl Display for Cell<'_> {
 pub fn modes(canvas: &mut Canvas, area: &mut Rect, view: &View) {
     let rows = &view.meters.modes.tried;
     // One mode alone has nothing to be compared with, unless its spin is wrong.
-    let is_telling = rows.len() > 1 || rows.iter().any(|row| !row.spin.held_its_speed());
+    let is_telling = rows.len() > 1 || rows.iter().any(|row| row.spin.is_off());
     if !is_telling || !view.settings.uses_strategy() || view.settings.in_lanes() {
         return;
     }
@@ -105,7 +105,7 @@ pub fn modes(canvas: &mut Canvas, area: &mut Rect, view: &View) {
         right += character * column.width() as f32;
         canvas.text_before([right, table.y], DIM, column.heading());
         for (index, row) in rows.iter().enumerate() {
-            let is_wrong = column == Column::Spin && !row.spin.held_its_speed();
+            let is_wrong = column == Column::Spin && row.spin.is_off();
             let colour = if is_wrong { ORANGE } else { colour_of(row) };
             let cell = Cell { column, row, speed: view.meters.readout.speed.value };
             canvas.text_before([right, top_of(index)], colour, cell);

@@ -154,6 +154,14 @@ fn seven_lanes_fill_their_rows_evenly() {
 }
 
 #[test]
+fn the_lanes_models_grow_faster_than_the_window() {
+    let demo = headless(Settings { show_lanes: true, ..Settings::default() });
+    let share_of_height =
+        |size: (u32, u32)| 2.0 * compose(&demo, size).models[0].radius / size.1 as f32;
+    assert!(share_of_height((3840, 2160)) > 0.2 && share_of_height((800, 600)) > 0.13);
+}
+
+#[test]
 fn a_hitch_and_dead_vsync_stand_out() {
     let alarmed =
         |demo: &Demo| compose(demo, SIZES[2]).overlay.iter().any(|it| it.colour == ORANGE);
@@ -206,5 +214,9 @@ fn the_rows_of_the_bars_scene_move_at_full_half_and_quarter_rate() {
     play(&mut demo, 50, 1);
     let steps = demo.scene.bars.rows.map(|trail| ((trail.0[0] - trail.0[1]) * 10.0).round());
     assert_eq!(steps, [18.0, 36.0, 72.0]);
-    assert_eq!(compose(&demo, SIZES[2]).models.len(), 3);
+    let picture = compose(&demo, SIZES[2]);
+    assert_eq!(picture.models.len(), 3);
+    let is_bar = |quad: &[OverlayVertex]| bounds(quad)[1][1] - bounds(quad)[0][1] > 200.0;
+    let (behind, in_front) = picture.overlay.split_at(picture.behind_models);
+    assert!(behind.chunks(6).any(is_bar) && !in_front.chunks(6).any(is_bar));
 }
