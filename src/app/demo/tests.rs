@@ -323,7 +323,7 @@ fn a_costly_title_holds_back_small_changes_and_is_not_set_off_by_its_own_long_fr
     let surface = Box::new(CostlyTitle(surface(8, 8)));
     let demo =
         Demo::open(surface, (Source::default(), None), Settings::default(), Timer::default());
-    let frames = [[20; 25].as_slice(), &[200], &[21; 100], &[40; 25]].concat();
+    let frames = [[20; 26].as_slice(), &[200], &[21; 100], &[40; 25]].concat();
     let rates: Vec<_> = titles(demo.unwrap(), &frames).iter().map(|(_, fps)| *fps).collect();
     assert_eq!((rates[0], rates[rates.len() - 1]), (50.0, 25.0));
     assert!(rates.len() <= 3, "{rates:?}");
