@@ -2,7 +2,10 @@
 
 use anyhow::{Context, Result};
 use std::fmt::Display;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::time::{Duration, Instant};
+
+const PROGRESS_EVERY: Duration = Duration::from_secs(1);
 
 pub fn print(text: &str) -> Result<()> {
     let mut output = io::stdout().lock();
@@ -16,6 +19,36 @@ pub fn print(text: &str) -> Result<()> {
 pub fn progress(message: impl Display) {
     // There is nowhere left to report a failure to write here.
     let _ = writeln!(io::stderr(), "{}", printable(&message.to_string()));
+}
+
+/// A line on a terminal that is written over as work goes on, and cleared at its end.
+pub struct ProgressLine {
+    shown_at: Instant,
+    width: usize,
+}
+
+impl ProgressLine {
+    /// `None` if standard error goes to a file or a pipe.
+    pub fn on_a_terminal() -> Option<Self> {
+        io::stderr().is_terminal().then(|| Self { shown_at: Instant::now(), width: 0 })
+    }
+
+    pub fn show(&mut self, message: impl Display) {
+        if self.shown_at.elapsed() >= PROGRESS_EVERY {
+            let text = message.to_string();
+            self.shown_at = Instant::now();
+            self.width = self.width.max(text.len());
+            let _ = write!(io::stderr(), "\r{text}");
+        }
+    }
+}
+
+impl Drop for ProgressLine {
+    fn drop(&mut self) {
+        if self.width > 0 {
+            let _ = write!(io::stderr(), "\r{:1$}\r", "", self.width);
+        }
+    }
 }
 
 pub fn warn(message: impl Display) {

@@ -54,8 +54,8 @@ fn display_times_are_the_reference_and_the_advice_follows_the_scores() {
     assert!(plain.text().starts_with("It was smooth") && !plain.text().contains("steady"));
     assert_eq!(plain.text().matches("1% low").count(), 1);
     assert!(
-        text.text().contains("steady suits this trace")
-            && text.text().contains("No strategy helps")
+        text.text().contains("steady suits these frames")
+            && text.text().contains("Smoothing would not help")
     );
     desk.run("analyze even.txt --skip 7").assert_fails(1, "lasts 6.000 s");
 }
@@ -195,4 +195,94 @@ fn a_slower_stretch_is_not_a_run_of_hitches() {
         [&log["hitch_count"], &log["hitches"][0]["frame"], &log["hitches"][1]["frame"]],
         [2, 101, 1089]
     );
+}
+
+/// A log of ours, on a 50 Hz screen, from each visit's vsync, cap, frame time and number of frames.
+fn log_of_modes(visits: &[(&str, &str, f64, usize)]) -> String {
+    let mut log = "frame,time_s,frame_ms,step_ms,turned_deg,speed_deg_s,vsync,cap_fps,strategy,\
+                   shown,display_ms,latency_ms\n"
+        .to_owned();
+    let (mut time_ms, mut shown_ms) = (0.0, 0.0);
+    for &(vsync, cap, ms, frames) in visits {
+        for _ in 0..frames {
+            time_ms += ms;
+            let fate = match time_ms - shown_ms {
+                interval @ 20.0.. => format!("yes,{interval},25.000000"),
+                _ => "no,,".into(),
+            };
+            shown_ms = if fate.starts_with("yes") { time_ms } else { shown_ms };
+            log += &format!("1,{},{ms},{ms},0,90,{vsync},{cap},steady,{fate}\n", time_ms / 1e3);
+        }
+    }
+    log
+}
+
+#[test]
+fn a_log_with_several_modes_opens_with_their_table_and_a_change_of_mode_is_no_stall() {
+    let desk = Desk::new();
+    let visits = [
+        ("on", "", 20.0, 150),
+        ("off", "", 5.0, 400),
+        ("off", "25", 40.0, 30),
+        ("off", "50", 20.0, 99),
+    ];
+    desk.write("run.csv", log_of_modes(&visits));
+    let outcome = desk.run("analyze run.csv --plot plot.svg");
+    let text = outcome.text();
+    assert!(
+        text.starts_with("mode ")
+            && text.contains("\"cap 25\", from 5.0 to 6.2 s: It was smooth, at 25 FPS"),
+        "{text}"
+    );
+    for wrong in ["stalled", "average FPS", "a cap of", "steady", "Worst hitches"] {
+        assert!(!text.contains(wrong), "{wrong:?} in {text}");
+    }
+    let texts = svg_texts(&desk, "plot.svg");
+    for label in
+        ["vsync on: 50 FPS", "uncapped: 200 FPS", "cap 25: 25 FPS", "time between frames shown"]
+    {
+        assert!(texts.contains(&label.into()), "no {label:?} in {texts:?}");
+    }
+    assert!(!texts.concat().contains("Strategies"));
+    let log = &desk.run("analyze run.csv --json").json()["logs"][0];
+    assert!(log["hitch_count"] == 0 && log["frames"] == 679 && log["advice"].is_string());
+
+    desk.write("run.csv", log_of_modes(&visits[..3]));
+    assert!(desk.run("analyze run.csv").text().contains("a cap of 50 would do"));
+}
+
+#[test]
+fn two_logs_with_modes_are_compared_mode_by_mode() {
+    let desk = Desk::new();
+    desk.write(
+        "a.csv",
+        log_of_modes(&[("on", "", 20.0, 300), ("off", "", 4.0, 200), ("off", "25", 40.0, 30)]),
+    );
+    desk.write("b.csv", log_of_modes(&[("on", "", 20.0, 50), ("off", "", 5.0, 900)]));
+    let outcome = desk.run("analyze a.csv b.csv");
+    let lines: Vec<_> = outcome.text().lines().collect();
+    let largest = "the frame rate of \"uncapped\" fell by 20%, from 250.0 to 200.0 FPS.";
+    assert!(lines[0].ends_with(largest) && lines[1].starts_with("No other"), "{lines:?}");
+    let row = |mode| lines.iter().find(|line| line.starts_with(mode)).unwrap();
+    assert!(row("vsync on").ends_with("+0.0%") && row("uncapped").ends_with("-20.0%"));
+    assert!(row("cap 25").ends_with(" -"), "{lines:?}");
+}
+
+#[test]
+fn after_a_skip_the_plot_keeps_the_logs_times() {
+    let desk = Desk::new();
+    desk.write("long.csv", "25\n".repeat(3200));
+    desk.run("analyze long.csv --skip 55 --plot plot.svg").text();
+    assert!(svg_texts(&desk, "plot.svg").contains(&"75".into()));
+}
+
+#[test]
+fn a_headless_replay_shows_its_progress_on_a_terminal_and_nowhere_else() {
+    let desk = Desk::new();
+    desk.write("long.csv", "16\n".repeat(1_000_000));
+    let replay = "timeout --foreground 3 $JUDDER --headless --replay long.csv";
+    let script = format!("{replay} 2>plain & script -qc '{replay}' /dev/null; wait");
+    let outcome = desk.start(desk.command("sh").args(["-c", &script])).finish();
+    assert!(outcome.stdout.contains("of 1000000 frames"), "{outcome:?}");
+    assert!(!desk.read("plain").contains("Replayed"));
 }

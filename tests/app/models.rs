@@ -91,3 +91,25 @@ fn a_skinned_mesh_is_not_moved_by_its_own_node() {
     assert!(shown(r#","skin":0,"rotation":[0,0,0.7,0.7]"#) == shown(""));
     assert!(shown(r#","rotation":[0,0,0.7,0.7]"#) != shown(""));
 }
+
+#[test]
+fn a_count_of_millions_in_a_tiny_gltf_takes_no_memory() {
+    let desk = Desk::new();
+    desk.write(
+        "a.bin",
+        [0.0f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 3.0, 0.0].map(f32::to_le_bytes).concat(),
+    );
+    let json = r#"{"asset":{"version":"2.0"},"buffers":[{"uri":"a.bin","byteLength":36}],
+        "bufferViews":[{"buffer":0,"byteLength":36}],"nodes":[{"mesh":0 NODE}],
+        "accessors":[{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3"},
+                     {"componentType":5126,"count":89000000,"type":"VEC3"}],
+        "meshes":[{"primitives":[{"attributes":{"POSITION":0 MORE}}]}]}"#;
+    let instanced = r#","extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"TRANSLATION":1}}}"#;
+    // The model is read before the window opens, so a good one fails only for want of a display.
+    for (node, more, cause) in [(instanced, "", "10 million"), ("", r#","NORMAL":1"#, "no display")]
+    {
+        desk.write("a.gltf", json.replace("NODE", node).replace("MORE", more));
+        let script = "ulimit -v 500000; $JUDDER --model a.gltf";
+        desk.start(desk.command("bash").args(["-c", script])).finish().assert_fails(1, cause);
+    }
+}

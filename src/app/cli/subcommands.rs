@@ -27,7 +27,7 @@ pub struct AnalyzeOptions {
     /// Write each strategy's step for each frame of one log
     #[arg(long, value_name = "FILE.csv")]
     pub steps: Option<PathBuf>,
-    /// Plot the frame times and scores
+    /// Plot the frame times, and with --strategies the scores
     #[arg(long, value_name = "FILE.svg", value_parser = values::picture("svg"))]
     pub plot: Option<PathBuf>,
     /// Print the report as JSON

@@ -24,7 +24,7 @@ pub fn run(options: &AnalyzeOptions) -> Result<()> {
         ensure!(!logs.is_empty(), "{error:#}; pass the log beside it instead");
         console::warn(format_args!("skipped {error:#}"));
     }
-    let report = AnalyzeReport { logs, score_tables: options.strategies };
+    let report = AnalyzeReport { logs, with_strategies: options.strategies };
     report::print(&report, options.json)?;
     options.plot.iter().try_for_each(|path| save::write(path, report.plot()?))
 }
@@ -44,10 +44,8 @@ fn analyze(path: &Path, options: &AnalyzeOptions) -> Result<LogReport> {
     }
     let mut timeline = Timeline::default();
     if options.plot.is_some() {
-        let mut time_s = 0.0;
-        for row in analysis.skipped..trace.frames.len() {
-            time_s += trace.lasted(row).as_secs_f64();
-            timeline.add(&trace.record(row), time_s);
+        for (row, end_s) in trace.log_times().enumerate().skip(analysis.skipped) {
+            timeline.add(&trace.record(row), end_s);
         }
     }
     let findings = report::findings::of(&analysis);

@@ -124,7 +124,12 @@ impl Journal for RunJournal {
 }
 
 fn play(demo: &mut Demo, options: &RunOptions, time_limit: Option<Duration>) -> Result<()> {
+    let is_unseen_replay = options.headless && options.replay.is_some();
+    let mut progress = is_unseen_replay.then(console::ProgressLine::on_a_terminal).flatten();
     for _ in 0..options.frames.unwrap_or(u64::MAX) {
+        if let Some((progress, total)) = progress.as_mut().zip(demo.frames_to_replay()) {
+            progress.show(format_args!("Replayed {} of {total} frames", demo.meters.frames));
+        }
         let time_is_up = time_limit.is_some_and(|limit| demo.meters.elapsed >= limit);
         if time_is_up || demo.frame()?.is_break() {
             break;

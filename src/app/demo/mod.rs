@@ -109,6 +109,10 @@ impl Demo {
         Ok(demo)
     }
 
+    pub fn frames_to_replay(&self) -> Option<usize> {
+        self.timer.replay.as_ref().map(|replay| replay.length)
+    }
+
     /// Runs `work`, whose frames are recorded, and then has the recorder report.
     pub fn run(
         &mut self,

@@ -5,13 +5,13 @@ use super::settings::SceneKind;
 use super::title::TitleFigures;
 use super::{Demo, recorder::lock, render, timing::Frame, view::View};
 use crate::analysis::measure::vsync::Observed;
-use crate::frames::{FrameRecord, FrameTime, PerStrategy, Purpose, Strategy, Usage, WindowState};
+use crate::frames::{
+    FrameRecord, FrameTime, PerStrategy, Purpose, QUEUED_FRAMES, Strategy, Usage, WindowState,
+};
 use crate::{stop, units::on_off};
 use anyhow::Result;
 use std::time::Duration;
 
-/// The most frames that drivers queue by default.
-const QUEUED_FRAMES: u32 = 3;
 /// After the last frame, its feedback has this long to come.
 const LAST_FEEDBACK_TIME: Duration = Duration::from_millis(100);
 

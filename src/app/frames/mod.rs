@@ -10,6 +10,9 @@ pub use strategy::{PerStrategy, SIXTY_HERTZ, Strategies, Strategy, TICK};
 
 use std::time::Duration;
 
+/// The most frames that drivers queue by default.
+pub const QUEUED_FRAMES: usize = 3;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct FrameRecord {
     /// Counted from 1, over the frames that are timed.

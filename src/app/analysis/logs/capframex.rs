@@ -12,6 +12,9 @@ use std::io::{BufReader, Read};
 use std::marker::PhantomData;
 use std::time::Duration;
 
+/// In these versions, `MsUntilDisplayed` counts from the frame's start and not from its present.
+const WHOLE_LATENCY_VERSIONS: [&str; 2] = ["1.7.4", "1.7.5"];
+
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
 struct Session {
@@ -95,6 +98,9 @@ impl<'de, Item: Deserialize<'de>, Kept, F: Fn(Item) -> (Kept, usize)> Visitor<'d
 pub fn read(text: impl Read) -> Result<Trace> {
     let Session { info, runs } = serde_json::from_reader(BufReader::new(text.take(MAX_BYTES)))
         .context("cannot read this JSON as a capture of CapFrameX's")?;
+    let version = info["AppVersion"].as_str().unwrap_or_default();
+    let has_whole_latency = WHOLE_LATENCY_VERSIONS
+        .contains(&version.split('.').take(3).collect::<Vec<_>>().join(".").as_str());
     let mut presents = Presents::default();
     for (run, Run { capture_data: data }) in (1..).zip(runs.0) {
         presents.start_run();
@@ -116,7 +122,7 @@ pub fn read(text: impl Read) -> Result<Trace> {
                 generated: cell(&data.frame_type).is_some_and(f64::is_nan),
                 reached_screen: interval.map(|ms| ms != 0.0 && cell(&data.dropped) != Some(1.0)),
                 display_interval: interval.map(|ms| time(ms, "display time")).transpose(),
-                until_presented: None,
+                until_presented: has_whole_latency.then_some(0.0),
                 in_present: cell(&data.ms_in_present),
                 until_displayed: cell(&data.ms_until_displayed).filter(|&ms| ms > 0.0),
             });

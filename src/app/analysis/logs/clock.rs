@@ -1,8 +1,8 @@
 //! Holds a log's frame times against its own clock. Times are in milliseconds.
 //!
-//! - A hole in the clock is left out, with a warning.
+//! - A hole in the clock is left out of the figures. It is a finding, and later times allow for it.
 //! - If rows are missing all through the log, each gets a weight: the frames that fit in its time.
-//! - Only MangoHud's known faults are repaired. Anything else that does not add up gets a warning.
+//! - Anything else that does not add up gets a warning.
 
 use super::rows::LONGEST_MS;
 use super::trace::{Format, Trace};
@@ -13,84 +13,108 @@ use anyhow::{Result, ensure};
 const TOLERANCE: f64 = 0.05;
 /// If the rows cover less than this share of it, they are only samples.
 const SAMPLED: f64 = 0.8;
-/// A frame can begin before the log does, but not by this much.
-const IMPOSSIBLE_HEAD_START: f64 = 10e3;
+/// So many rows are enough to tell the usual gap and the usual frame.
+const ROWS_TO_SAMPLE: usize = 500;
+/// If the clock goes back at one row in so many, the rows have been sorted by something else.
+const OUT_OF_ORDER_ONE_IN: usize = 5;
+/// The usual gap between rows, in usual frames. Outside this it is a unit that is wrong.
+const LEAST_GAP: f64 = 0.005;
+const GREATEST_GAP: f64 = 100.0;
+/// A gap is a hole if it is this many usual gaps longer than the frames beside it.
+const HOLE_GAPS: f64 = 3.0;
 
 pub const SAMPLED_ADVICE: &str = "rows are missing from the log. To capture every frame, set \
     log_interval=0 in MangoHud, or leave out --exclude_dropped in PresentMon";
 
+/// What the clock says of one row.
+struct RowTime {
+    /// The time that the row accounts for.
+    share: f64,
+    /// The time before it that no row accounts for.
+    hole: f64,
+}
+
 pub fn check(trace: &mut Trace, unit_was_given: bool) -> Result<()> {
-    let mangohud = trace.source.format == Format::MangoHud;
-    if mangohud && trace.clock.len() > 1 {
-        repair_uptimes(trace);
-    }
     if trace.clock.len() != trace.frames.len() || trace.clock.len() < 2 {
         return Ok(());
     }
-    let gaps: Vec<f64> = trace.clock.windows(2).map(|pair| pair[1] - pair[0]).collect();
-    // A few hundred rows are enough to tell the usual ones.
-    let few = gaps.len() / 500 + 1;
-    let usual_gap = median(gaps.iter().step_by(few).copied().filter(|gap| *gap < LONGEST_MS));
-    let usual_frame = median(trace.frames[1..].iter().step_by(few).copied().map(millis));
-    let [usual_gap, usual_frame] = [usual_gap, usual_frame].map(|ms| ms.unwrap_or(0.0));
-    trace.source.out_of_order = gaps.iter().filter(|&&gap| gap < 0.0).count() > 1 + gaps.len() / 5;
-    // Beyond this it is a unit that is wrong. Only MangoHud samples as rarely as once in 100 frames.
-    let believable = 0.005..if mangohud { f64::MAX } else { 100.0 };
-    if trace.source.out_of_order {
+    let steps_back = trace.clock.windows(2).filter(|pair| pair[1] < pair[0]).count();
+    if steps_back > 1 + (trace.clock.len() - 1) / OUT_OF_ORDER_ONE_IN {
+        trace.source.out_of_order = true;
         trace.warnings.push("its rows are out of order; sort them by the log's clock".into());
-    } else if believable.contains(&(usual_gap / usual_frame)) {
-        let shares = shares_of_clock(trace, &gaps, usual_gap);
-        add_up(trace, &shares);
-    } else {
-        let is_wrong = unit_was_given && usual_gap > 0.0 && usual_frame > 0.0;
-        ensure!(!is_wrong, "in that --unit, the frame times do not fit the log's own clock");
+        return Ok(());
+    }
+
+    forget_wild_readings(&mut trace.clock);
+    let gaps: Vec<f64> = trace.clock.windows(2).map(|pair| pair[1] - pair[0]).collect();
+    let stride = gaps.len() / ROWS_TO_SAMPLE + 1;
+    let some_gaps = gaps.iter().step_by(stride).copied().filter(|gap| *gap < LONGEST_MS);
+    let Some(usual_gap) = median(some_gaps) else { return Ok(()) };
+    let some_frames = trace.frames[1..].iter().step_by(stride).copied().map(millis);
+    let usual_frame = median(some_frames).unwrap_or(0.0);
+
+    // Only MangoHud samples as rarely as once in 100 frames.
+    let greatest_gap =
+        if trace.source.format == Format::MangoHud { f64::MAX } else { GREATEST_GAP };
+    if !(LEAST_GAP..greatest_gap).contains(&(usual_gap / usual_frame)) {
+        let unit_is_wrong = unit_was_given && usual_gap > 0.0 && usual_frame > 0.0;
+        ensure!(!unit_is_wrong, "in that --unit, the frame times do not fit the log's own clock");
         trace.warnings.push("its clock is too unlike its frame times to check them by".into());
+        return Ok(());
+    }
+
+    let mut times = row_times(trace, &gaps, usual_gap);
+    let missing: f64 = times.iter().map(|time| time.hole).sum();
+    if missing > 0.0 {
+        let seconds = missing / 1e3;
+        trace.warnings.push(format!("rows are missing for {seconds:.1} s, which is left out"));
+    }
+    add_up(trace, &mut times);
+    if missing > 0.0 {
+        note_holes(trace, &times);
     }
     Ok(())
 }
 
-/// MangoHud can log the machine's uptime as a frame time.
-fn repair_uptimes(Trace { frames, clock, warnings, .. }: &mut Trace) {
-    let is_uptime = |row: &usize| millis(frames[*row]) > clock[*row] + IMPOSSIBLE_HEAD_START;
-    let rows: Vec<_> = (0..frames.len()).filter(is_uptime).collect();
-    // Those at the start are dropped, and a later one is taken to be like the frame before.
-    let at_start =
-        rows.iter().zip(0..frames.len() - 1).take_while(|(row, place)| *row == place).count();
-    rows[at_start..].iter().for_each(|&row| frames[row] = frames[row - 1]);
-    frames.drain(..at_start);
-    clock.drain(..at_start);
-    if !rows.is_empty() {
-        warnings.push(format!("frame times far longer than the log were ignored: {}", rows.len()));
+/// A cell of zero was never filled in, and a reading that is not between its neighbours is a slip.
+/// Either would look like a hole.
+fn forget_wild_readings(clock: &mut [f64]) {
+    for reading in clock.iter_mut().filter(|reading| **reading == 0.0) {
+        *reading = f64::NAN;
+    }
+    for row in 1..clock.len() - 1 {
+        let neighbours = clock[row - 1]..=clock[row + 1];
+        if !neighbours.is_empty() && !neighbours.contains(&clock[row]) {
+            clock[row] = f64::NAN;
+        }
     }
 }
 
-/// The time that each row accounts for, without the holes.
-fn shares_of_clock(trace: &mut Trace, gaps: &[f64], usual_gap: f64) -> Vec<f64> {
-    let (mut shares, mut holes) = (vec![millis(trace.frames[0]).max(usual_gap)], 0.0);
+fn row_times(trace: &Trace, gaps: &[f64], usual_gap: f64) -> Vec<RowTime> {
+    let mut times = Vec::with_capacity(trace.frames.len());
+    times.push(RowTime { share: millis(trace.frames[0]).max(usual_gap), hole: 0.0 });
     for (row, &gap) in (1..).zip(gaps) {
         // A clock may be read at the start of a frame or at its end.
-        let [before, frame] = [row - 1, row].map(|row| millis(trace.frames[row]));
+        let frame_before = millis(trace.frames[row - 1]);
+        let frame = millis(trace.frames[row]);
         let on_screen = trace.shown.get(row).and_then(|it| it.interval()).map_or(0.0, millis);
-        let explained = 0.0..=before + frame + on_screen + 3.0 * usual_gap;
-        shares.push(if explained.contains(&gap) { gap } else { frame.max(usual_gap) });
-        holes += (gap - shares[row]).max(0.0);
+        let explained = 0.0..=frame_before + frame + on_screen + HOLE_GAPS * usual_gap;
+        let share = if explained.contains(&gap) { gap } else { frame.max(usual_gap) };
+        times.push(RowTime { share, hole: (gap - share).max(0.0) });
     }
-    if holes > 0.0 {
-        trace
-            .warnings
-            .push(format!("rows are missing for {:.1} s, which is left out", holes / 1e3));
-    }
-    shares
+    times
 }
 
-fn add_up(trace: &mut Trace, shares: &[f64]) {
-    let (ran, logged) = (shares.iter().sum::<f64>(), millis(trace.frames.iter().sum()));
-    let ends = millis(trace.frames[0] + trace.frames[shares.len() - 1]);
-    if (ran - logged).abs() <= TOLERANCE * ran + ends {
+fn add_up(trace: &mut Trace, times: &mut Vec<RowTime>) {
+    let rows = times.len();
+    let ran: f64 = times.iter().map(|time| time.share).sum();
+    let logged = millis(trace.frames.iter().sum());
+    let end_frames = millis(trace.frames[0] + trace.frames[rows - 1]);
+    if (ran - logged).abs() <= TOLERANCE * ran + end_frames {
         return;
     }
     if logged < ran || trace.source.format == Format::MangoHud {
-        weigh(trace, shares);
+        weigh(trace, times);
     }
     // If the display intervals cover the clock's time, the missing frames are those never shown.
     let displayed = millis(trace.shown.iter().filter_map(|it| it.interval()).sum());
@@ -98,30 +122,51 @@ fn add_up(trace: &mut Trace, shares: &[f64]) {
         trace.shown.clear();
     }
     trace.source.sampled = logged < SAMPLED * ran;
-    trace.warnings.push(match (100.0 * logged / ran).round() {
-        100.0.. if trace.frames.len() == shares.len() => {
-            "its frame times add up to more than its own clock ran".into()
-        }
-        100.0.. => "rows that repeat a frame were left out; log_interval=0 logs each once".into(),
-        percent => format!("its rows cover {percent}% of its time, so each stands for the frames around it: {SAMPLED_ADVICE}"),
-    });
+
+    let percent = (100.0 * logged / ran).round();
+    let warning = if percent < 100.0 {
+        format!(
+            "its rows cover {percent}% of its time, so each stands for the frames around it: {SAMPLED_ADVICE}"
+        )
+    } else if trace.frames.len() == rows {
+        "its frame times add up to more than its own clock ran".into()
+    } else {
+        "rows that repeat a frame were left out; log_interval=0 logs each once".into()
+    };
+    trace.warnings.push(warning);
 }
 
 /// Lets each row stand for the frames that fit its share. Where MangoHud logs more often than
-/// frames come, none fits, and the row repeats the one before.
-fn weigh(trace: &mut Trace, shares: &[f64]) {
-    let (mut unfilled, mangohud) = (0.0, trace.source.format == Format::MangoHud);
-    for (frame, share) in std::mem::take(&mut trace.frames).into_iter().zip(shares) {
-        unfilled += share;
-        let is_new = !mangohud || trace.frames.last() != Some(&frame);
+/// frames come, none fits, and the row repeats the one before. It is then dropped, from `times` too.
+fn weigh(trace: &mut Trace, times: &mut Vec<RowTime>) {
+    let may_repeat = trace.source.format == Format::MangoHud;
+    let mut unfilled = 0.0;
+    let mut hole = 0.0;
+    for (frame, time) in std::mem::take(&mut trace.frames).into_iter().zip(std::mem::take(times)) {
+        unfilled += time.share;
+        hole += time.hole;
+        // The millionth keeps an exact fit from being rounded down.
         let fitting = if frame.is_zero() { 0 } else { (unfilled / millis(frame) + 1e-6) as u32 };
-        if let Some(missing) = fitting.max(is_new.into()).checked_sub(1) {
-            unfilled -= f64::from(1 + missing) * millis(frame);
-            trace.frames.push(frame);
-            trace.missing.push(missing);
+        if fitting == 0 && may_repeat && trace.frames.last() == Some(&frame) {
+            continue;
         }
+        let count = fitting.max(1);
+        unfilled -= f64::from(count) * millis(frame);
+        trace.frames.push(frame);
+        trace.missing.push(count - 1);
+        times.push(RowTime { share: time.share, hole: std::mem::take(&mut hole) });
     }
     trace.measured.clear();
+}
+
+fn note_holes(trace: &mut Trace, times: &[RowTime]) {
+    let mut logged = std::time::Duration::ZERO;
+    for (row, time) in times.iter().enumerate() {
+        if time.hole > 0.0 {
+            trace.holes.push(logged.as_secs_f64(), time.hole / 1e3);
+        }
+        logged += trace.lasted(row);
+    }
 }
 
 #[cfg(test)]
@@ -167,6 +212,43 @@ mod tests {
             findings.contains("50 FPS") && !findings.contains("second to second"),
             "{findings}"
         );
+    }
+
+    #[test]
+    fn an_empty_zero_or_wild_clock_cell_is_no_hole() {
+        for cell in ["", "0", "0.001", "5000"] {
+            for rows_hit in [1.0..=1.0, 50.0..=50.0, 50.0..=52.0] {
+                if cell.len() > 1 && rows_hit != (50.0..=50.0) {
+                    continue;
+                }
+                let clock = |n: f64| {
+                    if rows_hit.contains(&n) { cell.into() } else { (97.0 + n / 50.0).to_string() }
+                };
+                let log = "Application,TimeInSeconds,MsBetweenPresents\n".to_owned()
+                    + &rows(100, |n| format!("g,{},20", clock(n)));
+                assert_eq!(read(log).unwrap().warnings, [""; 0], "{cell:?} in {rows_hit:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_rounded_clock_of_presentmons_capture_application_is_not_checked() {
+        let clock = |n: f64| (990.0 + n * 0.007).floor();
+        let log = "Application,TimeInSeconds,MsBetweenPresents,CPUStartTime\n".to_owned()
+            + &rows(3000, |n| format!("g,{0},7,{0}", clock(n)));
+        assert_eq!(read(log).unwrap().warnings, [""; 0]);
+    }
+
+    #[test]
+    fn an_uptime_of_any_length_is_repaired_and_an_endless_frame_is_refused_by_its_line() {
+        for days in [1.0, 400.0] {
+            let log = format!("fps,frametime,elapsed\n0.00001,{},2e8\n", days * 86_400e6)
+                + &rows(50, |n| format!("50,20000,{}", 2e8 + n * 2e7));
+            let trace = read(log).unwrap();
+            assert_eq!((headline(&trace), trace.warnings.len()), ((50, 1.0, 50.0), 1));
+        }
+        let error = read("fps,frametime\n50,20\n50,1e10\n").err().unwrap().to_string();
+        assert!(error.starts_with("line 3") && error.contains("100 days"), "{error}");
     }
 
     #[test]

@@ -204,6 +204,10 @@ impl Header {
             .filter(|(name, _)| *name != "elapsed" || format == Format::MangoHud)
             .find_map(|&(name, ms)| Some((header.column(name)?, ms)))
             .filter(|_| is_frame_time);
+        // Only PresentMon's capture application has both of these, and it rounds them to four digits.
+        let is_rounded =
+            header.column("timeinseconds").and(header.column("cpustarttime")).is_some();
+        let clock = clock.filter(|_| !is_rounded);
         Some(Self { unit: choice.unit, is_frame_time, clock, ..header })
     }
 

@@ -1,41 +1,84 @@
-//! MangoHud's log, whose frame times are in different units from version to version.
+//! MangoHud's log. Its frame times are in different units from version to version, and now and then
+//! one of them is the machine's uptime.
 
 use super::header::REMEDY;
-use super::rows::Rows;
+use super::rows::{LONGEST_MS, Rows};
 use super::trace::Trace;
-use anyhow::{Result, ensure};
+use crate::units::millis;
+use anyhow::{Result, bail, ensure};
+use std::ops::Range;
 
 /// `fps` × `frametime` is a million up to version 0.6.8, which wrote µs, and a thousand since. Other
 /// programs write seconds under the same header.
 const UNITS_A_SECOND: [f64; 3] = [1e6, 1e3, 1.0];
+/// `fps` may be a recent average, so the product can be this far from the true one.
+const ROUGHLY: Range<f64> = 0.2..5.0;
+/// A frame can begin before the log does, but not by this many milliseconds.
+const IMPOSSIBLE_HEAD_START: f64 = 10e3;
 
 pub fn read(rows: &mut Rows) -> Result<Trace> {
-    let (mut trace, mut votes) = (Trace::default(), [0; UNITS_A_SECOND.len()]);
-    let (fps, first_line) = (rows.header.column("fps"), rows.line + 1);
+    let fps_column = rows.header.column("fps");
+    let first_line = rows.line + 1;
+    let mut trace = Trace::default();
+    let mut votes = [0; UNITS_A_SECOND.len()];
+    // The limit can be applied only once the unit is known, so each row's line is kept until then.
+    let mut lines = Vec::new();
     while rows.advance()? {
-        let written = rows.time(rows.header.time, "frame time")?;
-        // `fps` may be a recent average, so the rows vote.
-        let product = rows.number(fps).unwrap_or(0.0) * crate::units::millis(written);
+        let written = rows.time_up_to(f64::MAX, rows.header.time, "frame time")?;
+        let product = rows.number(fps_column).unwrap_or(0.0) * millis(written);
         if let Some(unit) =
-            UNITS_A_SECOND.iter().position(|unit| (0.2..5.0).contains(&(product / unit)))
+            UNITS_A_SECOND.iter().position(|unit| ROUGHLY.contains(&(product / unit)))
         {
             votes[unit] += 1;
         }
         trace.frames.push(written);
         trace.clock.extend(rows.clock());
+        lines.push(rows.line);
     }
-    let voted = (0..votes.len()).max_by_key(|&unit| votes[unit]).filter(|&unit| votes[unit] > 0);
-    let to_ms = voted.map(|unit| 1e3 / UNITS_A_SECOND[unit]);
+
+    let winner = (0..votes.len()).max_by_key(|&unit| votes[unit]).filter(|&unit| votes[unit] > 0);
+    let to_ms = winner.map(|unit| 1e3 / UNITS_A_SECOND[unit]);
     if rows.header.unit.is_some() {
         // The times have been read in the user's unit, so they must be milliseconds now.
         let agrees = !rows.header.is_frame_time || to_ms.is_none_or(|factor| factor == 1.0);
         ensure!(agrees, "the fps column shows that --unit is wrong; leave out --column and --unit");
-    } else {
-        let unknown = format!(
+    } else if let Some(factor) = to_ms {
+        for frame in &mut trace.frames {
+            *frame = frame.mul_f64(factor);
+        }
+    } else if !trace.frames.is_empty() {
+        bail!(
             "line {first_line}: the fps cell does not tell the unit of frametime, here or later; {REMEDY}"
         );
-        ensure!(to_ms.is_some() || trace.frames.is_empty(), unknown);
-        trace.frames.iter_mut().for_each(|frame| *frame = frame.mul_f64(to_ms.unwrap_or(1.0)));
+    }
+
+    let (dropped, repaired) = repair_uptimes(&mut trace);
+    if repaired > 0 {
+        rows.warnings.push(format!("frame times far longer than the log were ignored: {repaired}"));
+    }
+    if let Some(row) = trace.frames.iter().position(|&frame| millis(frame) > LONGEST_MS) {
+        bail!("line {}: the frame time is over the limit of 100 days", lines[dropped + row]);
     }
     Ok(trace)
+}
+
+/// Drops the uptimes at the start, and takes a later one to be like the frame before. Returns how
+/// many rows were dropped, and how many were uptimes in all.
+fn repair_uptimes(trace: &mut Trace) -> (usize, usize) {
+    let is_uptime = |trace: &Trace, row: usize| {
+        millis(trace.frames[row]) > trace.clock[row] + IMPOSSIBLE_HEAD_START
+    };
+    let Some(first_sound) = (0..trace.clock.len()).find(|&row| !is_uptime(trace, row)) else {
+        return (0, 0);
+    };
+    let mut repaired = first_sound;
+    for row in first_sound + 1..trace.clock.len() {
+        if is_uptime(trace, row) {
+            trace.frames[row] = trace.frames[row - 1];
+            repaired += 1;
+        }
+    }
+    trace.frames.drain(..first_sound);
+    trace.clock.drain(..first_sound);
+    (first_sound, repaired)
 }

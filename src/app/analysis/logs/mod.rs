@@ -3,6 +3,7 @@
 mod capframex;
 mod clock;
 mod header;
+mod holes;
 mod mangohud;
 mod number;
 mod plain;
@@ -17,6 +18,7 @@ pub mod write;
 
 pub use clock::SAMPLED_ADVICE;
 pub use header::{Choice, IsSummary};
+pub use holes::Holes;
 pub use trace::{Format, Source, Trace};
 
 use crate::console;

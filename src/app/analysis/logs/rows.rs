@@ -238,6 +238,10 @@ impl<'a> Rows<'a> {
 
     /// The time in `column`, which is called `what` in errors.
     pub fn time(&mut self, column: usize, what: &str) -> Result<Duration> {
+        self.time_up_to(LONGEST_MS, column, what)
+    }
+
+    pub fn time_up_to(&mut self, longest_ms: f64, column: usize, what: &str) -> Result<Duration> {
         let unit = self.header.unit.filter(|_| column == self.header.time).unwrap_or_default();
         let parsed =
             number::parse(self.cell(column)).map(|(value, mark)| (value * unit.in_ms(), mark));
@@ -248,7 +252,7 @@ impl<'a> Rows<'a> {
             Some(_) if mark.is_some() && mark != self.decimal_mark => {
                 "is ambiguous, as earlier rows use the other decimal mark; save it without thousands separators"
             }
-            Some((ms @ ..=LONGEST_MS, _)) => {
+            Some((ms, _)) if ms <= longest_ms => {
                 return Ok(Duration::from_nanos((ms * 1e6 + 0.5) as u64));
             }
             Some((f64::INFINITY, _)) => "is infinite",

@@ -386,6 +386,17 @@ fn a_named_column_is_the_exact_one_keeps_its_formats_handling_and_is_never_misre
 }
 
 #[test]
+fn two_versions_of_capframex_store_the_whole_latency() {
+    for (version, latency_ms) in [("1.7.3.0", 40), ("1.7.4.5", 30), ("1.7.5", 30), ("1.7.50", 40)] {
+        let data = r#""MsBetweenPresents":[10,10],"MsBetweenDisplayChange":[10,10],"MsUntilDisplayed":[30,30]"#;
+        let log = format!(
+            r#"{{"Runs":[{{"CaptureData":{{{data}}}}}],"Info":{{"AppVersion":"{version}"}}}}"#
+        );
+        assert_eq!(read(log).unwrap().shown[1].latency(), Some(Duration::from_millis(latency_ms)));
+    }
+}
+
+#[test]
 fn unreals_events_joined_captures_and_fps_chart_lose_no_frames() {
     let capture = "EVENTS,FrameTime\n,16\n[LevelLoaded],17\nEVENTS,FrameTime\n[HasHeaderRowAtEnd],1,[cpu],Z80\n";
     let second = "EVENTS,GPUTime,FrameTime\n,9,33\n";

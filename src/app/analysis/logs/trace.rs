@@ -1,7 +1,9 @@
 //! The frames of one program, as any reader gives them.
 
+use super::Holes;
 use crate::frames::{FrameRecord, Pacing, Shown, Strategy};
 use serde::Serialize;
+use std::ops::Range;
 use std::time::Duration;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -53,6 +55,7 @@ pub struct Trace {
     pub generated: Vec<Vec<Duration>>,
     /// The frames missing from the log that each row stands for, beside its own.
     pub missing: Vec<u32>,
+    pub holes: Holes,
     /// These two are of our own log only. Each pacing holds from the frame with that index.
     pub pacings: Vec<(usize, Pacing)>,
     pub own: Vec<OwnColumns>,
@@ -84,6 +87,29 @@ impl Trace {
     /// The time that a row accounts for.
     pub fn lasted(&self, index: usize) -> Duration {
         self.missing.get(index).map_or(self.frames[index], |more| self.frames[index] * (1 + more))
+    }
+
+    /// The logged time at which each row ends.
+    pub fn ends(&self) -> impl Iterator<Item = Duration> {
+        (0..self.frames.len()).scan(Duration::ZERO, |end, row| {
+            *end += self.lasted(row);
+            Some(*end)
+        })
+    }
+
+    /// The log's own time at which each row ends, in seconds.
+    pub fn log_times(&self) -> impl Iterator<Item = f64> {
+        self.ends().enumerate().map(|(row, end)| {
+            self.holes.log_time(end.as_secs_f64(), self.lasted(row).as_secs_f64())
+        })
+    }
+
+    /// The rows of each stretch with one mode, from `first` on. Another program's log is one stretch.
+    pub fn stretches(&self, first: usize) -> Vec<Range<usize>> {
+        let mut bounds = vec![first];
+        bounds.extend(self.pacings.iter().map(|&(row, _)| row).filter(|&row| row > first));
+        bounds.push(self.frames.len());
+        bounds.windows(2).map(|pair| pair[0]..pair[1]).collect()
     }
 
     pub fn record(&self, index: usize) -> FrameRecord {

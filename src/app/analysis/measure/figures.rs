@@ -49,6 +49,9 @@ pub struct Stretch {
     /// The spin's speed, as a percentage of what was asked. Only a run's summary fills it in.
     #[serde(skip)]
     pub spin_percent: Option<f64>,
+    /// Only a log's table of modes fills it in.
+    #[serde(skip)]
+    pub hitches: Option<usize>,
     vsync: &'static str,
     cap_fps: Option<f64>,
     #[serde(flatten)]
@@ -96,6 +99,7 @@ impl Totals {
             pacing,
             turned_deg,
             spin_percent: None,
+            hitches: None,
             vsync: on_off(pacing.vsync),
             cap_fps: pacing.cap,
             figures: self.figures(turned_deg),
@@ -197,6 +201,11 @@ impl Stretches {
     }
 }
 
+/// The keys give a few dozen modes at most. Only a damaged log has more, and they are left out.
+const MOST_MODES: usize = 100;
+/// A mode's percentiles are exact for this many frames, and within 0.1% after that.
+const EXACT_IN_A_MODE: usize = 1 << 14;
+
 /// Adds up all the visits to each mode, without the frames that straddle a change.
 #[derive(Default)]
 pub struct Modes {
@@ -207,16 +216,30 @@ pub struct Modes {
 impl Modes {
     pub fn add(&mut self, frame: &FrameRecord) {
         let straddles = self.last.replace(frame.pacing).is_some_and(|last| last != frame.pacing);
-        match self.modes.iter_mut().find(|totals| totals.mode.0 == frame.pacing) {
-            Some(totals) if straddles => totals.screen.motion = Default::default(),
-            Some(totals) => totals.add(frame),
-            None => self.modes.push(Totals { mode: mode_of(frame), ..Totals::default() }),
+        let known = self.modes.iter().position(|totals| totals.mode.0 == frame.pacing);
+        if known.is_none() && self.modes.len() < MOST_MODES {
+            self.modes.push(Totals { mode: mode_of(frame), ..Totals::new(EXACT_IN_A_MODE, None) });
+        }
+        let Some(totals) = self.modes.iter_mut().find(|totals| totals.mode.0 == frame.pacing)
+        else {
+            return;
+        };
+        if straddles {
+            totals.screen.motion = Default::default();
+        } else {
+            totals.add(frame);
         }
     }
 
+    /// The modes that were not just passed through. If all were, those that have any frames.
     pub fn tried(&self) -> Vec<Stretch> {
-        let all = self.modes.iter().map(Totals::stretch);
-        all.filter(|mode| mode.figures.seconds >= TRIED_SECONDS).collect()
+        let mut modes: Vec<_> = self.modes.iter().map(Totals::stretch).collect();
+        let was_tried = |mode: &Stretch| mode.figures.seconds >= TRIED_SECONDS;
+        if modes.iter().any(was_tried) {
+            modes.retain(was_tried);
+        }
+        modes.retain(|mode| mode.figures.frames > 0);
+        modes
     }
 }
 
@@ -243,7 +266,7 @@ mod tests {
         let figures = |all: Vec<Stretch>| -> Vec<_> {
             all.iter().map(|it| (it.figures.frames, it.figures.fps.low1_mean.round())).collect()
         };
-        assert_eq!(figures(modes.tried()), [(60, 25.0), (60, 50.0)]);
+        assert_eq!(figures(modes.tried()), [(61, 25.0), (60, 50.0)]);
         assert_eq!(figures(stretches.all().1), [(31, 25.0), (31, 50.0), (31, 25.0), (31, 50.0)]);
     }
 

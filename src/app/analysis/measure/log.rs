@@ -1,19 +1,22 @@
 //! What a log says of its pacing, and of each strategy.
 
-use super::figures::{Figures, Stretch, Stretches};
+use super::figures::{Figures, Modes, Stretch, Stretches, TRIED_SECONDS};
 use super::hitches::{self, Hitch};
-use super::pace::Pace;
-use super::score::{Score, Scoreboard};
+use super::score::{Reference, Score, Scoreboard};
+use super::smoothness::Smoothness;
 use crate::analysis::logs::Trace;
-use crate::frames::{FrameTime, Purpose, Strategies, Strategy};
+use crate::frames::{FrameTime, Pacing, Purpose, QUEUED_FRAMES, Strategies, Strategy};
 use anyhow::{Context, Result};
 use serde::Serialize;
+use std::ops::Range;
 use std::time::Duration;
 
 const MOST_HITCHES: usize = 5;
+/// After a change of mode, one frame straddles it, and the driver's queue then fills or drains.
+const SETTLING_FRAMES: usize = 1 + QUEUED_FRAMES;
 /// Fewer scored frames than this are too few to advise on.
 const FEW_FRAMES: u64 = 30;
-/// A strategy suits a trace if it cuts the error to this share, and drifts no more than `steady` may.
+/// A strategy suits a trace if it cuts judder to this share, and drifts no more than `steady` may.
 const HELPS: f64 = 0.9;
 const TOLERABLE_DRIFT_MS: f64 = 25.0;
 /// The advice leaves out this much of the start of a log, or its first quarter if that is less.
@@ -21,130 +24,257 @@ const START_UP: Duration = Duration::from_secs(3);
 
 #[derive(Serialize)]
 pub struct Analysis {
-    #[serde(skip)]
-    pub pace: Pace,
     #[serde(flatten)]
     pub figures: Figures,
     pub hitch_count: usize,
     /// The worst few, worst first.
     pub hitches: Vec<Hitch>,
+    /// Empty for another program's log.
     pub stretches: Vec<Stretch>,
-    /// What motion error is measured against: `display` or `cpu`.
-    pub reference: &'static str,
+    pub reference: Reference,
     /// Empty for a sampled log.
     pub strategies: Vec<Score>,
     pub best: Option<Strategy>,
     pub advice: String,
+    /// One for each stretch, and one for all of another program's log.
+    #[serde(skip)]
+    pub parts: Vec<Part>,
+    /// Each mode over all its stretches. Empty for another program's log.
+    #[serde(skip)]
+    pub modes: Vec<Stretch>,
+    /// In the log's time.
+    #[serde(skip)]
+    pub holes: Vec<Range<f64>>,
     /// The scores that the advice rests on: of `clamped`, `ema` and `steady`, after start-up.
     #[serde(skip)]
     pub candidates: Vec<Score>,
-    /// The frames that `--skip` left out.
+    /// The rows that `--skip` left out.
     #[serde(skip)]
     pub skipped: usize,
+}
+
+/// A stretch with one mode, which is judged on its own.
+pub struct Part {
+    pub stretch: Stretch,
+    /// In the log's time.
+    pub span_s: Range<f64>,
+    pub smoothness: Smoothness,
+    pub hitches: usize,
+}
+
+/// The rows of a stretch.
+struct PartRows {
+    span_s: Range<f64>,
+    /// Those that are judged, and the logged time at which they start.
+    settled: Range<usize>,
+    settled_start_s: f64,
 }
 
 impl Analysis {
     /// Frames that start in the first `skip` are left out of the figures, but warm the strategies up.
     pub fn of(trace: &Trace, skip: Duration) -> Result<Self> {
-        let mut start = Duration::ZERO;
-        let skipped = (0..trace.frames.len()).position(|row| {
-            start += trace.lasted(row);
-            start - trace.lasted(row) >= skip
-        });
-        let skipped = skipped.with_context(|| {
-            format!("--skip leaves no frames: the log lasts {:.3} s", start.as_secs_f64())
-        })?;
-        let sampled = trace.source.sampled;
-        let ((whole, stretches), board, pace) = std::thread::scope(|scope| {
+        let skipped = rows_skipped(trace, skip)?;
+        let part_rows = part_rows(trace, skipped);
+        let smoothness_of =
+            |rows: &PartRows| Smoothness::of(trace, rows.settled.clone(), rows.settled_start_s);
+        // The three passes over the frames take about as long as each other, so they run together.
+        let (totals, board, smoothness) = std::thread::scope(|scope| {
             let scoring = scope.spawn(|| score(trace, skipped));
-            let pace = scope.spawn(|| Pace::of(trace, skipped));
-            let measured = measure(trace, skipped).all();
+            let judging = scope.spawn(|| part_rows.iter().map(smoothness_of).collect::<Vec<_>>());
+            let totals = add_up(trace, skipped).all();
             let failed = "measuring does not panic";
-            (measured, scoring.join().expect(failed), pace.join().expect(failed))
+            (totals, scoring.join().expect(failed), judging.join().expect(failed))
         });
-        let settled =
-            [Strategy::Clamped, Strategy::Ema, Strategy::Steady].map(|it| board.after_start_up(it));
-        let (mut best, mut advice) = advise(settled);
-        let (mut strategies, mut candidates) = (board.scores(&Strategy::ALL), settled.into());
-        if sampled {
-            (strategies, candidates, best) = Default::default();
-            advice = "Strategies are not scored: the log holds only a sample of the frames.".into();
+        let (whole, stretches) = totals;
+
+        let mut hitches = all_hitches(trace);
+        hitches.retain(|hitch| hitch.frame > skipped);
+        let mut parts = Vec::new();
+        for ((rows, &stretch), smoothness) in part_rows.iter().zip(&stretches).zip(smoothness) {
+            let count_before = |row: usize| hitches.partition_point(|hitch| hitch.frame <= row);
+            let hitches = count_before(rows.settled.end) - count_before(rows.settled.start);
+            parts.push(Part { stretch, span_s: rows.span_s.clone(), smoothness, hitches });
         }
-        let mut hitches = hitches::find(&trace.frames, |row| trace.lasted(row));
-        hitches.retain(|hitch| hitch.frame > skipped && !sampled);
         let hitch_count = hitches.len();
         hitches.sort_by(|a, b| b.frame_ms.total_cmp(&a.frame_ms));
         hitches.truncate(MOST_HITCHES);
-        Ok(Self {
-            pace,
+
+        let start_s = parts[0].span_s.start;
+        let is_our_own = !trace.pacings.is_empty();
+        let mut analysis = Self {
             figures: whole.figures,
             hitch_count,
             hitches,
-            stretches: if trace.pacings.is_empty() { Vec::new() } else { stretches },
-            reference: if trace.shown.is_empty() { "cpu" } else { "display" },
-            strategies,
-            candidates,
-            best,
-            advice,
+            stretches: if is_our_own { stretches } else { Vec::new() },
+            reference: if trace.shown.is_empty() { Reference::Cpu } else { Reference::Display },
+            strategies: Vec::new(),
+            best: None,
+            advice: "Strategies are not scored: the log holds only a sample of the frames.".into(),
+            modes: if is_our_own { modes(trace, skipped, &parts) } else { Vec::new() },
+            parts,
+            holes: trace.holes.spans().filter(|hole| hole.start > start_s).collect(),
+            candidates: Vec::new(),
             skipped,
-        })
+        };
+        if !trace.source.sampled {
+            analysis.take_scores(&board);
+        }
+        Ok(analysis)
+    }
+
+    fn take_scores(&mut self, board: &Scoreboard) {
+        let candidates = [Strategy::Clamped, Strategy::Ema, Strategy::Steady];
+        let candidates = candidates.map(|strategy| board.after_start_up(strategy));
+        let (best, advice) = advise(candidates);
+        self.best = best;
+        self.advice = advice;
+        self.candidates = candidates.into();
+        self.strategies = board.scores(&Strategy::ALL);
+    }
+
+    /// Whether someone changed vsync or the cap, so that no figure of the whole log means much.
+    pub fn has_several_modes(&self) -> bool {
+        self.parts.len() > 1
+    }
+
+    /// The parts that were not just passed through. If all were, the longest.
+    pub fn tried_parts(&self) -> impl Iterator<Item = &Part> {
+        let seconds = |part: &Part| part.stretch.figures.seconds;
+        let least = self.parts.iter().map(seconds).fold(0.0, f64::max).min(TRIED_SECONDS);
+        self.parts.iter().filter(move |part| seconds(part) >= least)
     }
 }
 
-fn measure(trace: &Trace, skipped: usize) -> Stretches {
+fn rows_skipped(trace: &Trace, skip: Duration) -> Result<usize> {
+    // Half a nanosecond, so that rounding cannot skip a row that starts just at `skip`.
+    let skip_s = skip.as_secs_f64() - 5e-10;
+    let starts_after_skip =
+        |(row, end_s): (usize, f64)| end_s - trace.lasted(row).as_secs_f64() >= skip_s;
+    trace.log_times().enumerate().position(starts_after_skip).with_context(|| {
+        let seconds = trace.log_times().last().unwrap_or(0.0);
+        format!("--skip leaves no frames: the log lasts {seconds:.3} s")
+    })
+}
+
+fn part_rows(trace: &Trace, skipped: usize) -> Vec<PartRows> {
+    let lasted = |rows: Range<usize>| rows.map(|row| trace.lasted(row)).sum::<Duration>();
+    let log_time = |end: Duration, row: usize| {
+        trace.holes.log_time(end.as_secs_f64(), trace.lasted(row).as_secs_f64())
+    };
+    let mut parts = Vec::new();
+    let mut start = lasted(0..skipped);
+    for rows in trace.stretches(skipped) {
+        let follows_a_change = !parts.is_empty();
+        let unsettled = if follows_a_change { SETTLING_FRAMES.min(rows.len() - 1) } else { 0 };
+        let first_row = trace.lasted(rows.start);
+        let end = start + lasted(rows.clone());
+        let start_s = log_time(start + first_row, rows.start) - first_row.as_secs_f64();
+        parts.push(PartRows {
+            span_s: start_s..log_time(end, rows.end - 1),
+            settled: rows.start + unsettled..rows.end,
+            settled_start_s: (start + lasted(rows.start..rows.start + unsettled)).as_secs_f64(),
+        });
+        start = end;
+    }
+    parts
+}
+
+/// Of the whole log, so that `--skip` does not change what counts as one. A sampled log has none, as
+/// its rows are not neighbours.
+fn all_hitches(trace: &Trace) -> Vec<Hitch> {
+    let mut all = Vec::new();
+    if trace.source.sampled {
+        return all;
+    }
+    for rows in part_rows(trace, 0) {
+        let first = rows.settled.start;
+        for mut hitch in
+            hitches::find(&trace.frames[rows.settled], |index| trace.lasted(first + index))
+        {
+            hitch.frame += first;
+            hitch.place_in_log(rows.settled_start_s, &trace.holes);
+            all.push(hitch);
+        }
+    }
+    all
+}
+
+fn add_up(trace: &Trace, skipped: usize) -> Stretches {
     let turned = skipped.checked_sub(1).map_or(Some(0.0), |last| trace.record(last).turned_deg);
     // A log is in memory anyway, so its percentiles are exact at any length.
     let mut stretches = Stretches::new(usize::MAX, turned);
-    (skipped..trace.frames.len()).for_each(|index| stretches.add(&trace.record(index)));
+    for row in skipped..trace.frames.len() {
+        stretches.add(&trace.record(row));
+    }
     stretches
+}
+
+fn modes(trace: &Trace, skipped: usize, parts: &[Part]) -> Vec<Stretch> {
+    let mut modes = if let [only] = parts {
+        vec![only.stretch]
+    } else {
+        let mut modes = Modes::default();
+        for row in skipped..trace.frames.len() {
+            modes.add(&trace.record(row));
+        }
+        modes.tried()
+    };
+    let hitches_under = |pacing: Pacing| {
+        let its_parts = parts.iter().filter(|part| part.stretch.pacing == pacing);
+        its_parts.map(|part| part.hitches).sum()
+    };
+    for mode in &mut modes {
+        mode.hitches = Some(hitches_under(mode.pacing));
+    }
+    modes
 }
 
 /// Steps and scores every strategy, in one pass over the frames.
 fn score(trace: &Trace, skipped: usize) -> Scoreboard {
-    let (mut strategies, mut board, mut time) =
-        (Strategies::new(), Scoreboard::default(), Duration::ZERO);
-    for index in 0..trace.frames.len() {
-        let mut record = trace.record(index);
-        if index < skipped {
+    let mut strategies = Strategies::new();
+    let mut board = Scoreboard::default();
+    let mut time = Duration::ZERO;
+    // What the game had measured before a capture's first frame is not known.
+    let first = if trace.measured.is_empty() { 0 } else { 1 };
+    for row in first..trace.frames.len() {
+        let mut record = trace.record(row);
+        if row < skipped {
             record.purpose = Purpose::WarmUp;
         }
-        // What the game had measured before a capture's first frame is not known.
-        if index > 0 || trace.measured.is_empty() {
-            board.started_up = time >= START_UP || index >= trace.frames.len() / 4;
-            time += record.time.raw;
-            record.time = FrameTime::plain(record.time.measured);
-            record.steps = strategies.step(record.time.measured, record.step);
-            if record.missing > 0 {
-                record.steps = record.steps.map(|step| step * (1 + record.missing));
-                record.time.raw *= 1 + record.missing;
-            }
-            board.add(&record);
+        board.started_up = time >= START_UP || row >= trace.frames.len() / 4;
+        time += record.time.raw;
+        record.time = FrameTime::plain(record.time.measured);
+        record.steps = strategies.step(record.time.measured, record.step);
+        if record.missing > 0 {
+            record.steps = record.steps.map(|step| step * (1 + record.missing));
+            record.time.raw *= 1 + record.missing;
         }
+        board.add(&record);
     }
     board
 }
 
 fn advise([clamped, ema, steady]: [Score; 3]) -> (Option<Strategy>, String) {
+    if clamped.frames_scored < FEW_FRAMES {
+        return (None, "There are too few frames to say which strategy suits them.".into());
+    }
     // A microsecond is no gain.
     let helps = |score: &Score| score.error_rms_ms < HELPS * clamped.error_rms_ms - 1e-3;
     let suits = |score: &Score| score.max_drift_ms <= TOLERABLE_DRIFT_MS && helps(score);
     // `steady` comes first, as only its drift is bounded on the next trace too.
-    let advice = match [steady, ema].into_iter().find(suits) {
-        _ if clamped.frames_scored < FEW_FRAMES => {
-            "There are too few frames to say which strategy suits this trace."
-        }
-        Some(Score { name, error_rms_ms, max_drift_ms, .. }) => {
-            let cut = (100.0 * (1.0 - error_rms_ms / clamped.error_rms_ms)).floor();
-            let advice = format!(
-                "{} suits this trace: {cut}% less motion error than clamped, for {max_drift_ms:.1} ms of drift.",
-                name.name()
-            );
-            return (Some(name), advice);
-        }
-        None if helps(&ema) => {
-            "Keep to clamped on this trace: ema is smoother, but drifts too far."
-        }
-        None => "No strategy helps on this trace: none has a tenth less motion error than clamped.",
+    if let Some(best) = [steady, ema].into_iter().find(suits) {
+        let name = best.name.name();
+        let cut = (100.0 * (1.0 - best.error_rms_ms / clamped.error_rms_ms)).floor();
+        let drift = best.max_drift_ms;
+        let advice = format!(
+            "{name} suits these frames: it has {cut}% less judder than clamped, and drifts by up to {drift:.1} ms."
+        );
+        return (Some(best.name), advice);
+    }
+    let advice = if helps(&ema) {
+        "Keep to clamped on these frames: ema is smoother, but drifts too far from real time."
+    } else {
+        "Smoothing would not help: no strategy cuts judder by 10% or more."
     };
     (None, advice.into())
 }

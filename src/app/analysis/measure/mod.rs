@@ -4,10 +4,11 @@
 pub mod figures;
 pub mod hitches;
 pub mod log;
-pub mod pace;
+pub mod period;
 pub mod score;
 pub mod screen;
 pub mod simulated;
+pub mod smoothness;
 pub mod spin;
 pub mod stalls;
 pub mod tally;

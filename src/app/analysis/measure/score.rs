@@ -88,6 +88,16 @@ impl Rms {
     }
 }
 
+/// What motion error is measured against.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Reference {
+    /// The times at which frames reached the screen.
+    Display,
+    /// The next frame's measured time.
+    Cpu,
+}
+
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Score {
     pub name: Strategy,

@@ -4,7 +4,7 @@ use super::spin;
 use super::system::System;
 use super::tables::{NO_DISPLAY_TIMES, SPIN, arrivals, mode_table, row, score_table, table};
 use crate::analysis::measure::figures::{Figures, Stretch};
-use crate::analysis::measure::score::Score;
+use crate::analysis::measure::score::{Reference, Score};
 use crate::analysis::measure::spin::SpinSummary;
 use crate::analysis::measure::vsync::Observed;
 use crate::frames::{DisplayStatus, Pacing, Strategy, cap_dividing};
@@ -201,7 +201,8 @@ impl Display for RunReport {
             writeln!(f, "\n{}", range_table(lanes))?;
         }
         if !self.strategies.is_empty() {
-            writeln!(f, "\n{}", score_table(&self.strategies, self.figures.screen.is_some()))?;
+            let reference = self.figures.screen.map_or(Reference::Cpu, |_| Reference::Display);
+            writeln!(f, "\n{}", score_table(&self.strategies, reference))?;
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! The tables that reports share, as aligned text.
 
 use crate::analysis::measure::figures::Stretch;
-use crate::analysis::measure::score::Score;
+use crate::analysis::measure::score::{Reference, Score};
 use crate::analysis::measure::screen::ScreenSummary;
 use crate::console::printable;
 use comfy_table::{CellAlignment, Table, presets};
@@ -34,20 +34,33 @@ pub fn figure(value: Option<f64>, decimals: usize) -> String {
     value.map_or("-".into(), |value| format!("{value:.decimals$}"))
 }
 
-pub fn score_table(scores: &[Score], by_display: bool) -> String {
-    let reference = if by_display {
+/// Such as "-20.0%". Empty if either figure is not known, or if the first would be shown as zero.
+pub fn percent_change(before: Option<f64>, after: Option<f64>) -> String {
+    match (before, after) {
+        (Some(before), Some(after)) if before >= 0.005 => {
+            // Adding zero turns -0.0 into 0.0.
+            let percent = (1e3 * (after / before - 1.0)).round() / 10.0 + 0.0;
+            format!("{percent:+.1}%")
+        }
+        _ => String::new(),
+    }
+}
+
+pub fn score_table(scores: &[Score], reference: Reference) -> String {
+    let reference = if reference == Reference::Display {
         "the times at which frames reached the screen"
     } else {
         "the next frame's measured time, whose noise the screen never showed"
     };
-    let header = row("strategy", ["error RMS ms", "error p99 ms", "max drift ms"]);
+    let header = row("strategy", ["judder ms", "99th percentile ms", "largest drift ms"]);
     let rows = scores.iter().map(|score| {
         let error = |ms: f64| if score.frames_scored > 0 { format!("{ms:.3}") } else { "-".into() };
         let drift = format!("{:.1}", score.max_drift_ms);
         row(score.name.name(), [error(score.error_rms_ms), error(score.error_p99_ms), drift])
     });
-    let drift = "Drift is from real time, with each stall clamped to 250 ms.";
-    format!("{}\nError is against {reference}.\n{drift}", table(header, rows))
+    let drift =
+        "Drift is how far game time gets from real time, with each stall counted as 250 ms.";
+    format!("{}\nJudder is measured against {reference}.\n{drift}", table(header, rows))
 }
 
 pub const NO_DISPLAY_TIMES: &str =
@@ -114,6 +127,8 @@ pub const SPIN: Column =
     Column { name: "spin", unit: "%", decimals: 0, value: |mode| mode.spin_percent };
 pub const CPU: Column =
     Column { name: "CPU", unit: "%", decimals: 0, value: |mode| mode.cpu_percent };
+pub const HITCHES: Column =
+    Column { name: "hitches", unit: "", decimals: 0, value: |mode| Some(mode.hitches? as f64) };
 pub const SECONDS: Column =
     Column { name: "seconds", unit: "", decimals: 1, value: |mode| Some(mode.figures.seconds) };
 
@@ -121,7 +136,7 @@ pub const SECONDS: Column =
 pub fn mode_table(modes: &[Stretch], extra: Option<Column>) -> String {
     let mut columns = vec![DRAWN];
     columns.extend(extra);
-    columns.extend([SHOWN, JUDDER, LATENCY, CPU, LOW]);
+    columns.extend([SHOWN, JUDDER, LATENCY, CPU, LOW, HITCHES]);
     columns.retain(|column| modes.iter().any(|mode| (column.value)(mode).is_some()));
     let header = row("mode", columns.iter().map(|column| column.heading()));
     let rows = modes.iter().map(|mode| row(mode.pacing, columns.iter().map(|it| it.cell(mode))));

@@ -49,6 +49,8 @@ impl Timer {
 
 /// A recorded trace in place of a clock.
 pub struct Replay {
+    /// In frames.
+    pub length: usize,
     frames: std::vec::IntoIter<Duration>,
     /// The next frame's clock reading, from zero at the first.
     next: Option<Duration>,
@@ -59,7 +61,13 @@ pub struct Replay {
 
 impl Replay {
     pub fn new(frames: Vec<Duration>, paced: bool) -> Self {
-        Self { frames: frames.into_iter(), next: Some(Duration::ZERO), paced, origin: None }
+        Self {
+            length: frames.len(),
+            frames: frames.into_iter(),
+            next: Some(Duration::ZERO),
+            paced,
+            origin: None,
+        }
     }
 
     pub fn is_over(&self) -> bool {

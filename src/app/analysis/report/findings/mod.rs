@@ -1,7 +1,12 @@
 //! Was a capture smooth, and if not, how? Each sentence is one measurement, and none gives a cause.
 
-use crate::analysis::measure::log::Analysis;
-use crate::analysis::measure::{hitches::Hitch, pace::Pace, screen::ScreenSummary, stalls};
+use crate::analysis::measure::hitches::Hitch;
+use crate::analysis::measure::log::{Analysis, Part};
+use crate::analysis::measure::screen::ScreenSummary;
+use crate::analysis::measure::smoothness::Smoothness;
+use crate::analysis::measure::{period, stalls};
+use crate::text::list;
+use std::ops::Range;
 
 /// A smooth capture has no second slower than this, and no frame this far over the average.
 const PLAYABLE_FPS: f64 = 24.0;
@@ -12,110 +17,225 @@ const WIDE: f64 = 0.9;
 const SLOW_SPELL: f64 = 0.75;
 /// Frames that go unshown for less than this were only replaced by newer ones.
 const UNSHOWN_S: f64 = 0.25;
-const NOT_WHOLE: &str = "With rows missing or out of order, stalls cannot be told.";
+/// Judder of this much in the table would seem to contradict "smooth".
+const NOTICED_JUDDER_MS: f64 = 2.0;
+/// Two rates within this share of each other are the same one.
+const SAME_RATE: f64 = 0.02;
+/// Frames that are never shown are worth a sentence if they are over this share.
+const WASTEFUL: f64 = 0.1;
+/// More spells of stalls than this are counted, and not listed.
+const MOST_SPELLS: usize = 3;
 
+/// A log with several modes gets a line for each stretch, and any other a line for each sentence.
 pub fn of(analysis: &Analysis) -> Vec<String> {
-    let (pace, figures) = (&analysis.pace, &analysis.figures);
-    let screen = figures.screen.filter(|_| pace.on_screen);
-    let mut doubts = Vec::new();
-    if figures.screen.is_some() && !pace.on_screen {
-        doubts.push(
-            "That is by the CPU's clock: for most of the time, nothing is logged as shown.".into(),
-        );
+    let mut findings = Vec::new();
+    for part in analysis.tried_parts() {
+        let sentences = sentences(part, analysis);
+        if analysis.has_several_modes() {
+            let Range { start, end } = part.span_s;
+            let mode = part.stretch.pacing;
+            findings.push(format!(
+                "\"{mode}\", from {start:.1} to {end:.1} s: {}",
+                sentences.join(" ")
+            ));
+        } else {
+            findings.extend(sentences);
+        }
     }
-    for (end, seconds) in ["first", "last"].into_iter().zip(pace.unshown_s) {
+    findings.extend(missing_time(&analysis.holes));
+    findings
+}
+
+fn sentences(part: &Part, analysis: &Analysis) -> Vec<String> {
+    let smoothness = &part.smoothness;
+    let screen = part.stretch.figures.screen.filter(|_| smoothness.on_screen);
+    let doubts = doubts(part);
+    let has_a_hole = analysis.holes.iter().any(|hole| part.span_s.contains(&hole.start));
+    let is_smooth = is_steady_and_even(smoothness) && doubts.is_empty() && !has_a_hole;
+
+    let mut sentences = vec![rate(smoothness, is_smooth), stalls(smoothness)];
+    sentences.extend(unevenness(smoothness, screen));
+    sentences.extend(doubts);
+    sentences.extend(seeming_contradiction(part, screen, is_smooth));
+    if let Some(screen) = screen {
+        sentences.extend(frames_never_shown(part, screen, analysis));
+    }
+    sentences
+}
+
+fn is_steady_and_even(it: &Smoothness) -> bool {
+    let is_steady = it.range.is_some_and(|[low, high]| low >= PLAYABLE_FPS.max(SLOW_SPELL * high));
+    let is_even = it.uneven.is_empty() && it.longest_ms < 1e3 / it.fps + UNNOTICED_MS;
+    it.is_whole && is_steady && is_even
+}
+
+/// What is wrong with the display times.
+fn doubts(part: &Part) -> Vec<String> {
+    let smoothness = &part.smoothness;
+    let Some(screen) = part.stretch.figures.screen else { return Vec::new() };
+    if !smoothness.on_screen {
+        return vec![
+            "That is by the CPU's clock: for most of the time, nothing is logged as shown.".into(),
+        ];
+    }
+    let mut doubts = Vec::new();
+    let ends = [("first", smoothness.unshown_at_start_s), ("last", smoothness.unshown_at_end_s)];
+    for (end, seconds) in ends {
         if seconds >= UNSHOWN_S {
             doubts.push(format!("Nothing was shown in its {end} {seconds:.1} s."));
         }
     }
-    if doubts.is_empty() && screen.is_some_and(|it| !it.adds_up) {
+    if doubts.is_empty() && !screen.adds_up {
         doubts
             .push("Its display times do not add up to its frame times, so doubt all this.".into());
     }
-    let is_steady =
-        pace.range.is_some_and(|[low, high]| low >= PLAYABLE_FPS.max(SLOW_SPELL * high));
-    let is_even = pace.uneven.is_empty() && pace.longest_ms < 1e3 / pace.fps + UNNOTICED_MS;
-    let is_smooth = pace.is_whole && is_steady && is_even && doubts.is_empty();
-
-    let mut findings = vec![rate(pace, is_smooth), stalls(pace)];
-    findings.extend(unevenness(pace, screen).into_iter().chain(doubts));
-    let (longest_ms, has_hitches) = (figures.frame_ms.max, analysis.hitch_count > 0);
-    let longest_stay_ms = pace.unshown_s.iter().fold(pace.longest_ms, |ms, s| ms.max(1e3 * s));
-    findings.extend(match screen {
-        Some(_) if longest_ms > 2.0 * longest_stay_ms + UNNOTICED_MS => Some(format!(
-            "By the CPU's clock a frame took {longest_ms:.0} ms, but no picture stayed that long."
-        )),
-        Some(it) if is_smooth && (has_hitches || it.motion_error_rms_ms > Some(2.0)) => Some(
-            "Any hitches and motion error in the table come from the CPU's frame times.".into(),
-        ),
-        None if is_smooth && has_hitches => Some("Its hitches were too brief to be stalls.".into()),
-        _ => None,
-    });
-    findings
-        .extend(screen.and_then(|screen| overdraw(figures.fps.average, figures.frames, screen)));
-    findings
+    doubts
 }
 
-fn rate(pace: &Pace, is_smooth: bool) -> String {
-    let (fps, decimals) = (pace.fps, usize::from(pace.fps < 10.0));
+fn rate(it: &Smoothness, is_smooth: bool) -> String {
     let opening = if is_smooth { "It was smooth, at" } else { "It ran at" };
-    let place = if pace.on_screen { " on screen" } else { "" };
-    let wide = pace.range.filter(|[low, high]| *low < WIDE * high && high - low >= 1.0);
-    let range =
-        wide.map(|[low, high]| format!(": {low:.0} to {high:.0} FPS from second to second"));
-    format!("{opening} {fps:.decimals$} FPS{place}{}.", range.unwrap_or_default())
+    let decimals = if it.fps < 10.0 { 1 } else { 0 };
+    let place = if it.on_screen { " on screen" } else { "" };
+    let range = match it.range {
+        Some([low, high]) if low < WIDE * high && high - low >= 1.0 => {
+            format!(": {low:.0} to {high:.0} FPS from second to second")
+        }
+        _ => String::new(),
+    };
+    format!("{opening} {:.decimals$} FPS{place}{range}.", it.fps)
 }
 
-fn stalls(pace: &Pace) -> String {
-    let at = |stall: &Hitch| pace.start_s + stall.time_s;
-    let (ms, time_s) = (pace.longest_ms, pace.start_s + pace.longest_at_s);
-    if !pace.is_whole {
+fn stalls(it: &Smoothness) -> String {
+    let longest_ms = it.longest_ms;
+    let longest_at = format!(", at {:.1} s", it.longest_at_s);
+    if !it.is_whole {
         // Rows that are out of order have no range, and no times.
-        let at = pace.range.map_or(String::new(), |_| format!(", at {time_s:.1} s"));
-        return format!("The longest frame logged took {ms:.0} ms{at}. {NOT_WHOLE}");
+        let at = if it.range.is_some() { longest_at.as_str() } else { "" };
+        return format!(
+            "The longest frame logged took {longest_ms:.0} ms{at}. With rows missing or out of order, stalls cannot be told."
+        );
     }
-    let longest_frame = format!("Its longest frame took {ms:.0} ms, at {time_s:.1} s.");
-    let Some(worst) = stalls::longest(&pace.stalls) else { return longest_frame };
-    let pattern = match stalls::periodic(&pace.stalls) {
-        Some((period @ ..0.95, run)) => Some((format!(" about every {period:.2} s"), run)),
-        Some((period, run)) => Some((format!(" about every {period:.1} s"), run)),
-        None => stalls::burst(&pace.stalls, pace.length_s).map(|run| (String::new(), run.into())),
+    let longest_frame = format!("Its longest frame took {longest_ms:.0} ms{longest_at}.");
+    let Some(worst) = stalls::longest(&it.stalls) else { return longest_frame };
+
+    let worst_frame = format!("a frame of {:.0} ms, at {:.1} s", worst.frame_ms, worst.time_s);
+    let stalled = match it.stalls.len() {
+        1 => format!("It stalled once, with {worst_frame}."),
+        count => {
+            let pattern = pattern(it).unwrap_or_default();
+            format!("It stalled {count} times{pattern}. The worst had {worst_frame}.")
+        }
     };
-    let pattern = pattern.map_or(String::new(), |(period, run)| {
-        let share =
-            if run.len() < pace.stalls.len() { run.len().to_string() } else { "all".into() };
-        let (from, to) = (at(&run[0]), at(&run[run.len() - 1]));
-        format!(", {share} of them{period} from {from:.1} to {to:.1} s")
-    });
-    let which = format!("{:.0} ms, at {:.1} s", worst.frame_ms, at(&worst));
-    let stalled = match pace.stalls.len() {
-        1 => format!("It stalled once, with a frame of {which}."),
-        count => format!("It stalled {count} times{pattern}. The worst had a frame of {which}."),
-    };
-    if worst.frame_ms < ms { format!("{stalled} {longest_frame}") } else { stalled }
+    if worst.frame_ms < longest_ms { format!("{stalled} {longest_frame}") } else { stalled }
 }
 
-fn unevenness(pace: &Pace, screen: Option<ScreenSummary>) -> Option<String> {
-    let (first, last, count) = (pace.uneven.first()?, pace.uneven.last()?, pace.uneven.len());
-    let [from, to] = [*first, last + 1].map(|second| pace.start_s + second as f64);
-    let hertz = screen.and_then(|it| it.refresh_hz).filter(|hertz| pace.fps < 0.98 * hertz);
-    let repeats = hertz.map(|it| {
-        format!(" The rate is under the screen's {it:.0} Hz, so some refreshes repeat a frame.")
-    });
+/// Such as ", 20 of them about every 0.52 s from 0.5 to 10.4 s".
+fn pattern(it: &Smoothness) -> Option<String> {
+    let share =
+        |count: usize| if count < it.stalls.len() { count.to_string() } else { "all".into() };
+    let span =
+        |run: &[Hitch]| format!("from {:.1} to {:.1} s", run[0].time_s, run[run.len() - 1].time_s);
+    let Some(periodic) = period::find(&it.stalls) else {
+        let burst = stalls::burst(&it.stalls, it.length_s)?;
+        return Some(format!(", {} of them {}", share(burst.len()), span(burst)));
+    };
+
+    let all = periodic.spells.concat();
+    let when = match periodic.spells.len() {
+        1 => format!(" {}", span(&all)),
+        count @ ..=MOST_SPELLS => {
+            let spans: Vec<_> = periodic.spells.iter().map(|spell| span(spell)).collect();
+            format!(", in {count} spells: {}", list(&spans))
+        }
+        count => format!(", in {count} separate spells {}", span(&all)),
+    };
+    // Two digits of the period, whether it is over or under a second.
+    let decimals = if periodic.period_s < 0.95 { 2 } else { 1 };
     Some(format!(
-        "Frames came unevenly for {count} s, between {from:.0} and {to:.0} s.{}",
-        repeats.unwrap_or_default()
+        ", {} of them about every {:.decimals$} s{when}",
+        share(all.len()),
+        periodic.period_s
     ))
 }
 
-fn overdraw(drawn: f64, frames: u64, screen: ScreenSummary) -> Option<String> {
-    let wasted = 100.0 * screen.dropped as f64 / frames as f64;
-    let cap = screen.refresh_hz.filter(|hertz| drawn > 1.1 * hertz);
-    let cap =
-        cap.map(|it| format!(" The screen refreshes at {it:.0} Hz, so a cap of {it:.0} would do."));
-    let cap = cap.unwrap_or_default();
-    (wasted > 10.0)
-        .then(|| format!("It drew {drawn:.0} FPS, and {wasted:.0}% of that was never shown.{cap}"))
+fn unevenness(it: &Smoothness, screen: Option<ScreenSummary>) -> Option<String> {
+    let tenths = |seconds: f64| (10.0 * seconds).round() / 10.0;
+    let from = tenths(it.uneven.first()?.start);
+    let to = tenths(it.uneven.last()?.end);
+    let total = tenths(it.uneven.iter().map(|second| second.end - second.start).sum());
+    let mut sentence = format!("Frames came unevenly for {total} s, between {from} and {to} s.");
+    if let Some(hertz) = screen.and_then(|screen| screen.refresh_hz)
+        && it.fps < (1.0 - SAME_RATE) * hertz
+    {
+        sentence += &format!(
+            " The rate is under the screen's {hertz:.0} Hz, so some refreshes repeat a frame."
+        );
+    }
+    Some(sentence)
+}
+
+/// Explains a figure of the table that seems to contradict the sentences.
+fn seeming_contradiction(
+    part: &Part,
+    screen: Option<ScreenSummary>,
+    is_smooth: bool,
+) -> Option<String> {
+    let has_hitches = part.hitches > 0;
+    let Some(screen) = screen else {
+        return (is_smooth && has_hitches)
+            .then(|| "Its hitches were too brief to be stalls.".into());
+    };
+    let it = &part.smoothness;
+    let longest_frame_ms = part.stretch.figures.frame_ms.max;
+    let longest_stay_ms = it.longest_ms.max(1e3 * it.unshown_at_start_s.max(it.unshown_at_end_s));
+    if longest_frame_ms > 2.0 * longest_stay_ms + UNNOTICED_MS {
+        return Some(format!(
+            "By the CPU's clock a frame took {longest_frame_ms:.0} ms, but no picture stayed that long."
+        ));
+    }
+    let has_judder = screen.motion_error_rms_ms > Some(NOTICED_JUDDER_MS);
+    (is_smooth && (has_hitches || has_judder))
+        .then(|| "Any hitches and judder in the table come from the CPU's frame times.".into())
+}
+
+fn frames_never_shown(part: &Part, screen: ScreenSummary, analysis: &Analysis) -> Option<String> {
+    let figures = part.stretch.figures;
+    let wasted = screen.dropped as f64 / figures.frames as f64;
+    if wasted <= WASTEFUL {
+        return None;
+    }
+    let drawn = figures.fps.average;
+    let mut sentence =
+        format!("It drew {drawn:.0} FPS, and {:.0}% of that was never shown.", 100.0 * wasted);
+    let was_tried = |hertz: f64| {
+        let mut caps = analysis.stretches.iter().filter_map(|stretch| stretch.pacing.cap);
+        caps.any(|cap| (cap / hertz - 1.0).abs() < SAME_RATE)
+    };
+    if let Some(hertz) = screen.refresh_hz
+        && drawn > (1.0 + WASTEFUL) * hertz
+        && !was_tried(hertz)
+    {
+        sentence +=
+            &format!(" The screen refreshes at {hertz:.0} Hz, so a cap of {hertz:.0} would do.");
+    }
+    Some(sentence)
+}
+
+fn missing_time(holes: &[Range<f64>]) -> Option<String> {
+    let length = |hole: &Range<f64>| hole.end - hole.start;
+    let longest =
+        holes.iter().reduce(|best, next| if length(next) > length(best) { next } else { best })?;
+    let total_s: f64 = holes.iter().map(length).sum();
+    let total =
+        if total_s < 1.0 { format!("{:.0} ms", 1e3 * total_s) } else { format!("{total_s:.1} s") };
+    let place = match holes.len() {
+        1 => String::new(),
+        count => format!("in {count} places, the longest "),
+    };
+    Some(format!(
+        "{total} are missing from the log, {place}from {:.1} to {:.1} s. That may be a freeze, or a pause in the capture.",
+        longest.start, longest.end
+    ))
 }
 
 #[cfg(test)]

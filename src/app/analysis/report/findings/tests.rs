@@ -179,6 +179,66 @@ fn smooth_beside_hitches_comes_with_the_reason() {
     );
 }
 
+#[test]
+fn two_spells_of_periodic_stalls_are_not_one() {
+    let frames =
+        with_stalls(|| 25.0, 80.0, 55.0, &[2.01, 4.01, 6.01, 8.01, 70.01, 72.01, 74.01, 76.01]);
+    assert_says(
+        said(&frames),
+        &["every 2.1 s, in 2 spells: from 2.1 to 8.2 s and from 70.3 to 76.5 s"],
+    );
+}
+
+#[test]
+fn of_equal_stalls_the_first_is_the_worst() {
+    let frames = with_stalls(|| 20.0, 10.0, 50.0, &[2.01, 3.51, 6.71]);
+    assert_says(said(&frames), &["The worst had a frame of 70 ms, at 2.1 s"]);
+}
+
+#[test]
+fn an_uneven_part_of_a_second_at_the_end_counts() {
+    let frames = [vec![20.0; 150], [12.0, 26.0].repeat(24)].concat();
+    assert_says(said(&frames), &["unevenly for 0.9 s, between 3 and 3.9 s"]);
+}
+
+/// Frames of 20 ms for 8 s, with a hole of 40 s after 2 s, and this much more in the frame at 6 s.
+fn with_a_hole(extra_ms: f64) -> String {
+    let row = |n: f64| {
+        let hole = if n > 100.0 { 40.0 } else { 0.0 };
+        let stalled = if n >= 300.0 { extra_ms / 1e3 } else { 0.0 };
+        format!(
+            "g,{},{}",
+            n / 50.0 + hole + stalled,
+            if n == 300.0 { 20.0 + extra_ms } else { 20.0 }
+        )
+    };
+    "Application,TimeInSeconds,MsBetweenPresents\n".to_owned() + &rows(400, row)
+}
+
+#[test]
+fn a_hole_is_a_finding_and_every_time_after_it_or_after_a_skip_is_the_logs_own() {
+    let missing = "40.0 s are missing from the log, from 2.0 to 42.0 s. That may be a freeze";
+    assert_says(said_of(with_a_hole(0.0)), &["It ran at 50 FPS", missing]);
+    let trace = read(with_a_hole(180.0)).unwrap();
+    for (skip, frames) in [(0, 400), (1, 350), (20, 300), (45, 150)] {
+        let analysis = Analysis::of(&trace, Duration::from_secs(skip)).unwrap();
+        let text = super::of(&analysis).join(" ");
+        assert!(
+            text.contains("200 ms, at 46.2 s") && text.contains(missing) == (skip < 2),
+            "{text}"
+        );
+        assert!((analysis.hitches[0].time_s - 46.18).abs() < 1e-6);
+        assert_eq!((analysis.hitches[0].frame, analysis.figures.frames), (300, frames));
+    }
+}
+
+#[test]
+fn a_hole_in_a_sampled_log_is_a_finding() {
+    let sample = |n| format!("50,20,{}", n * 1e8 + if n > 40.0 { 2e9 } else { 0.0 });
+    let text = said_of("fps,frametime,elapsed\n".to_owned() + &rows(80, sample));
+    assert_says(text, &["2.0 s are missing from the log, from 4.0 to 6.0 s"]);
+}
+
 /// Each rate that a text names.
 fn rates(text: &str) -> Vec<f64> {
     let words: Vec<_> = text.split(' ').collect();

@@ -2,7 +2,7 @@
 
 use super::timeline::{Line, Point};
 use super::{
-    Area, CHARACTER_WIDTH, GREY, GRID, LINE_HEIGHT, MARGIN, Panel, WIDTH, bold, fit, plain,
+    Area, CHARACTER_WIDTH, GREY, GRID, LINE_HEIGHT, MARGIN, Panel, Span, WIDTH, bold, fit, plain,
 };
 use crate::units::per_second;
 use anyhow::Result;
@@ -106,17 +106,26 @@ fn draw_timeline(whole: &Area, area: &Area, panel: &Panel, axes: &Axes) -> Resul
     Ok(())
 }
 
-/// A line where each span starts, and its name in whichever of the two rows has room.
+/// A line where each span starts, and its name in whichever of the two rows has room. The longest
+/// spans get their names first.
 fn draw_spans(whole: &Area, chart: &Chart, panel: &Panel, axes: &Axes) -> Result<()> {
-    let mut row_is_free_from = [0; 2];
-    for span in panel.spans.iter().take(MOST_SPANS) {
-        let start_s = span.start_s.max(axes.seconds.start);
+    let length = |span: &Span| span.seconds.end - span.seconds.start;
+    let mut spans: Vec<_> = panel.spans.iter().collect();
+    spans.sort_by(|a, b| length(b).total_cmp(&length(a)));
+
+    let mut taken: [Vec<Range<i32>>; 2] = Default::default();
+    for span in spans.into_iter().take(MOST_SPANS) {
+        let start_s = span.seconds.start.max(axes.seconds.start);
         let (x, mut top) = pixel(whole, chart, (start_s, axes.heights.end));
         let (_, bottom) = pixel(whole, chart, (start_s, axes.heights.start));
-        if let Some(row) = row_is_free_from.iter().position(|&free| free <= x) {
+        let label = x..x + 8 + CHARACTER_WIDTH * span.name.len() as i32;
+        let has_room = |row: &Vec<Range<i32>>| {
+            row.iter().all(|other| other.end <= label.start || label.end <= other.start)
+        };
+        if let Some(row) = taken.iter().position(has_room) {
             top -= LINE_HEIGHT * (row as i32 + 1) - 2;
             whole.draw_text(&span.name, &plain(), (x + 4, top + 2))?;
-            row_is_free_from[row] = x + 8 + CHARACTER_WIDTH * span.name.len() as i32;
+            taken[row].push(label);
         }
         whole.draw(&PathElement::new([(x, top), (x, bottom)], GREY.mix(0.6)))?;
     }

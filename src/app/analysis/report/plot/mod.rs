@@ -54,9 +54,9 @@ pub struct Heading {
     pub figures: String,
 }
 
-/// A named part of the time axis, which lasts until the next.
+/// A named part of the time axis.
 pub struct Span {
-    pub start_s: f64,
+    pub seconds: std::ops::Range<f64>,
     pub name: String,
 }
 

@@ -18,6 +18,21 @@ const MAX_VECTORS: usize = 9 * MAX_TRIANGLES as usize;
 type Convert<T> = fn([f64; 4]) -> T;
 type Decode = fn(&[u8]) -> f64;
 
+/// The items of an accessor. One with no view is zeros but for its sparse values, and takes no
+/// memory for those zeros, however many it claims.
+pub struct Items<T> {
+    pub count: usize,
+    dense: Vec<T>,
+    sparse: HashMap<usize, T>,
+}
+
+impl<T: Copy + Default> Items<T> {
+    pub fn get(&self, index: usize) -> Option<T> {
+        let stored = self.sparse.get(&index).or(self.dense.get(index));
+        (index < self.count).then(|| stored.copied().unwrap_or_default())
+    }
+}
+
 pub struct Data<'a> {
     pub root: &'a Value,
     blob: Vec<u8>,
@@ -27,7 +42,7 @@ pub struct Data<'a> {
     buffers: HashMap<usize, Vec<u8>>,
     bytes_left: u64,
     /// Many primitives can share one accessor.
-    decoded: HashMap<usize, Rc<[[f32; 4]]>>,
+    decoded: HashMap<usize, Rc<Items<[f32; 4]>>>,
     vectors_left: usize,
 }
 
@@ -38,22 +53,22 @@ impl<'a> Data<'a> {
         Self { root, blob, folder, files, buffers, bytes_left, decoded, vectors_left }
     }
 
-    pub fn indices(&mut self, index: usize) -> Result<Vec<u32>> {
+    pub fn indices(&mut self, index: usize) -> Result<Items<u32>> {
         self.read(index, &[1], |[index, ..]| index as u32)
     }
 
     /// Vectors of three or four parts, from floats or from quantised integers.
-    pub fn vectors(&mut self, index: usize) -> Result<Rc<[[f32; 4]]>> {
+    pub fn vectors(&mut self, index: usize) -> Result<Rc<Items<[f32; 4]>>> {
         if !self.decoded.contains_key(&index) {
             let vectors = self.read(index, &[3, 4], |parts| parts.map(|part| part as f32))?;
-            self.vectors_left -= vectors.len();
+            self.vectors_left -= vectors.count;
             self.decoded.insert(index, vectors.into());
         }
         Ok(self.decoded[&index].clone())
     }
 
     /// An accessor whose items must have one of `widths` parts.
-    fn read<T: Clone>(&mut self, index: usize, widths: &[usize], to: Convert<T>) -> Result<Vec<T>> {
+    fn read<T>(&mut self, index: usize, widths: &[usize], to: Convert<T>) -> Result<Items<T>> {
         let accessor = item(self.root, "accessors", index)?;
         let types = [("SCALAR", 1), ("VEC3", 3), ("VEC4", 4)].into_iter();
         let width = types.filter(|it| widths.contains(&it.1)).find(|it| accessor["type"] == it.0);
@@ -63,17 +78,17 @@ impl<'a> Data<'a> {
             count <= self.vectors_left,
             "the model is over the limit of {millions} million vertices"
         );
-        // With no view, it is zeros but for its sparse values.
-        let mut items = match accessor.get("bufferView") {
-            Some(_) => self.items(accessor, accessor, [count, width], to)?,
-            None => vec![to([0.0; 4]); count],
-        };
+        let mut items = Items { count, dense: Vec::new(), sparse: HashMap::new() };
+        if accessor.get("bufferView").is_some() {
+            items.dense = self.items(accessor, accessor, [count, width], to)?;
+        }
         if let Some(sparse) = accessor.get("sparse") {
             let (count, indices) = (required(sparse, "count")?, &sparse["indices"]);
             let places = self.items(indices, indices, [count, 1], |[place, ..]| place as usize)?;
             let values = self.items(&sparse["values"], accessor, [count, width], to)?;
             for (place, value) in places.into_iter().zip(values) {
-                *items.get_mut(place).context("a sparse index is out of range")? = value;
+                ensure!(place < items.count, "a sparse index is out of range");
+                items.sparse.insert(place, value);
             }
         }
         Ok(items)

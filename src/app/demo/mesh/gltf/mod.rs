@@ -80,6 +80,14 @@ fn optional<T: DeserializeOwned>(object: &Value, key: &str) -> Result<Option<T>>
     required(object, key)
 }
 
+fn triangles_in_mesh(root: &Value, mesh: &Value) -> Result<u64> {
+    let mut total = 0u64;
+    for primitive in list(&mesh["primitives"]) {
+        total = total.saturating_add(triangle_count(root, primitive)?);
+    }
+    Ok(total)
+}
+
 /// As the file claims.
 fn triangle_count(root: &Value, primitive: &Value) -> Result<u64> {
     let mode = optional(primitive, "mode")?.unwrap_or(TRIANGLES);
@@ -110,18 +118,18 @@ fn add(primitive: &Value, places: &[Matrix4<f64>], data: &mut Data, soup: &mut S
             Matrix3::from_columns(&[1, 2, 0].map(|next| axis(next).cross(&axis((next + 1) % 3))));
         let corner = |nth: usize| {
             let index =
-                indices.as_ref().map_or(Some(nth), |indices| Some(*indices.get(nth)? as usize))?;
-            let own = colours.as_ref().and_then(|colours| colours.get(index)).copied();
+                indices.as_ref().map_or(Some(nth), |indices| Some(indices.get(nth)? as usize))?;
+            let own = colours.as_ref().and_then(|colours| colours.get(index));
             let linear = |part: usize| {
                 own.map_or(1.0, |own| own[part]) * base.map_or(1.0, |base| base[part])
             };
             Some(Corner {
                 position: place
-                    .transform_point(&Point3::from(vector(*positions.get(index)?)))
+                    .transform_point(&Point3::from(vector(positions.get(index)?)))
                     .coords,
                 normal: normals
                     .as_ref()
-                    .and_then(|normals| Some(for_normals * vector(*normals.get(index)?))),
+                    .and_then(|normals| Some(for_normals * vector(normals.get(index)?))),
                 // The square root stands in for the sRGB curve, as in the shader.
                 colour: own.or(base).map(|_| [0, 1, 2].map(|part| linear(part).sqrt())),
             })

@@ -1,6 +1,6 @@
 //! Walks a glTF's tree of nodes to find every place where each mesh is drawn.
 
-use super::{Data, item, list, optional};
+use super::{Data, item, list, optional, triangles_in_mesh};
 use crate::demo::mesh::soup::check_count;
 use anyhow::{Context, Result, ensure};
 use nalgebra::{Matrix4, Quaternion, UnitQuaternion, Vector3, Vector4};
@@ -14,7 +14,10 @@ pub fn instances(data: &mut Data) -> Result<Vec<Vec<Matrix4<f64>>>> {
     if list(&root["nodes"]).is_empty() {
         return Ok(vec![vec![identity]; meshes]);
     }
-    let (mut instances, mut count, mut seen) = (vec![Vec::new(); meshes], 0, HashSet::new());
+    let mut instances = vec![Vec::new(); meshes];
+    let mut triangles_in = vec![None; meshes];
+    let mut triangles = 0u64;
+    let mut seen = HashSet::new();
     let mut pending: Vec<_> = roots(root)?.into_iter().map(|node| (node, identity)).collect();
     while let Some((index, parent)) = pending.pop() {
         ensure!(seen.insert(index), "node {index} is in a cycle, or has two parents");
@@ -24,11 +27,18 @@ pub fn instances(data: &mut Data) -> Result<Vec<Vec<Matrix4<f64>>>> {
             let out_of_range = || format!("nodes[{index}].mesh is out of range");
             let places = instances.get_mut(mesh).with_context(out_of_range)?;
             let copies = copies(node, data)?;
-            count += copies.len() as u64;
-            check_count(count)?;
+            let in_mesh = match triangles_in[mesh] {
+                Some(known) => known,
+                None => *triangles_in[mesh].insert(triangles_in_mesh(root, &root["meshes"][mesh])?),
+            };
+            // A few bytes can claim millions of copies, so they are counted before they are made.
+            triangles = triangles.saturating_add(in_mesh.saturating_mul(copies.len() as u64));
+            check_count(triangles)?;
             // The format says that a skinned mesh's own node does not move it.
             let place = if node["skin"].is_null() { place } else { identity };
-            places.extend(copies.map(|copy| place * copy));
+            if in_mesh > 0 {
+                places.extend(copies.map(|copy| place * copy));
+            }
         }
         let children: Vec<usize> = optional(node, "children")?.unwrap_or_default();
         pending.extend(children.into_iter().map(|child| (child, place)));
@@ -56,9 +66,9 @@ fn copies(
     let mut attribute =
         |name: &str| optional(attributes, name)?.map(|index| data.vectors(index)).transpose();
     let parts = [attribute("TRANSLATION")?, attribute("ROTATION")?, attribute("SCALE")?];
-    let count = parts.iter().flatten().map(|values| values.len()).min().unwrap_or(1);
+    let count = parts.iter().flatten().map(|values| values.count).min().unwrap_or(1);
     Ok((0..count).map(move |copy| {
-        let [translation, rotation, scale] = parts.each_ref().map(|it| Some(it.as_ref()?[copy]));
+        let [translation, rotation, scale] = parts.each_ref().map(|it| it.as_ref()?.get(copy));
         let xyz = |[x, y, z, _]: [f32; 4]| [x, y, z];
         compose(translation.map(xyz), rotation, scale.map(xyz))
     }))

@@ -1,0 +1,70 @@
+//! The table of figures for logs that have one mode each, with a column for each log.
+
+use crate::analysis::measure::log::Analysis;
+use crate::analysis::report::tables::{figure, percent_change, row, table};
+
+#[derive(Clone, Copy)]
+enum Kind {
+    /// A rate or a time, which can be compared between logs of any length.
+    Measure,
+    Count,
+    Length,
+}
+
+struct FigureRow {
+    name: &'static str,
+    kind: Kind,
+    value: fn(&Analysis) -> Option<f64>,
+}
+
+const fn figure_row(
+    name: &'static str,
+    kind: Kind,
+    value: fn(&Analysis) -> Option<f64>,
+) -> FigureRow {
+    FigureRow { name, kind, value }
+}
+
+const ROWS: [FigureRow; 13] = [
+    figure_row("average FPS", Kind::Measure, |it| Some(it.figures.fps.average)),
+    figure_row("1% low FPS", Kind::Measure, |it| Some(it.figures.fps.low1_mean)),
+    // A sampled log has neither scores nor hitches.
+    figure_row("hitches (frames over 1.5 × the usual)", Kind::Count, |it| {
+        (!it.strategies.is_empty()).then_some(it.hitch_count as f64)
+    }),
+    figure_row("shown FPS", Kind::Measure, |it| Some(it.figures.screen?.shown_fps)),
+    figure_row("frames dropped", Kind::Count, |it| Some(it.figures.screen?.dropped as f64)),
+    figure_row("refreshes repeated", Kind::Count, |it| Some(it.figures.screen?.repeated? as f64)),
+    figure_row("median latency, ms", Kind::Measure, |it| Some(it.figures.screen?.latency_ms?.p50)),
+    figure_row("judder, ms", Kind::Measure, |it| it.figures.screen?.motion_error_rms_ms),
+    figure_row("median frame, ms", Kind::Measure, |it| Some(it.figures.frame_ms.p50)),
+    figure_row("99th percentile frame, ms", Kind::Measure, |it| Some(it.figures.frame_ms.p99)),
+    figure_row("worst frame, ms", Kind::Measure, |it| Some(it.figures.frame_ms.max)),
+    figure_row("frames", Kind::Count, |it| Some(it.figures.frames as f64)),
+    figure_row("seconds", Kind::Length, |it| Some(it.figures.seconds)),
+];
+
+/// Two logs also get the change from the first to the second.
+pub fn side_by_side(mut names: Vec<String>, logs: &[&Analysis]) -> String {
+    if logs.len() == 2 {
+        names.push("change".into());
+    }
+    let mut rows = Vec::new();
+    for FigureRow { name, kind, value } in ROWS {
+        let values: Vec<_> = logs.iter().map(|log| value(log)).collect();
+        if values.iter().all(Option::is_none) {
+            continue;
+        }
+        let decimals = match kind {
+            Kind::Measure => 2,
+            Kind::Length => 1,
+            Kind::Count => 0,
+        };
+        let mut cells: Vec<_> = values.iter().map(|&value| figure(value, decimals)).collect();
+        if let (&[before, after], Kind::Measure) = (&values[..], kind) {
+            cells.push(percent_change(before, after));
+        }
+        rows.push(row(name, cells));
+    }
+    table(row("", names), rows)
+}

@@ -1,0 +1,280 @@
+//! The result of `judder analyze`.
+
+mod changes;
+mod figures;
+
+use super::plot::{self, Caption, Heading, Line, Panel, Pen, ScoreGroup, Span, Timeline};
+use super::tables::{NO_DISPLAY_TIMES, SECONDS, mode_table, score_table};
+use crate::analysis::logs::Source;
+use crate::analysis::measure::hitches::Hitch;
+use crate::analysis::measure::log::Analysis;
+use crate::console::{fit, printable};
+use anyhow::Result;
+use changes::{ModeByMode, ModesOfLog};
+use serde::Serialize;
+use std::fmt::{self, Display, Formatter};
+use std::path::Path;
+
+/// The JSON has them all.
+const MOST_FINDINGS: usize = 20;
+/// The most characters of a log's name at the top of a column.
+const NAME_COLUMNS: usize = 28;
+
+#[derive(Serialize)]
+pub struct AnalyzeReport {
+    pub logs: Vec<LogReport>,
+    /// Whether the strategies were asked for. A player can do nothing with advice on them.
+    #[serde(skip)]
+    pub with_strategies: bool,
+}
+
+#[derive(Serialize)]
+pub struct LogReport {
+    #[serde(flatten)]
+    pub source: Source,
+    pub findings: Vec<String>,
+    #[serde(flatten)]
+    pub analysis: Analysis,
+    /// Filled only for a plot.
+    #[serde(skip)]
+    pub timeline: Timeline,
+}
+
+impl AnalyzeReport {
+    pub fn plot(&self) -> Result<String> {
+        let panels = match &self.logs[..] {
+            [first, second] if first.is_one_line() && second.is_one_line() => {
+                vec![self.shared_panel(first, second)]
+            }
+            logs => logs.iter().map(|log| self.panel(log)).collect(),
+        };
+        let mut notes = self.mode_by_mode().map(|it| it.opening()).unwrap_or_default();
+        notes.push(
+            "Each column of pixels shows its shortest and longest frame, so every spike is there."
+                .into(),
+        );
+        plot::frame_times(&Caption { title: "Frame times".into(), notes }, None, &panels)
+    }
+
+    fn panel<'a>(&self, log: &'a LogReport) -> Panel<'a> {
+        let name = self.short_name(log);
+        let analysis = &log.analysis;
+        let mut panel = Panel { lines: log.timeline.lines(), ..Panel::default() };
+        let mut heading = Heading { name: name.into(), figures: String::new() };
+        if analysis.has_several_modes() {
+            for part in &analysis.parts {
+                let name =
+                    format!("{}: {:.0} FPS", part.stretch.pacing, part.stretch.figures.fps.average);
+                panel.spans.push(Span { seconds: part.span_s.clone(), name });
+            }
+        } else {
+            heading.figures = plot::rates(&analysis.figures);
+        }
+        panel.headings.push(heading);
+        if self.with_strategies && !analysis.candidates.is_empty() {
+            panel.scores.push(ScoreGroup {
+                name: format!("Strategies, after start-up: {name}"),
+                description: &analysis.advice,
+                scores: &analysis.candidates,
+            });
+        }
+        panel
+    }
+
+    /// With one line each, two logs are easiest to compare on one chart.
+    fn shared_panel<'a>(&'a self, first: &'a LogReport, second: &'a LogReport) -> Panel<'a> {
+        let mut shared = Panel::default();
+        for (log, pen) in [(first, Pen::BroadPaleBlue), (second, Pen::ThinBlack)] {
+            let own = self.panel(log);
+            shared.headings.extend(own.headings);
+            shared.scores.extend(own.scores);
+            shared.lines.push(Line {
+                label: self.short_name(log),
+                pen,
+                points: &log.timeline.drawn,
+            });
+        }
+        shared
+    }
+
+    /// `None` unless these are two of judder's own logs, and one of them has several modes.
+    fn mode_by_mode<'a>(&'a self) -> Option<ModeByMode<'a>> {
+        let [first, second] = &self.logs[..] else { return None };
+        let both_have_modes = self.logs.iter().all(|log| !log.analysis.modes.is_empty());
+        let any_has_several = self.logs.iter().any(|log| log.analysis.has_several_modes());
+        let modes_of = |log: &'a LogReport| ModesOfLog {
+            name: printable(self.short_name(log)),
+            modes: &log.analysis.modes,
+        };
+        (both_have_modes && any_has_several)
+            .then(|| ModeByMode { before: modes_of(first), after: modes_of(second) })
+    }
+
+    /// The file's name alone, unless another log has the same.
+    fn short_name<'a>(&self, log: &'a LogReport) -> &'a str {
+        let alike = self.logs.iter().filter(|other| other.file_name() == log.file_name());
+        if alike.count() == 1 { log.file_name() } else { &log.source.file }
+    }
+
+    /// The paragraphs of the text, but for the notes at its end.
+    fn paragraphs(&self) -> Vec<String> {
+        if let Some(comparison) = self.mode_by_mode() {
+            let mut paragraphs = vec![comparison.opening().join("\n"), comparison.table()];
+            paragraphs.extend(
+                self.logs.iter().map(|log| self.under_its_name(log, &log.listed_findings())),
+            );
+            return paragraphs;
+        }
+
+        let (with_modes, plain): (Vec<_>, Vec<_>) =
+            self.logs.iter().partition(|log| log.analysis.has_several_modes());
+        let mut paragraphs = Vec::new();
+        for log in with_modes {
+            paragraphs
+                .push(self.under_its_name(log, &[mode_table(&log.analysis.modes, Some(SECONDS))]));
+            paragraphs.push(log.listed_findings().join("\n"));
+        }
+        if let [first, second] = plain[..] {
+            paragraphs.push(self.two_rates(first, second));
+        }
+        if !plain.is_empty() {
+            paragraphs.extend(self.grouped(&plain, LogReport::listed_findings));
+            let names = plain.iter().map(|log| fit(self.short_name(log), NAME_COLUMNS)).collect();
+            let analyses: Vec<_> = plain.iter().map(|log| &log.analysis).collect();
+            paragraphs.push(figures::side_by_side(names, &analyses));
+        }
+        paragraphs
+    }
+
+    fn two_rates(&self, first: &LogReport, second: &LogReport) -> String {
+        let before = first.analysis.figures.fps;
+        let after = second.analysis.figures.fps;
+        format!(
+            "{} drew {:.1} FPS where {} drew {:.1}, with a 1% low of {:.1} FPS against {:.1}.",
+            printable(self.short_name(second)),
+            after.average,
+            printable(self.short_name(first)),
+            before.average,
+            after.low1_mean,
+            before.low1_mean
+        )
+    }
+
+    /// A paragraph for each log's own lines, and then one for the lines that every log has.
+    fn grouped(
+        &self,
+        logs: &[&LogReport],
+        lines_of: impl Fn(&LogReport) -> Vec<String>,
+    ) -> Vec<String> {
+        let all: Vec<_> = logs.iter().map(|log| lines_of(log)).collect();
+        let mut common = Vec::new();
+        if logs.len() > 1 && logs.len() == self.logs.len() {
+            common = all[0].clone();
+            common.retain(|line| all.iter().all(|lines| lines.contains(line)));
+        }
+        let mut paragraphs = Vec::new();
+        for (log, mut lines) in logs.iter().zip(all) {
+            lines.retain(|line| !common.contains(line));
+            if !lines.is_empty() {
+                paragraphs.push(self.under_its_name(log, &lines));
+            }
+        }
+        if !common.is_empty() {
+            paragraphs.push(format!("Every log:\n{}", common.join("\n")));
+        }
+        paragraphs
+    }
+
+    /// A lone log needs no name.
+    fn under_its_name(&self, log: &LogReport, lines: &[String]) -> String {
+        match self.logs.len() {
+            1 => lines.join("\n"),
+            _ => format!("{}:\n{}", printable(self.short_name(log)), lines.join("\n")),
+        }
+    }
+}
+
+impl Display for AnalyzeReport {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let mut paragraphs = self.paragraphs();
+        let logs: Vec<_> = self.logs.iter().collect();
+        paragraphs.extend(self.grouped(&logs, |log| log.notes(self.with_strategies)));
+        writeln!(f, "{}", paragraphs.join("\n\n"))
+    }
+}
+
+impl LogReport {
+    fn file_name(&self) -> &str {
+        let name = Path::new(&self.source.file).file_name().and_then(|name| name.to_str());
+        name.unwrap_or(&self.source.file)
+    }
+
+    fn is_one_line(&self) -> bool {
+        self.timeline.shown.is_empty() && !self.analysis.has_several_modes()
+    }
+
+    /// The last finding is always kept, since that is where a hole is told.
+    fn listed_findings(&self) -> Vec<String> {
+        let mut findings = self.findings.clone();
+        if findings.len() > MOST_FINDINGS {
+            let cut = MOST_FINDINGS - 2..findings.len() - 1;
+            let note = format!("{} more stretches are in --json.", cut.len());
+            findings.splice(cut, [note]);
+        }
+        findings
+    }
+
+    /// What goes under the tables.
+    fn notes(&self, with_strategies: bool) -> Vec<String> {
+        let mut notes = self.notes_on_the_source();
+        let analysis = &self.analysis;
+        match analysis.figures.screen {
+            None => notes.push(format!("The log has {NO_DISPLAY_TIMES}.")),
+            Some(screen) => {
+                if let Some(hertz) = screen.refresh_hz.filter(|_| !analysis.has_several_modes()) {
+                    notes.push(format!("Repeated refreshes are counted at {hertz:.1} Hz."));
+                }
+            }
+        }
+        let is_whole = analysis.parts.iter().all(|part| part.smoothness.is_whole);
+        if is_whole && !analysis.hitches.is_empty() {
+            let describe =
+                |hitch: &Hitch| format!("{:.1} ms at {:.2} s", hitch.frame_ms, hitch.time_s);
+            let worst: Vec<_> = analysis.hitches.iter().map(describe).collect();
+            notes.push(format!("Worst hitches, by the CPU's clock: {}", worst.join(", ")));
+        }
+        if with_strategies {
+            notes.push(analysis.advice.clone());
+        }
+        if with_strategies && !analysis.strategies.is_empty() {
+            let scores = score_table(&analysis.strategies, analysis.reference);
+            notes.push(format!(
+                "\n{scores}\nThe log's first seconds count in this table, but not in the advice."
+            ));
+        }
+        notes
+    }
+
+    fn notes_on_the_source(&self) -> Vec<String> {
+        let Source { format, process, column, system, other_streams, generated_frames, .. } =
+            &self.source;
+        let process = process.as_ref().map_or(String::new(), |name| format!(" of {name}"));
+        let mut notes = vec![printable(&format!(
+            "Format {format:?}: frame times{process} from column {column}."
+        ))];
+        if !system.is_empty() {
+            notes.push(format!("System: {system}"));
+        }
+        if !other_streams.is_empty() {
+            let others: String =
+                other_streams.iter().map(|it| format!("\n  {}", printable(it))).collect();
+            notes.push(format!("The log also holds these. To choose one, give --process its name, PID or swap chain:{others}"));
+        }
+        if *generated_frames > 0 {
+            notes.push(format!(
+                "{generated_frames} generated frames count only as pictures on screen."
+            ));
+        }
+        notes
+    }
+}
