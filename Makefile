@@ -35,7 +35,8 @@ lint: ## Check format, lints and docs, with and without the app, and the shaders
 	@mkdir -p target
 	for side in judder compositor; do clippy-driver --edition 2024 --crate-type lib --cfg $$side \
 		-D warnings --emit metadata -o target/$$side.rmeta scripts/slow_motion.rs || exit; done
-	cargo check --locked --no-default-features
+	cargo clippy --locked --no-default-features -- -D warnings
+	cargo clippy --locked --no-default-features --features display-times -- -D warnings
 	cargo clippy --locked --all-targets -- -D warnings
 	RUSTDOCFLAGS="-D warnings" cargo doc --locked --no-deps
 

@@ -27,16 +27,23 @@
 //! | pace frames by the display's own times | [`ScreenPacer`] |
 //! | wait for a deadline precisely | [`Sleeper`] |
 //!
-//! With `default-features = false` this crate has no dependencies.
+//! With `default-features = false` this crate has no dependencies and no `unsafe`. The feature
+//! `display-times` adds `WindowPacer`, which times a window's frames to its display for the least
+//! latency. That one reads the clock and waits by itself.
 
-#![forbid(unsafe_code)]
+#![cfg_attr(not(feature = "display-times"), forbid(unsafe_code))]
+#![deny(unsafe_code)]
 
 mod average;
+#[cfg(feature = "display-times")]
+mod display_times;
 mod fixed_step;
 mod fps;
+mod frame_plan;
 mod game_clock;
 mod limiter;
 mod margin;
+mod planned_steps;
 mod recent;
 mod refresh_grid;
 mod screen_pacer;
@@ -47,11 +54,14 @@ mod timer;
 use std::time::Duration;
 
 pub use average::MovingAverage;
+#[cfg(feature = "display-times")]
+pub use display_times::WindowPacer;
 pub use fixed_step::FixedStep;
 pub use fps::FpsCounter;
+pub use frame_plan::FramePlan;
 pub use game_clock::GameClock;
 pub use limiter::Limiter;
-pub use screen_pacer::{FramePlan, ScreenPacer};
+pub use screen_pacer::ScreenPacer;
 pub use sleeper::Sleeper;
 pub use steady::Steady;
 pub use timer::{FrameTimer, ticks_to_duration};
@@ -62,6 +72,14 @@ pub use timer::{FrameTimer, ticks_to_duration};
 /// a second still keeps true time down to 4 FPS.
 pub const MAX_STEP: Duration = Duration::from_millis(250);
 
-#[cfg(doctest)]
+/// For the `judder` program, which needs every frame's fate on a clock of its own. This is no part
+/// of the library's interface, and may change in any version.
+#[cfg(feature = "app")]
+#[doc(hidden)]
+pub mod for_the_program {
+    pub use crate::display_times::{DisplayTimes, Feedback};
+}
+
+#[cfg(all(doctest, feature = "app"))]
 #[doc = include_str!("../README.md")]
 struct ReadmeExample;

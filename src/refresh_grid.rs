@@ -1,7 +1,14 @@
 //! When a display refreshes, from the times at which it showed frames. Times are in seconds.
 //!
-//! Even display times do not prove a fixed refresh: under variable refresh, even swaps give them
-//! too. So a grid is taken up only on evidence, and given up when frames stop landing on it.
+//! # How it works
+//!
+//! In goes the time of each frame that was shown. Out comes a *grid*: a period and the time of one
+//! refresh, from which all the others follow. Under variable refresh there is none.
+//!
+//! A period fits if the last 16 display intervals are whole multiples of it. That alone proves
+//! nothing, since under variable refresh even swaps give even display times too. So a grid is taken
+//! up only on `Evidence`, and given up when three frames land off it. Each grid that fails soon
+//! raises the evidence that the next one needs: see `Belief`.
 
 /// The frames that are judged together.
 const WINDOW: usize = 16;
@@ -15,6 +22,10 @@ const SAME: f64 = 0.02;
 const EXACT: f64 = 0.005;
 /// A grid that is refuted sooner than this was false. After it, the display has changed.
 const TRIAL: f64 = 3.0;
+/// A timestamp or two off the grid may be noise, but this many refute it.
+const REFUTING: usize = 3;
+/// Something that happens to more of the judged frames than this is no accident.
+const A_FEW: usize = WINDOW / 4;
 /// From 2000 Hz to 10.
 const BELIEVABLE: std::ops::Range<f64> = 0.0005..0.101;
 
@@ -51,7 +62,7 @@ pub struct RefreshGrid {
     /// The time of some recent refresh.
     anchor: f64,
     claimed: Option<f64>,
-    last_shown: f64,
+    last_shown: Option<f64>,
     /// Newest first, and `count` of them are filled.
     recent: [Sample; WINDOW],
     count: usize,
@@ -74,6 +85,14 @@ pub struct Arrival {
     pub swapped: f64,
 }
 
+/// What sets the pace of the loop whose frames these are.
+#[derive(Clone, Copy)]
+pub struct LoopPace {
+    pub cap_period: Option<f64>,
+    /// Whether refreshes are meant to.
+    pub by_refresh: bool,
+}
+
 impl RefreshGrid {
     /// `None` under variable refresh, and until there is evidence.
     pub fn period(&self) -> Option<f64> {
@@ -83,21 +102,28 @@ impl RefreshGrid {
         }
     }
 
+    /// The first refresh at or after `time`.
     pub fn first_after(&self, time: f64) -> f64 {
-        self.period()
-            .map_or(time, |period| self.anchor + ((time - self.anchor) / period).ceil() * period)
+        let Some(period) = self.period() else { return time };
+        self.anchor + ((time - self.anchor) / period).ceil() * period
     }
 
     /// Whether it could be every second or third refresh of a display that the cap has room for.
-    pub fn may_be_too_slow(&self, period: f64, cap: Option<f64>) -> bool {
-        !alike(self.claimed, period, SAME) && cap.is_none_or(|cap| period > cap * (1.0 + SAME))
+    pub fn may_be_too_slow(&self, period: f64, cap_period: Option<f64>) -> bool {
+        let cap_has_room = cap_period.is_none_or(|cap_period| period > cap_period * (1.0 + SAME));
+        cap_has_room && !self.is_claimed(period)
     }
 
     /// Takes the period that the display gives with a frame. Returns whether that is news.
     pub fn take_claim(&mut self, period: Option<f64>) -> bool {
-        let (old, new) = (self.claimed, period.filter(|period| BELIEVABLE.contains(period)));
-        let is_news = new.map_or(old.is_some(), |new| !alike(old, new, EXACT));
-        self.claimed = if is_news { new } else { old };
+        let claimed = period.filter(|period| BELIEVABLE.contains(period));
+        let is_news = match claimed {
+            Some(period) => !alike(self.claimed, period, EXACT),
+            None => self.claimed.is_some(),
+        };
+        if is_news {
+            self.claimed = claimed;
+        }
         is_news
     }
 
@@ -105,37 +131,45 @@ impl RefreshGrid {
         *self = Self { claimed: self.claimed, ..Self::default() };
     }
 
-    /// `cap` is the period of the loop's cap, and `by_refresh` whether refreshes are to set its pace.
-    pub fn learn(&mut self, arrival: Arrival, cap: Option<f64>, by_refresh: bool) {
+    pub fn learn(&mut self, arrival: Arrival, pace: LoopPace) {
         let Arrival { at, lateness, replaced_another, swapped } = arrival;
-        let interval = at - std::mem::replace(&mut self.last_shown, at);
-        if interval == at {
-            // The first frame has no interval.
-            return;
-        }
+        let Some(last_shown) = self.last_shown.replace(at) else { return };
         let off_grid = !self.follow_phase(at, swapped);
         self.recent.rotate_right(1);
-        self.recent[0] = Sample { interval, lateness, replaced_another, off_grid };
+        self.recent[0] = Sample { interval: at - last_shown, lateness, replaced_another, off_grid };
         self.count = WINDOW.min(self.count + 1);
 
-        // A timestamp or two off the grid may be noise, but a third refutes it.
-        if self.recent.iter().filter(|it| it.off_grid).count() > 2 {
+        if self.count_recent(|sample| sample.off_grid) >= REFUTING {
             let belief = self.once_refuted(at);
             self.forget();
-            (self.belief, self.anchor, self.last_shown) = (belief, at, at);
-        } else if let Some(period) =
-            self.fitting_period().filter(|&it| !alike(self.period(), it, SAME))
+            self.belief = belief;
+            self.anchor = at;
+            self.last_shown = Some(at);
+        } else if let Some(period) = self.fitting_period()
+            && !alike(self.period(), period, SAME)
         {
-            let is_retry = matches!(self.belief, Belief::Doubtful | Belief::Variable);
-            match (self.belief, self.evidence_for(period, cap, by_refresh)) {
-                (Belief::Grid { .. }, Evidence::Suspect) => self.belief = Belief::Open,
-                (Belief::Open, Evidence::Hint)
-                | (Belief::Open | Belief::Doubtful | Belief::Grid { .. }, Evidence::Claim)
-                | (_, Evidence::Proof) => {
-                    (self.belief, self.anchor) = (Belief::Grid { period, since: at, is_retry }, at);
+            self.consider(period, at, pace);
+        }
+    }
+
+    /// Takes up a grid with this period if the evidence is enough for the present belief.
+    fn consider(&mut self, period: f64, now: f64, pace: LoopPace) {
+        let is_enough = match self.evidence_for(period, pace) {
+            Evidence::Proof => true,
+            Evidence::Claim => !matches!(self.belief, Belief::Variable),
+            Evidence::Hint => matches!(self.belief, Belief::Open),
+            Evidence::Nothing => false,
+            Evidence::Suspect => {
+                if self.period().is_some() {
+                    self.belief = Belief::Open;
                 }
-                _ => {}
+                false
             }
+        };
+        if is_enough {
+            let is_retry = matches!(self.belief, Belief::Doubtful | Belief::Variable);
+            self.belief = Belief::Grid { period, since: now, is_retry };
+            self.anchor = now;
         }
     }
 
@@ -153,25 +187,33 @@ impl RefreshGrid {
         }
     }
 
-    fn evidence_for(&self, period: f64, cap: Option<f64>, by_refresh: bool) -> Evidence {
-        let count =
-            |test: &dyn Fn(&Sample) -> bool| self.recent.iter().filter(|it| test(it)).count();
-        let drops_frames = count(&|it| it.replaced_another) > WINDOW / 4;
-        let skips = count(&|it| it.interval > 1.5 * period);
-        let is_claimed = by_refresh && alike(self.claimed, period, SAME);
-        let is_capped = cap.is_some_and(|cap| cap > period * (1.0 + SAME));
-        match (drops_frames, self.delays_vary(period)) {
-            (true, _) if !by_refresh => Evidence::Proof,
-            (true, _) | (_, true) if cap.is_some() && self.may_be_too_slow(period, cap) => {
-                Evidence::Suspect
+    fn evidence_for(&self, period: f64, pace: LoopPace) -> Evidence {
+        let LoopPace { cap_period, by_refresh } = pace;
+        let drops_frames = self.count_recent(|sample| sample.replaced_another) > A_FEW;
+        let holds_frames_back = self.delays_vary(period);
+        let skipped_refreshes = self.count_recent(|sample| sample.interval > 1.5 * period);
+        let cap_is_slower = cap_period.is_some_and(|cap_period| cap_period > period * (1.0 + SAME));
+
+        if drops_frames && !by_refresh {
+            return Evidence::Proof;
+        }
+        if drops_frames || holds_frames_back {
+            if cap_period.is_some() && self.may_be_too_slow(period, cap_period) {
+                return Evidence::Suspect;
             }
-            (true, _) => Evidence::Proof,
             // With no skip, it may be a variable display that is catching up at its top rate.
-            (_, true) if skips > 0 || !is_capped => Evidence::Proof,
-            (_, true) => Evidence::Hint,
-            _ if is_claimed && !is_capped && skips <= WINDOW / 4 => Evidence::Claim,
-            _ if is_claimed || by_refresh && alike(cap, period, SAME) => Evidence::Hint,
-            _ => Evidence::Nothing,
+            let may_be_catching_up = !drops_frames && cap_is_slower && skipped_refreshes == 0;
+            return if may_be_catching_up { Evidence::Hint } else { Evidence::Proof };
+        }
+
+        if !by_refresh {
+            Evidence::Nothing
+        } else if self.is_claimed(period) && !cap_is_slower && skipped_refreshes <= A_FEW {
+            Evidence::Claim
+        } else if self.is_claimed(period) || alike(cap_period, period, SAME) {
+            Evidence::Hint
+        } else {
+            Evidence::Nothing
         }
     }
 
@@ -187,38 +229,59 @@ impl RefreshGrid {
         on_grid
     }
 
-    /// The period that all recent intervals but one are multiples of: the claimed one, or else the
-    /// longest. The shortest interval may itself be two or three refreshes.
+    /// The period that the recent intervals are multiples of: the claimed one, or else the longest.
     fn fitting_period(&self) -> Option<f64> {
-        let shortest = self.recent.iter().map(|it| it.interval).fold(f64::MAX, f64::min);
-        let fit = |period: f64| {
-            let on_grid = self
-                .recent
-                .iter()
-                .filter_map(|it| Some((it.interval, refreshes_in(it.interval, period)?)));
-            let (seconds, refreshes) =
-                on_grid.clone().fold((0.0, 0.0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
-            (on_grid.count() >= WINDOW - 1).then_some(seconds / refreshes)
-        };
-        let measured = || [1.0, 2.0, 3.0].into_iter().find_map(|parts| fit(shortest / parts));
-        let period = self
-            .claimed
-            .and_then(fit)
-            .filter(|&it| alike(self.claimed, it, SAME))
-            .or_else(measured)?;
-        // A claim that is about right is more exact than a few intervals are.
-        let period = self.claimed.filter(|_| alike(self.claimed, period, SAME)).unwrap_or(period);
-        (self.count == WINDOW && BELIEVABLE.contains(&period)).then_some(period)
+        if self.count < WINDOW {
+            return None;
+        }
+        let by_claim = self.claimed.and_then(|claimed| self.fit(claimed));
+        if by_claim.is_some_and(|period| self.is_claimed(period)) {
+            // A claim that is about right is more exact than a few intervals are.
+            return self.claimed;
+        }
+        // The shortest interval may itself be two or three refreshes.
+        let shortest = self.recent.iter().map(|sample| sample.interval).fold(f64::MAX, f64::min);
+        let period = [1.0, 2.0, 3.0].into_iter().find_map(|parts| self.fit(shortest / parts))?;
+        if self.is_claimed(period) {
+            self.claimed
+        } else {
+            BELIEVABLE.contains(&period).then_some(period)
+        }
+    }
+
+    /// The mean period of the recent intervals, if all but one are multiples of about this one.
+    fn fit(&self, rough_period: f64) -> Option<f64> {
+        let mut fitting = 0;
+        let mut seconds = 0.0;
+        let mut refreshes = 0.0;
+        for sample in &self.recent {
+            if let Some(count) = refreshes_in(sample.interval, rough_period) {
+                fitting += 1;
+                seconds += sample.interval;
+                refreshes += count;
+            }
+        }
+        (fitting >= WINDOW - 1).then_some(seconds / refreshes)
     }
 
     /// Whether the display holds frames back by varying amounts, as it must to fit them to a grid.
     fn delays_vary(&self, period: f64) -> bool {
-        let mut lateness = self.recent.map(|it| it.lateness);
+        let mut lateness = self.recent.map(|sample| sample.lateness);
         lateness.sort_unstable_by(f64::total_cmp);
-        lateness[WINDOW * 3 / 4] - lateness[WINDOW / 4] > period / 4.0
+        let middle_half = lateness[WINDOW * 3 / 4] - lateness[WINDOW / 4];
+        middle_half > period / 4.0
+    }
+
+    fn is_claimed(&self, period: f64) -> bool {
+        alike(self.claimed, period, SAME)
+    }
+
+    fn count_recent(&self, test: impl Fn(&Sample) -> bool) -> usize {
+        self.recent.iter().filter(|sample| test(sample)).count()
     }
 }
 
+/// Whether `one` is known, and is within `share` of `other`.
 pub fn alike(one: Option<f64>, other: f64, share: f64) -> bool {
     one.is_some_and(|one| (one / other - 1.0).abs() < share)
 }

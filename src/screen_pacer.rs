@@ -1,33 +1,76 @@
 //! Pacing by display times: exact motion at any cap, and vsync's smoothness without its latency.
-//! Inside, times are seconds as `f64`.
+//!
+//! # How it works
+//!
+//! In go the times at which frames start, are finished and are shown. Out come, for each frame, when
+//! to start it, how far to move the game, and when to swap. Inside, times are seconds as `f64`.
+//!
+//! The pacer learns three things:
+//!
+//! - the *grid*, which is when the display refreshes (`refresh_grid.rs`);
+//! - the *work*, which is how long recent frames took to draw;
+//! - the *margin*, which is how long before a refresh the compositor needs a frame (`margin.rs`).
+//!
+//! Work and margin together are the *lead*: a frame must start that long before its refresh.
+//!
+//! ```text
+//!   refresh                start          swap          target refresh
+//! -----|---------------------|--------------|-----------------|----->
+//!      |       waiting       |<--- work --->|<--- margin ---->|
+//!                            |<------------ lead ------------>|
+//! ```
+//!
+//! Each frame goes through four steps:
+//!
+//! 1. `deadline` says when to start. Under a plain cap, that is the cap's own schedule. For low
+//!    latency, and for a cap that divides the refresh rate, it is one lead before the next *free*
+//!    refresh: the first that no earlier frame will take, and that the cap allows.
+//! 2. `plan` picks the frame's *target*. That is the free refresh if the frame was started for it and
+//!    may still make it, and otherwise the first refresh that is a whole lead away. The step is the
+//!    time from the last frame's target to this one's, which is just how long the screen will take.
+//! 3. `drawn` notes the work. A frame that is finished early has its swap *held*, or the refresh
+//!    before its target would show it.
+//! 4. `shown` compares the display's time with the target. A late frame widens the margin, and frames
+//!    that are on time slowly narrow it. Each display time also keeps the grid in place, or refutes it.
+//!
+//! With no grid, as under variable refresh, a capped loop's swaps are spaced evenly instead. A loop
+//! whose work is slower than its cap or its display has no time to spare, so it never waits at all.
 
-use crate::margin::{self, Margin};
+use crate::frame_plan::{FramePlan, PlanKind, duration};
+use crate::margin::Margin;
+use crate::planned_steps::PlannedSteps;
 use crate::recent::RecentTimes;
-use crate::refresh_grid::{Arrival, RefreshGrid, TOLERANCE, alike};
-use crate::{FrameTimer, Limiter, MAX_STEP, Steady};
+use crate::refresh_grid::{Arrival, LoopPace, RefreshGrid, TOLERANCE, alike};
+use crate::{Limiter, MAX_STEP};
 use std::time::Duration;
 
 /// Added to the longest recent work, since the next frame may take longer still.
 const WORK_SPARE: f64 = 0.0005;
 /// The most refreshes that a swap queue holds, and so the bound on the margin and on every wait.
-const FEW_PERIODS: f64 = 4.0;
+const FEW_REFRESHES: f64 = 4.0;
 /// How fast a probe narrows the margin, in seconds a second. When frames start by a cap, few come
 /// near their refresh, so it takes longer to find out that the margin is too small.
 const NARROWING_FOR_LATENCY: f64 = 0.01;
 const NARROWING_UNDER_A_CAP: f64 = 0.0005;
 /// After this many late starts in a row, the loop is not keeping to its cap.
 const LATE_STARTS: u32 = 4;
+/// An evenly spaced swap comes within this share of the cap's period, to leave time for the next start.
+const LATEST_EVEN_SWAP: f64 = 0.9;
 /// Two rates within this share of each other count as equal.
 const SAME_RATE: f64 = 0.01;
-/// How far game time may get from `Steady`'s, which is itself within 25 ms of real time.
-const MOST_AHEAD: f64 = 0.074;
+/// Where the grid may be too slow, so many frames in every `TEST_EVERY` start early to test it.
+/// It takes three times off a grid to refute it.
+const TEST_FRAMES: u64 = 3;
+const TEST_EVERY: u64 = 64;
 
 /// Chooses the moment at which each frame will be shown, and times the frame to meet it.
 ///
 /// Feed it display times from any source, such as Wayland's `wp_presentation`, Vulkan's present
-/// timing or DXGI's frame statistics. On a fixed-rate display
-/// each frame is planned for a refresh. Under variable refresh, or with no display times, a capped
-/// loop's swaps are spaced evenly. Any other loop is stepped by [`Steady`].
+/// timing or DXGI's frame statistics. On Wayland, `WindowPacer` does that for you: see the feature
+/// `display-times`.
+///
+/// On a fixed-rate display each frame is planned for a refresh. Under variable refresh, or with no display times, a capped
+/// loop's swaps are spaced evenly. Any other loop is stepped by [`Steady`](crate::Steady).
 ///
 /// # Invariants
 ///
@@ -36,7 +79,8 @@ const MOST_AHEAD: f64 = 0.074;
 /// 1. The frame rate never passes the cap, though a late frame is followed by a shorter interval.
 ///    A cap within 1% of the refresh rate, or of a half or third or so of it, counts as equal to
 ///    that, and gives every frame the same number of refreshes.
-/// 2. Frames are never held to a rate below both the cap and the display's, unless their work is that slow.
+/// 2. Frames are never held to a rate below both the cap and the display's. Frames whose work is
+///    slower than that come as fast as their work allows.
 /// 3. No wait is longer than a few periods, of the refresh or of the cap.
 /// 4. Within five seconds of a disturbance, the frame rate and the steps are back to normal.
 /// 5. The steps add up to within 100 ms of real time, with each frame clamped to [`MAX_STEP`].
@@ -50,7 +94,7 @@ const MOST_AHEAD: f64 = 0.074;
 ///
 /// Every time that you pass in must be on one clock, and display times seldom come on yours. Read
 /// both clocks together, and add their difference to each; judder does so for Wayland in
-/// `src/app/demo/platform/presentation.rs`. A time before its frame's start, or [`MAX_STEP`] after the
+/// `src/display_times/wayland.rs`. A time before its frame's start, or [`MAX_STEP`] after the
 /// latest start, is ignored. So if [`FramePlan::show_at`] stays `None` under a cap that you reach, check the clocks.
 ///
 /// # Example
@@ -98,75 +142,29 @@ pub struct ScreenPacer {
     limiter: Option<Limiter>,
     /// When refreshes set the pace, this earliest start still keeps it to the cap.
     earliest_start: f64,
+    /// How many frames in a row have started late for the cap.
     late_starts: u32,
-    timer: FrameTimer,
-    steady: Steady,
-    /// The steps so far, less those of `steady`.
-    ahead: f64,
+    steps: PlannedSteps,
     grid: RefreshGrid,
     margin: Margin,
     /// A frame's work is the time from its start until it is drawn.
     recent_work: RecentTimes,
+    /// Zero from a frame's start until it is drawn, and for a loop that never says so.
     last_work: f64,
     longest_work: f64,
     /// Frames planned for refreshes up to this one do not count against the margin.
     excused_until: f64,
     latest: FramePlan,
-    /// The number of the last frame shown, and when it was, or was meant to be if that is later.
-    last_shown: (u64, f64),
-    /// From that frame's swap until it was shown.
-    last_delay: Option<f64>,
+    last_shown: ShownFrame,
 }
 
-/// One frame's step and the time of its swap, from [`ScreenPacer::plan`].
 #[derive(Clone, Copy, Debug, Default)]
-pub struct FramePlan {
+struct ShownFrame {
     number: u64,
-    kind: Kind,
-    step: Duration,
-    pub(crate) started: Duration,
-    drawn: f64,
-    margin: f64,
-    swap_at: f64,
-    /// Its refresh, or for an evenly spaced frame its swap.
-    target: f64,
-    show_at: Option<f64>,
-    /// The last refresh before `target` that a frame was planned for.
-    earlier_refresh: f64,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-enum Kind {
-    #[default]
-    Unplanned,
-    EvenlySpaced,
-    OnRefresh,
-}
-
-fn duration(seconds: f64) -> Duration {
-    Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX)
-}
-
-impl FramePlan {
-    /// The step to give the game, at most [`MAX_STEP`]. It is zero for the first frame, and for a
-    /// second frame planned for the same refresh.
-    #[must_use]
-    pub fn step(&self) -> Duration {
-        self.step
-    }
-
-    /// The clock reading to wait for before the swap, or the frame could be shown too early.
-    #[must_use]
-    pub fn swap_at(&self) -> Duration {
-        duration(self.swap_at)
-    }
-
-    /// The clock reading at which the frame should reach the screen. `None` until display times
-    /// have come, and where no refreshes are known, unless the loop has a cap and keeps to it.
-    #[must_use]
-    pub fn show_at(&self) -> Option<Duration> {
-        self.show_at.map(duration)
-    }
+    /// When it was shown, or was meant to be if that is later.
+    at: f64,
+    /// From its swap until it was shown.
+    delay: Option<f64>,
 }
 
 impl ScreenPacer {
@@ -178,18 +176,28 @@ impl ScreenPacer {
 
     /// Says whether swaps queue for a refresh each (FIFO), or replace a frame that is waiting.
     pub fn set_vsync(&mut self, on: bool) {
-        self.forget_if(on != self.vsync);
-        self.vsync = on;
+        if on != self.vsync {
+            self.vsync = on;
+            self.forget();
+        }
     }
 
     /// Sets the most frames a second, counting from the last frame. A rate that is not above zero
     /// is no cap.
     pub fn set_cap(&mut self, fps: Option<f64>) {
-        if fps != self.cap {
-            let last_start = (self.latest.number > 0).then_some(self.latest.started);
-            let (old, limiter) = (self.cap, Limiter::counting_from(last_start, fps));
-            (self.cap, self.limiter) = (fps.filter(|_| limiter.is_some()), limiter);
-            self.forget_if(self.cap.map_or(old.is_some(), |new| !alike(old, new, SAME_RATE)));
+        if fps == self.cap {
+            return;
+        }
+        let old_cap = self.cap;
+        let last_start = (self.latest.number > 0).then_some(self.latest.started);
+        self.limiter = Limiter::counting_from(last_start, fps);
+        self.cap = if self.limiter.is_some() { fps } else { None };
+        let is_about_the_same = match self.cap {
+            Some(new_cap) => alike(old_cap, new_cap, SAME_RATE),
+            None => old_cap.is_none(),
+        };
+        if !is_about_the_same {
+            self.forget();
         }
     }
 
@@ -204,79 +212,71 @@ impl ScreenPacer {
     /// the display reports: it paces the frames under variable refresh, and until refreshes are known.
     /// A lower cap is obeyed too, by leaving refreshes out.
     pub fn set_low_latency(&mut self, on: bool) {
-        self.forget_if(on != self.low_latency);
-        self.low_latency = on;
+        if on != self.low_latency {
+            self.low_latency = on;
+            self.forget();
+        }
     }
 
     /// The clock reading to wait for before the next [`plan`](Self::plan).
     #[must_use]
     pub fn deadline(&self) -> Duration {
-        let Some(period) = self.grid.period().filter(|&period| self.starts_by_refresh(period))
-        else {
-            return self.cap_deadline();
-        };
-        // Frames that start just in time would confirm a grid of every second refresh for good. So
-        // now and then a few start early, and a faster display gives itself away by showing them early.
-        let is_test =
-            self.latest.number % 64 < 3 && self.grid.may_be_too_slow(period, self.cap_period());
-        let lead = self.lead().max(if is_test { self.work() + period } else { 0.0 });
-        duration((self.next_free(period) - lead).max(self.earliest_start))
+        match self.grid.period() {
+            Some(refresh) if self.starts_by_refresh(refresh) => {
+                duration(self.start_for_next_refresh(refresh))
+            }
+            _ => self.cap_deadline(),
+        }
     }
 
     /// Takes the clock reading with which a frame starts.
     pub fn plan(&mut self, now: Duration) -> FramePlan {
         if now < self.latest.started {
-            // The clock has restarted, so every time that was kept is wrong.
-            let Self { vsync, low_latency, cap, ahead, .. } = *self;
-            *self = Self { vsync, low_latency, ahead, steady: self.steady.clone(), ..Self::new() };
-            self.set_cap(cap);
+            self.follow_restarted_clock();
         }
-        let (last, due, start) = (self.latest, self.deadline().as_secs_f64(), now.as_secs_f64());
-        let (number, margin) = (last.number + 1, self.margin.seconds);
-        let mut plan = FramePlan { number, started: now, margin, ..FramePlan::default() };
-        if let Some(period) = self.grid.period() {
-            plan.kind = Kind::OnRefresh;
-            plan.target = self.refresh_for(start, period);
-            (plan.swap_at, plan.show_at) = (plan.target - period.max(margin), Some(plan.target));
-            let same_refresh = plan.target - last.target < period / 2.0;
-            plan.earlier_refresh = if same_refresh { last.earlier_refresh } else { last.target };
-        } else if let Some(period) = self.cap_period() {
-            // With one limit, a loop that is always about that late would flip back and forth.
-            let on_time =
-                (start - due).abs() < period / if self.late_starts > 0 { 4.0 } else { 2.0 };
-            self.late_starts = if on_time { 0 } else { self.late_starts.saturating_add(1) };
-            if self.late_starts < LATE_STARTS {
-                plan.kind = Kind::EvenlySpaced;
-                plan.swap_at = if on_time { due } else { start } + self.work().min(0.9 * period);
-                plan.target = plan.swap_at;
-                plan.show_at = self.last_delay.map(|delay| plan.swap_at + delay);
-            }
+        let last = self.latest;
+        let mut plan = FramePlan {
+            number: last.number + 1,
+            started: now,
+            margin: self.margin.seconds,
+            ..FramePlan::default()
+        };
+        if let Some(refresh) = self.grid.period() {
+            self.aim_at_a_refresh(&mut plan, refresh);
+        } else if let Some(cap_period) = self.cap_period() {
+            self.space_evenly(&mut plan, cap_period);
         }
-        self.limiter.iter_mut().for_each(|limiter| limiter.start_frame(now));
-        // After a late start the next may come sooner, by up to one period.
-        let period = self.cap_period().unwrap_or(0.0) / (1.0 + SAME_RATE);
-        self.earliest_start = self.earliest_start.clamp(start - period, start) + period;
-        let follows_on = plan.kind != Kind::Unplanned && plan.kind == last.kind;
-        plan.step = self.step(now, follows_on.then_some(plan.target - last.target));
-        (self.latest, self.last_work) = (plan, 0.0);
+        self.count_against_the_cap(now);
+
+        let follows_on = plan.kind != PlanKind::Unplanned && plan.kind == last.kind;
+        plan.step = self.steps.step(now, follows_on.then_some(plan.target - last.target));
+        self.latest = plan;
+        self.last_work = 0.0;
         plan
     }
 
     /// Takes the clock reading at which a frame's picture was finished, to learn how long that takes.
     pub fn drawn(&mut self, plan: &mut FramePlan, now: Duration) {
-        let (work, period) =
-            (now.saturating_sub(plan.started), self.grid.period().unwrap_or(f64::INFINITY));
+        let work = now.saturating_sub(plan.started);
+        let drawn = now.as_secs_f64();
+        plan.drawn = Some(drawn);
         self.recent_work.add(work);
-        (plan.drawn, self.last_work) = (now.as_secs_f64(), work.as_secs_f64());
+        self.last_work = work.as_secs_f64();
+        self.longest_work = self.recent_work.peak().as_secs_f64();
+        let Some(refresh) = self.grid.period() else { return };
+
         // A spell of slow frames stays among the recent ones, but must not hold up those after it.
-        self.longest_work = self.recent_work.peak().as_secs_f64().min(self.last_work + period);
-        let latest_swap = plan.drawn + FEW_PERIODS * period;
-        if plan.kind == Kind::OnRefresh && (plan.drawn > plan.target || plan.swap_at > latest_swap)
-        {
-            // No margin could have saved this frame, nor those that queue behind it.
-            plan.swap_at = plan.swap_at.min(latest_swap);
-            self.excused_until = plan.target + if self.vsync { 2.5 } else { 0.5 } * period;
+        self.longest_work = self.longest_work.min(self.last_work + refresh);
+        if plan.kind != PlanKind::OnRefresh {
+            return;
         }
+        let latest_swap = drawn + FEW_REFRESHES * refresh;
+        if drawn > plan.target || plan.swap_at > latest_swap {
+            // No margin could have saved this frame, nor those that queue behind it.
+            let queued_behind = if self.vsync { 2.0 } else { 0.0 };
+            self.excuse_up_to(plan.target + queued_behind * refresh, refresh);
+        }
+        plan.swap_at = plan.swap_at.min(latest_swap).min(self.end_of_spare_time(plan, refresh));
     }
 
     /// Takes the time at which a frame reached the screen, and the refresh period if the display
@@ -288,87 +288,203 @@ impl ScreenPacer {
         }
         let at = at.as_secs_f64();
         let is_new_display = self.grid.take_claim(refresh.map(|period| period.as_secs_f64()));
-        self.forget_if(is_new_display);
-        if let (Kind::OnRefresh, Some(period)) = (plan.kind, self.grid.period()) {
-            self.adjust_margin(plan, at, period);
+        if is_new_display {
+            self.forget();
         }
-        let swapped = plan.drawn.max(plan.swap_at).max(plan.started.as_secs_f64());
+        if let (PlanKind::OnRefresh, Some(refresh)) = (plan.kind, self.grid.period()) {
+            self.adjust_margin(plan, at, refresh);
+        }
+
+        let swapped = plan.swapped();
+        let expected_at = plan.target.max(swapped + plan.margin);
         let arrival = Arrival {
             at,
-            lateness: at - plan.target.max(swapped + plan.margin),
-            replaced_another: plan.number > self.last_shown.0 + 1,
+            lateness: at - expected_at,
+            replaced_another: plan.number > self.last_shown.number + 1,
             swapped,
         };
-        let by_refresh = self.low_latency || self.vsync && self.limiter.is_none();
-        self.grid.learn(arrival, self.cap_period(), by_refresh);
-        self.last_delay = Some(at - swapped);
-        self.last_shown = (plan.number, at.max(plan.target));
+        self.grid.learn(arrival, self.loop_pace());
+        self.last_shown =
+            ShownFrame { number: plan.number, at: at.max(plan.target), delay: Some(at - swapped) };
+    }
+}
+
+// When a frame starts. Here and below, `refresh` is the time from one refresh to the next.
+impl ScreenPacer {
+    /// Whether refreshes set the pace, and not the cap's own schedule. A loop that does not say when
+    /// its frames are drawn keeps to the plain cap.
+    fn starts_by_refresh(&self, refresh: f64) -> bool {
+        let cap_divides_rate = self.last_work > 0.0 && self.refreshes_a_frame(refresh).is_some();
+        self.low_latency || cap_divides_rate
     }
 
-    fn adjust_margin(&mut self, plan: &FramePlan, at: f64, period: f64) {
-        let late = at - plan.target > TOLERANCE * period;
-        // The frame before may have been late too, and replaced by this one.
-        let left_empty = plan.earlier_refresh - self.last_shown.1 > period / 2.0;
-        let refresh = if left_empty && !late { plan.earlier_refresh } else { plan.target };
-        if refresh <= self.excused_until || plan.drawn == 0.0 {
-            // With no time of drawing, a late frame may be no fault of the margin either.
-        } else if plan.target - at > period / 2.0 {
-            self.margin.overshot(plan.margin, period);
-            // The step to a narrower margin leaves a refresh empty.
-            self.excused_until = self.latest.target + 1.5 * period;
-        } else if late || left_empty {
-            if self.margin.missed(at, plan.margin, FEW_PERIODS * period) {
-                // Frames in flight used the old margin, and the next may queue behind them.
-                self.excused_until = self.latest.target + 1.5 * period;
-            }
-        } else {
-            let rate = if self.starts_by_refresh(period) {
-                NARROWING_FOR_LATENCY
-            } else {
-                NARROWING_UNDER_A_CAP
-            };
-            self.margin.met(at, rate * period);
+    fn start_for_next_refresh(&self, refresh: f64) -> f64 {
+        if self.is_overloaded(refresh) {
+            return self.earliest_start;
         }
+        let mut lead = self.lead();
+        // Frames that start just in time would confirm a grid of every second refresh for good. So
+        // now and then a few start early, and a faster display gives itself away by showing them early.
+        let is_test = self.latest.number % TEST_EVERY < TEST_FRAMES;
+        if is_test && self.grid.may_be_too_slow(refresh, self.cap_period()) {
+            lead = lead.max(self.work() + refresh);
+        }
+        (self.next_free_refresh(refresh) - lead).max(self.earliest_start)
+    }
+
+    /// The first refresh that no earlier frame will take, and that the cap allows.
+    fn next_free_refresh(&self, refresh: f64) -> f64 {
+        // Whatever the display has reported, no frame waits for more than a few refreshes.
+        let furthest = self.latest.started.as_secs_f64() + self.lead() + FEW_REFRESHES * refresh;
+        let queued =
+            if self.vsync { self.latest.number.saturating_sub(self.last_shown.number) } else { 0 };
+        let end_of_queue = self.last_shown.at + refresh * FEW_REFRESHES.min(queued as f64);
+        let last_taken = self.latest.target.max(end_of_queue).min(furthest);
+        // Half a refresh on, so that noise in the grid cannot give the same refresh again.
+        let free_from = last_taken + refresh / 2.0;
+
+        let allowed_from = match self.refreshes_a_frame(refresh) {
+            Some(count) if self.latest.kind == PlanKind::OnRefresh => {
+                self.latest.target.min(furthest) + (count - 0.5) * refresh
+            }
+            // The cap has already spaced the starts, or is faster than the display.
+            None if !self.low_latency || self.cap_period() < Some(refresh) => free_from,
+            _ => self.cap_deadline().as_secs_f64() + self.lead(),
+        };
+        self.grid.first_after(free_from.max(allowed_from))
+    }
+
+    fn count_against_the_cap(&mut self, now: Duration) {
+        if let Some(limiter) = &mut self.limiter {
+            limiter.start_frame(now);
+        }
+        let start = now.as_secs_f64();
+        let shortest_interval = self.cap_period().unwrap_or(0.0) / (1.0 + SAME_RATE);
+        // After a late start the next may come sooner, by up to one interval.
+        let counted_start = self.earliest_start.clamp(start - shortest_interval, start);
+        self.earliest_start = counted_start + shortest_interval;
+    }
+}
+
+// When a frame is to be shown, and when it is swapped.
+impl ScreenPacer {
+    fn aim_at_a_refresh(&self, plan: &mut FramePlan, refresh: f64) {
+        plan.kind = PlanKind::OnRefresh;
+        plan.target = self.pick_refresh(plan.started.as_secs_f64(), refresh);
+        plan.show_at = Some(plan.target);
+        // Once the refresh before its target has passed, the frame cannot be shown early.
+        plan.swap_at = plan.target - refresh.max(plan.margin);
+
+        let last = self.latest;
+        let shares_its_refresh = plan.target - last.target < refresh / 2.0;
+        plan.earlier_refresh = if shares_its_refresh { last.earlier_refresh } else { last.target };
+    }
+
+    fn pick_refresh(&self, start: f64, refresh: f64) -> f64 {
+        let free = self.next_free_refresh(refresh);
+        let safe = self.grid.first_after(start + self.lead());
+        // To give a refresh up is a certain stutter, so a frame that is only a little late still tries.
+        let may_make_it = start + self.last_work + self.margin.too_narrow() < free;
+        if self.starts_by_refresh(refresh) && may_make_it {
+            free
+        } else if self.vsync || self.low_latency {
+            free.max(safe)
+        } else {
+            // Game time never goes back, though the lead may shrink.
+            safe.max(self.latest.target.min(safe + refresh))
+        }
+    }
+
+    /// The time past which holding a swap would cost frames.
+    fn end_of_spare_time(&self, plan: &FramePlan, refresh: f64) -> f64 {
+        if self.is_overloaded(refresh) {
+            return 0.0;
+        }
+        let Some(cap_period) = self.cap_period().filter(|_| !self.starts_by_refresh(refresh))
+        else {
+            return f64::INFINITY;
+        };
+        let next_start = self.cap_deadline().as_secs_f64();
+        // The compositor takes its frame for the earlier refresh at about this time.
+        let needed = plan.target - refresh - self.margin.too_narrow();
+        // The cap's schedule makes up for a start that is late by less than its period.
+        needed.clamp(next_start, next_start + cap_period / 2.0)
+    }
+
+    fn space_evenly(&mut self, plan: &mut FramePlan, cap_period: f64) {
+        let due = self.cap_deadline().as_secs_f64();
+        let start = plan.started.as_secs_f64();
+        // With one limit, a loop that is always about that late would flip back and forth.
+        let limit = if self.late_starts > 0 { cap_period / 4.0 } else { cap_period / 2.0 };
+        let is_on_time = (start - due).abs() < limit;
+        self.late_starts = if is_on_time { 0 } else { self.late_starts.saturating_add(1) };
+        if self.late_starts >= LATE_STARTS {
+            return;
+        }
+        let counted_start = if is_on_time { due } else { start };
+        plan.kind = PlanKind::EvenlySpaced;
+        plan.swap_at = counted_start + self.work().min(LATEST_EVEN_SWAP * cap_period);
+        plan.target = plan.swap_at;
+        plan.show_at = self.last_shown.delay.map(|delay| plan.swap_at + delay);
+    }
+}
+
+// What is learnt from the display.
+impl ScreenPacer {
+    fn adjust_margin(&mut self, plan: &FramePlan, at: f64, refresh: f64) {
+        let is_late = at - plan.target > TOLERANCE * refresh;
+        let is_early = plan.target - at > refresh / 2.0;
+        // The frame before may have been late too, and replaced by this one.
+        let left_one_empty = plan.earlier_refresh - self.last_shown.at > refresh / 2.0;
+        let in_question =
+            if left_one_empty && !is_late { plan.earlier_refresh } else { plan.target };
+        // With no time of drawing, a late frame may be no fault of the margin either.
+        if in_question <= self.excused_until || plan.drawn.is_none() {
+            return;
+        }
+
+        if is_early {
+            self.margin.overshot(plan.margin, refresh, at - plan.swapped());
+            // The step to a narrower margin leaves a refresh empty.
+            self.excuse_up_to(self.latest.target + refresh, refresh);
+        } else if is_late || left_one_empty {
+            let has_changed = self.margin.missed(at, plan.margin, FEW_REFRESHES * refresh);
+            if has_changed {
+                // Frames in flight used the old margin, and the next may queue behind them.
+                self.excuse_up_to(self.latest.target + refresh, refresh);
+            }
+        } else if self.starts_by_refresh(refresh) {
+            self.margin.met(at, NARROWING_FOR_LATENCY * refresh);
+        } else {
+            self.margin.met(at, NARROWING_UNDER_A_CAP * refresh);
+        }
+    }
+
+    /// Keeps frames that are aimed at `target` or before from counting against the margin.
+    fn excuse_up_to(&mut self, target: f64, refresh: f64) {
+        self.excused_until = target + refresh / 2.0;
     }
 
     /// What was learnt with other settings or another display no longer holds.
-    fn forget_if(&mut self, changed: bool) {
-        if changed {
-            self.grid.forget();
-            (self.margin, self.recent_work) = Default::default();
-        }
+    fn forget(&mut self) {
+        self.grid.forget();
+        self.margin = Margin::default();
+        self.recent_work = RecentTimes::default();
     }
 
-    /// `planned` is the time since the last frame's target, if this frame's follows on from it.
-    fn step(&mut self, now: Duration, planned: Option<f64>) -> Duration {
-        let steady = self.timer.tick(now).map_or(0.0, |time| self.steady.step(time).as_secs_f64());
-        // A step that cannot be exact anyway gives back what planned ones have gained on real time.
-        let wanted = planned.unwrap_or(steady - self.ahead.clamp(-steady / 2.0, steady / 2.0));
-        let level = steady - self.ahead;
-        let step = duration(wanted.clamp(level - MOST_AHEAD, level + MOST_AHEAD)).min(MAX_STEP);
-        self.ahead += step.as_secs_f64() - steady;
-        step
+    /// Every time that was kept is wrong now, so only the settings and game time carry over.
+    fn follow_restarted_clock(&mut self) {
+        let old = std::mem::take(self);
+        self.vsync = old.vsync;
+        self.low_latency = old.low_latency;
+        self.steps = old.steps;
+        self.steps.restart_clock();
+        self.set_cap(old.cap);
     }
+}
 
-    /// `None` unless the cap is a whole number of refreshes.
-    fn refreshes_a_frame(&self, period: f64) -> Option<f64> {
-        let count = self.cap_period()? / period;
-        alike(Some(count), count.round(), SAME_RATE).then_some(count.round())
-    }
-
-    /// A loop that does not say when its frames are drawn keeps to the plain cap.
-    fn starts_by_refresh(&self, period: f64) -> bool {
-        self.low_latency || self.last_work > 0.0 && self.refreshes_a_frame(period).is_some()
-    }
-
-    fn cap_deadline(&self) -> Duration {
-        self.limiter.as_ref().map_or(Duration::ZERO, Limiter::deadline)
-    }
-
-    fn cap_period(&self) -> Option<f64> {
-        self.cap.map(f64::recip)
-    }
-
+// The quantities that the rest is built from.
+impl ScreenPacer {
     /// The work to allow for in the next frame.
     fn work(&self) -> f64 {
         self.longest_work + WORK_SPARE
@@ -379,35 +495,27 @@ impl ScreenPacer {
         self.work() + self.margin.seconds
     }
 
-    /// The first refresh that no earlier frame will take, and that the cap allows.
-    fn next_free(&self, period: f64) -> f64 {
-        let (number, shown_at) = self.last_shown;
-        let started = self.latest.started.as_secs_f64();
-        let queued = if self.vsync { self.latest.number.saturating_sub(number) } else { 0 };
-        let taken = self.latest.target.max(shown_at + period * FEW_PERIODS.min(queued as f64));
-        let furthest = started + self.lead() + FEW_PERIODS * period;
-        let free = taken.min(furthest) + period / 2.0;
-        let allowed = match self.refreshes_a_frame(period) {
-            Some(count) if self.latest.kind == Kind::OnRefresh => {
-                self.latest.target.min(furthest) + (count - 0.5) * period
-            }
-            None if !self.low_latency || self.cap_period() < Some(period) => free,
-            _ => self.cap_deadline().as_secs_f64() + self.lead(),
-        };
-        self.grid.first_after(free.max(allowed))
+    /// Whether the last frame's work took longer than the cap and the display give a frame.
+    fn is_overloaded(&self, refresh: f64) -> bool {
+        self.last_work > refresh.max(self.cap_period().unwrap_or(0.0))
     }
 
-    fn refresh_for(&self, start: f64, period: f64) -> f64 {
-        let (free, safe) = (self.next_free(period), self.grid.first_after(start + self.lead()));
-        // To give a refresh up is a certain stutter, so a frame that is only a little late still tries.
-        let may_make_it = start + self.last_work + self.margin.seconds - margin::STEP < free;
-        if self.starts_by_refresh(period) && may_make_it {
-            free
-        } else if self.vsync || self.low_latency {
-            free.max(safe)
-        } else {
-            // Game time never goes back, though the lead may shrink.
-            safe.max(self.latest.target.min(safe + period))
-        }
+    /// `None` unless the cap is a whole number of refreshes.
+    fn refreshes_a_frame(&self, refresh: f64) -> Option<f64> {
+        let count = self.cap_period()? / refresh;
+        alike(Some(count), count.round(), SAME_RATE).then_some(count.round())
+    }
+
+    fn cap_deadline(&self) -> Duration {
+        self.limiter.as_ref().map_or(Duration::ZERO, Limiter::deadline)
+    }
+
+    fn cap_period(&self) -> Option<f64> {
+        self.cap.map(f64::recip)
+    }
+
+    fn loop_pace(&self) -> LoopPace {
+        let is_plain_vsync = self.vsync && self.cap.is_none();
+        LoopPace { cap_period: self.cap_period(), by_refresh: self.low_latency || is_plain_vsync }
     }
 }

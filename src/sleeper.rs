@@ -23,22 +23,27 @@ const GREATEST_MARGIN: Duration = Duration::from_millis(1);
 pub struct Sleeper {
     /// How late each recent sleep ended, with any work that the caller did before `wait_until`.
     delays: RecentTimes,
+    /// When the latest sleep was meant to end, until its delay has been noted.
     alarm: Option<Duration>,
+    /// Whether the last wait was all spinning, because the margin was longer than the wait.
+    only_spun: bool,
 }
 
 impl Sleeper {
     /// A sleeper that starts with a wide margin.
     #[must_use]
     pub fn new() -> Self {
-        Self { delays: RecentTimes::filled_with(GREATEST_MARGIN / 2), alarm: None }
+        Self {
+            delays: RecentTimes::filled_with(GREATEST_MARGIN / 2),
+            alarm: None,
+            only_spun: false,
+        }
     }
 
     /// Returns the first reading of `clock` at or after `deadline`.
     pub fn wait_until(&mut self, deadline: Duration, clock: impl Fn() -> Duration) -> Duration {
         self.sleep_until_near(deadline, &clock);
-        if let Some(alarm) = self.alarm.take() {
-            self.delays.add(clock().saturating_sub(alarm));
-        }
+        self.learn_from_wait(deadline, clock());
         loop {
             let now = clock();
             if now >= deadline {
@@ -68,12 +73,28 @@ impl Sleeper {
             }
             self.alarm = Some(alarm);
             // macOS may wake a sleep a quarter late, so a long one is taken in parts.
-            sleep(if left > 2 * GREATEST_MARGIN { left * 3 / 4 } else { left });
+            sleep(if left > 2 * GREATEST_MARGIN { left - left / 4 } else { left });
         }
     }
 
+    fn learn_from_wait(&mut self, deadline: Duration, now: Duration) {
+        if let Some(alarm) = self.alarm.take() {
+            self.delays.add(now.saturating_sub(alarm));
+            self.only_spun = false;
+        } else if now < deadline {
+            // Only a sleep measures the delay. So if no wait sleeps any more, old delays must fade,
+            // or a few late wake-ups would keep it spinning for good.
+            if self.only_spun {
+                self.delays.add(Duration::ZERO);
+            }
+            self.only_spun = true;
+        }
+    }
+
+    /// How long before a deadline the sleeping ends: half as long again as recent delays.
     fn margin(&self) -> Duration {
-        (self.delays.peak().min(GREATEST_MARGIN) * 3 / 2 + LEAST_MARGIN).min(GREATEST_MARGIN)
+        let delay = self.delays.peak().min(GREATEST_MARGIN);
+        (delay * 3 / 2 + LEAST_MARGIN).min(GREATEST_MARGIN)
     }
 }
 
@@ -95,6 +116,28 @@ mod tests {
             Sleeper::new().sleep_with(deadline, || now.get(), oversleep);
             assert!((deadline - GREATEST_MARGIN..deadline).contains(&now.get()), "{now:?}");
         }
+    }
+
+    #[test]
+    fn at_a_cap_of_1000_it_sleeps_again_after_some_late_wake_ups() {
+        let (mut sleeper, now) = (Sleeper::new(), std::cell::Cell::new(Duration::ZERO));
+        let mut sleeps = 0;
+        for frame in 0..1000 {
+            let late = Duration::from_micros(if (200..205).contains(&frame) { 3000 } else { 60 });
+            let deadline = now.get() + Duration::from_micros(700);
+            sleeper.sleep_with(deadline, || now.get(), |time| now.set(now.get() + time + late));
+            sleeps += u32::from(frame >= 300 && sleeper.alarm.is_some());
+            sleeper.learn_from_wait(deadline, now.get());
+            now.set(now.get().max(deadline));
+        }
+        assert_eq!(sleeps, 700);
+    }
+
+    #[test]
+    fn the_furthest_deadline_is_slept_for_without_a_panic() {
+        let now = std::cell::Cell::new(Duration::ZERO);
+        Sleeper::new().sleep_with(Duration::MAX, || now.get(), |time| now.set(now.get() + time));
+        assert!(now.get() >= Duration::MAX - GREATEST_MARGIN);
     }
 
     #[test]

@@ -387,6 +387,23 @@ proptest! {
     }
 
     #[test]
+    fn under_any_load_frames_come_at_the_cap_or_as_fast_as_their_work_allows(
+        seed: u64, low_latency: bool, claims: bool,
+        hz in prop::sample::select(vec![60.0, 120.0, 144.0, 165.0, 240.0]),
+        cap in prop_oneof![Just(1.0), Just(0.5), 0.35..0.97],
+        latch in 0.5..6.0,
+        frames_of_work in 0.3..1.5,
+    ) {
+        let (cap_fps, work_noise) = (cap * hz, 0.2);
+        let work = frames_of_work * 1e3 / cap_fps - work_noise;
+        let (hz, latch, claim, cap) = ([hz; 2], [latch; 2], claims.then_some(1.0), Some(cap));
+        let case = Case { length: 20e3, seed, low_latency, hz, cap, claim, latch, work, work_noise, ..FIXED };
+        let (run, allowed) = (play(case), cap_fps.min(1e3 / (work + work_noise)));
+        prop_assert!(run.fps(8e3, 12.0) > 0.97 * allowed, "{} FPS of {}", run.fps(8e3, 12.0), allowed);
+        prop_assert!(run.drift <= 100.0, "{} ms of drift", run.drift);
+    }
+
+    #[test]
     fn the_invariants_hold_on_any_display_through_any_disturbance(case in any_case()) {
         let (run, cap) = (play(case), case.cap.unwrap() * case.hz[0]);
         for second in 1..28 {
@@ -466,4 +483,11 @@ fn low_latency_is_low_at_a_cap_that_does_not_divide_the_rate() {
     let case = Case { length: 13e3, low_latency: true, cap: Some(0.7), ..FIXED };
     let [fps, wrong, _, latency] = pace_at_the_end(&[case]);
     assert!((fps - 42.0).abs() < 0.3 && wrong < 0.02 && latency < 8.0, "{fps}, {wrong}, {latency}");
+}
+
+#[test]
+fn work_that_fills_most_of_a_frame_reaches_a_cap_of_120_on_165_hz_with_exact_motion() {
+    let case = Case { length: 13e3, hz: [165.0; 2], cap: Some(120.0 / 165.0), work: 5.6, ..FIXED };
+    let [fps, wrong, ..] = pace_at_the_end(&[case]);
+    assert!((fps - 120.0).abs() < 0.5 && wrong < 0.02, "{fps}, {wrong}");
 }

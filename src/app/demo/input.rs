@@ -1,10 +1,10 @@
 //! What comes into a frame: the user's input, the display's feedback, and requests to stop.
 
-use super::platform::{Event, clock};
+use super::platform::{Event, Feedback, clock};
 use super::settings::SceneKind;
 use super::{Demo, Notice, mesh::Source, recorder::lock, render, timing::Replay};
 use crate::analysis::measure::vsync::Observer;
-use crate::frames::{Pacing, USUAL_HZ, cap_dividing};
+use crate::frames::{DisplayClaim, Pacing, USUAL_HZ, cap_dividing};
 use crate::{console, stop};
 use anyhow::Result;
 use std::path::Path;
@@ -47,12 +47,7 @@ impl Demo {
         let shows_model = self.settings.is_playing() && self.settings.scene != SceneKind::Range;
         match event {
             Event::Feedback(feedback) => {
-                let plan = lock(&self.shared).in_flight.take_feedback(&feedback);
-                self.display.claim =
-                    feedback.shown_at.and(Some(feedback.claim)).or(self.display.claim);
-                if let Some((plan, at)) = plan.zip(feedback.shown_at) {
-                    self.pacer.planner.shown(&plan, at, feedback.claim.period);
-                }
+                self.take_feedback(&feedback);
                 return;
             }
             Event::Quit => self.quit = true,
@@ -67,6 +62,15 @@ impl Demo {
             Event::FileDropped(path) => self.open_model(&path),
         }
         self.overlay_due = Duration::ZERO;
+    }
+
+    fn take_feedback(&mut self, feedback: &Feedback) {
+        let plan = lock(&self.shared).in_flight.take_feedback(feedback);
+        let Some(shown_at) = feedback.shown_at else { return };
+        self.display.claim = Some(DisplayClaim::of(feedback));
+        if let Some(plan) = plan {
+            self.pacer.planner.shown(&plan, shown_at, feedback.refresh);
+        }
     }
 
     pub fn should_stop(&self) -> bool {

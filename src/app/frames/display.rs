@@ -1,6 +1,7 @@
 //! What the system says of the display. Drivers report success whatever happens, so none of this
 //! is proof of what vsync does.
 
+use judder::for_the_program::Feedback;
 use std::time::Duration;
 
 /// For a display that does not report its rate.
@@ -15,6 +16,12 @@ pub struct DisplayClaim {
     pub period: Option<Duration>,
     /// Whether the frame waited for a refresh, and so did not tear.
     pub synced: bool,
+}
+
+impl DisplayClaim {
+    pub fn of(feedback: &Feedback) -> Self {
+        Self { period: feedback.refresh, synced: feedback.synced }
+    }
 }
 
 /// The refresh rates that the monitors report, in hertz.

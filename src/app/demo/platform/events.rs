@@ -27,7 +27,6 @@ pub enum Event {
     /// Where the mouse is, in pixels from the top left.
     Pointer([f32; 2]),
     FileDropped(std::path::PathBuf),
-    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Wayland gives it"))]
     Feedback(Feedback),
     Quit,
 }

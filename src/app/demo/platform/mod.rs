@@ -9,30 +9,19 @@ mod monitors;
 mod opening;
 pub mod panics;
 #[cfg(target_os = "linux")]
-mod presentation;
-#[cfg(target_os = "linux")]
 mod randr;
 #[cfg(test)]
 mod tests;
 mod window;
 
 pub use events::Event;
+pub use judder::for_the_program::Feedback;
 
 use super::render::{Gl, Size};
-use crate::frames::{DisplayClaim, MonitorRates};
+use crate::frames::MonitorRates;
 use anyhow::Result;
-use std::time::Duration;
 
 pub type FrameId = u64;
-
-/// What the display says of one frame.
-#[derive(Clone, Copy, Default)]
-pub struct Feedback {
-    pub frame: FrameId,
-    /// When it reached the screen, by SDL's counter, or `None` if it never did.
-    pub shown_at: Option<Duration>,
-    pub claim: DisplayClaim,
-}
 
 #[derive(Default)]
 pub struct SurfaceOptions {

@@ -12,7 +12,9 @@ use glutin::display::GetGlDisplay;
 use glutin::prelude::*;
 use glutin::surface::{SurfaceAttributesBuilder, SwapInterval, WindowSurface};
 use glutin_winit::GlWindow;
+use judder::for_the_program::DisplayTimes;
 use std::num::NonZeroU32;
+use std::rc::Rc;
 use std::time::Duration;
 use winit::dpi::PhysicalSize;
 use winit::event_loop::EventLoop;
@@ -31,13 +33,12 @@ const PUMP_EVERY: Duration = Duration::from_millis(1);
 
 struct Windowed {
     // Fields drop in this order: the surface needs the display and the window, and they the event loop.
-    #[cfg(target_os = "linux")]
-    presentation: Option<super::presentation::Presentation>,
+    display_times: DisplayTimes<Rc<Window>>,
     gl: Gl,
     context: PossiblyCurrentContext,
     surface: glutin::surface::Surface<WindowSurface>,
     _display: DisplayOwner,
-    window: Window,
+    window: Rc<Window>,
     event_loop: EventLoop<()>,
     events: Events,
     rate_watcher: RateWatcher,
@@ -87,11 +88,11 @@ impl Windowed {
         events.info.size = Size { width: size.width.max(1), height: size.height.max(1) };
         events.info.samples = config.num_samples();
         events.info.window_system = Some(window_system);
+        let window = Rc::new(window);
+        let display_times = DisplayTimes::new(window.clone());
+        events.info.gives_feedback = display_times.are_offered();
         Ok(Self {
-            // SAFETY: the window and the event loop outlive it, by the order of the fields.
-            #[cfg(target_os = "linux")]
-            presentation: unsafe { super::presentation::Presentation::bind(&window) }
-                .inspect(|_| events.info.gives_feedback = true),
+            display_times,
             gl,
             context,
             surface,
@@ -197,10 +198,9 @@ impl Surface for Windowed {
         self.events.info.monitors = self.rate_watcher.rates(&self.window, clock::now());
     }
 
-    fn swap(&mut self, _frame: Option<FrameId>) -> Result<()> {
-        #[cfg(target_os = "linux")]
-        if let (Some(presentation), Some(frame)) = (&self.presentation, _frame) {
-            presentation.ask(frame);
+    fn swap(&mut self, frame: Option<FrameId>) -> Result<()> {
+        if let Some(frame) = frame {
+            self.display_times.ask(frame);
         }
         self.surface.swap_buffers(&self.context).context("cannot show a frame")
     }
@@ -213,8 +213,7 @@ impl Surface for Windowed {
         self.next_pump = now + PUMP_EVERY;
         let status = panics::caught(|| self.pump());
         events.append(&mut self.events.queue);
-        #[cfg(target_os = "linux")]
-        events.extend(self.presentation.iter_mut().flat_map(|it| it.take()).map(Event::Feedback));
+        self.display_times.receive(clock::now, |feedback| events.push(Event::Feedback(feedback)));
         match status {
             Ok(PumpStatus::Continue) => {}
             Ok(PumpStatus::Exit(_)) => bail!(DISPLAY_LOST),

@@ -60,7 +60,7 @@ impl InFlight {
     /// Feedback on a frame that has already left is ignored. Returns the frame's plan.
     pub fn take_feedback(&mut self, feedback: &Feedback) -> Option<FramePlan> {
         if feedback.shown_at.is_some() {
-            self.display = Some(feedback.claim);
+            self.display = Some(DisplayClaim::of(feedback));
         }
         let waiting = self.frames.get_mut(feedback.frame.checked_sub(self.oldest)? as usize)?;
         waiting.fate = feedback.shown_at.map_or(Fate::Dropped, Fate::ShownAt);

@@ -1,0 +1,19 @@
+//! Stands in for `wayland.rs` on systems that have no display times.
+
+use super::Feedback;
+use std::time::Duration;
+
+/// It has no values, so none of its methods is ever called.
+pub enum Presentation {}
+
+impl Presentation {
+    pub fn bind<W>(_window: &W) -> Option<Self> {
+        None
+    }
+
+    pub fn ask(&self, _frame: u64) {}
+
+    pub fn read_connection(&self) {}
+
+    pub fn receive(&mut self, _clock: impl Fn() -> Duration, _take: impl FnMut(Feedback)) {}
+}
