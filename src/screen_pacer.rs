@@ -314,8 +314,22 @@ impl ScreenPacer {
     /// Whether refreshes set the pace, and not the cap's own schedule. A loop that does not say when
     /// its frames are drawn keeps to the plain cap.
     fn starts_by_refresh(&self, refresh: f64) -> bool {
-        let cap_divides_rate = self.last_work > 0.0 && self.refreshes_a_frame(refresh).is_some();
-        self.low_latency || cap_divides_rate
+        if self.refreshes_a_frame(refresh).is_some() {
+            self.low_latency || self.last_work > 0.0
+        } else {
+            self.low_latency && self.work_fits_every_interval(refresh)
+        }
+    }
+
+    /// A cap of 50 on 60 Hz gives most frames one refresh, and some two. Work that takes longer than
+    /// one refresh then reaches the cap only by starting early, on the cap's own schedule.
+    fn work_fits_every_interval(&self, refresh: f64) -> bool {
+        match self.cap_period() {
+            Some(cap_period) if cap_period > refresh => {
+                self.longest_work < (cap_period / refresh).floor() * refresh
+            }
+            _ => true,
+        }
     }
 
     fn start_for_next_refresh(&self, refresh: f64) -> f64 {
@@ -348,7 +362,9 @@ impl ScreenPacer {
                 self.latest.target.min(furthest) + (count - 0.5) * refresh
             }
             // The cap has already spaced the starts, or is faster than the display.
-            None if !self.low_latency || self.cap_period() < Some(refresh) => free_from,
+            None if !self.starts_by_refresh(refresh) || self.cap_period() < Some(refresh) => {
+                free_from
+            }
             _ => self.cap_deadline().as_secs_f64() + self.lead(),
         };
         self.grid.first_after(free_from.max(allowed_from))

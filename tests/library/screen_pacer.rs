@@ -486,6 +486,13 @@ fn low_latency_is_low_at_a_cap_that_does_not_divide_the_rate() {
 }
 
 #[test]
+fn low_latency_reaches_a_cap_of_50_on_60_hz_with_work_of_over_one_refresh() {
+    let cap = Some(50.0 / 60.0);
+    let run = play(Case { length: 20e3, low_latency: true, cap, work: 18.5, ..FIXED });
+    assert!(run.fps(8e3, 12.0) > 49.5, "{} FPS", run.fps(8e3, 12.0));
+}
+
+#[test]
 fn work_that_fills_most_of_a_frame_reaches_a_cap_of_120_on_165_hz_with_exact_motion() {
     let case = Case { length: 13e3, hz: [165.0; 2], cap: Some(120.0 / 165.0), work: 5.6, ..FIXED };
     let [fps, wrong, ..] = pace_at_the_end(&[case]);
