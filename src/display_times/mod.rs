@@ -1,5 +1,6 @@
 //! Asks the system when a window's frames are shown. Only Wayland tells, so elsewhere it gives nothing.
 
+mod display_rate;
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code, reason = "the window's Wayland objects come as raw pointers")]
 mod wayland;
@@ -23,6 +24,8 @@ pub struct Feedback {
     pub shown_at: Option<Duration>,
     /// The refresh period, as the display claims it. `None` under variable refresh.
     pub refresh: Option<Duration>,
+    /// Tells one monitor from another, where the system says which showed the frame.
+    pub monitor: Option<u32>,
     /// Whether the frame waited for a refresh, and so did not tear.
     #[cfg_attr(not(feature = "app"), allow(dead_code, reason = "only the program asks"))]
     pub synced: bool,

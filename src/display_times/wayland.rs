@@ -33,6 +33,8 @@ struct Inbox {
     /// Its times are still on that clock.
     feedback: Vec<Feedback>,
     last_timestamp: Duration,
+    /// Named just before each frame that was shown.
+    monitor: Option<u32>,
 }
 
 impl Presentation {
@@ -134,6 +136,7 @@ impl Dispatch<WpPresentationFeedback, u64> for Inbox {
         _: &QueueHandle<Self>,
     ) {
         match event {
+            Event::SyncOutput { output } => inbox.monitor = Some(output.id().protocol_id()),
             Event::Discarded => inbox.feedback.push(Feedback { frame, ..Feedback::default() }),
             Event::Presented { tv_sec_hi, tv_sec_lo, tv_nsec, refresh, flags, .. } => {
                 let seconds = u64::from(tv_sec_hi) << 32 | u64::from(tv_sec_lo);
@@ -143,6 +146,7 @@ impl Dispatch<WpPresentationFeedback, u64> for Inbox {
                     frame,
                     shown_at,
                     refresh: (refresh > 0).then(|| Duration::from_nanos(refresh.into())),
+                    monitor: inbox.monitor,
                     synced: matches!(flags, WEnum::Value(kind) if kind.contains(Kind::Vsync)),
                 });
             }

@@ -1,7 +1,7 @@
 //! `ScreenPacer`, `Sleeper` and a window's display times, joined into one type.
 
+use super::display_rate::DisplayRate;
 use super::{DisplayTimes, Feedback};
-use crate::refresh_grid::alike;
 use crate::{FramePlan, MAX_STEP, ScreenPacer, Sleeper};
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 use std::collections::VecDeque;
@@ -10,8 +10,6 @@ use std::time::{Duration, Instant};
 
 /// The pace while the display is silent and has never given its rate.
 const USUAL_FPS: f64 = 60.0;
-/// A claimed rate within this share of the last is the same one, measured again.
-const SAME_RATE: f64 = 0.005;
 /// So many frames can await their feedback through a stall. If more have waited long, none is being shown.
 const QUEUED_FRAMES: usize = 3;
 /// A hidden window gets no feedback at all, so only so many plans are kept for it.
@@ -44,7 +42,8 @@ const MOST_IN_FLIGHT: usize = 4096;
 /// whole program. The pacing is [`ScreenPacer`]'s, with the same invariants.
 ///
 /// While no frame is shown, as when the window is hidden, the loop goes on at the display's last
-/// known rate, or at 60 FPS.
+/// known rate, or at 60 FPS. A display with variable refresh does not give its rate, so on each such
+/// monitor the loop first runs uncapped for a moment, to measure it.
 pub struct WindowPacer<W> {
     display_times: DisplayTimes<W>,
     pacer: ScreenPacer,
@@ -59,7 +58,7 @@ pub struct WindowPacer<W> {
     in_flight: VecDeque<FramePlan>,
     /// Kept from frame to frame, so that taking feedback allocates nothing.
     inbox: VecDeque<Feedback>,
-    claimed_hz: Option<f64>,
+    display_rate: DisplayRate,
     latency: Option<Duration>,
 }
 
@@ -79,7 +78,7 @@ impl<W> WindowPacer<W> {
             current: None,
             in_flight: VecDeque::new(),
             inbox: VecDeque::new(),
-            claimed_hz: None,
+            display_rate: DisplayRate::default(),
             latency: None,
         }
     }
@@ -164,6 +163,7 @@ impl<W> WindowPacer<W> {
     }
 
     fn learn_from(&mut self, feedback: Feedback) {
+        self.display_rate.learn(&feedback);
         let Some(shown_at) = feedback.shown_at else { return };
         // Any older frame that is still waiting was dropped.
         self.in_flight.retain(|plan| plan.number >= feedback.frame);
@@ -176,24 +176,18 @@ impl<W> WindowPacer<W> {
             self.pacer.shown(&plan, shown_at, feedback.refresh);
         }
         self.latency = shown_at.checked_sub(plan.started);
-
-        let claimed_hz = feedback.refresh.map(|period| period.as_secs_f64().recip());
-        let is_the_same = claimed_hz.is_some_and(|hertz| alike(self.claimed_hz, hertz, SAME_RATE));
-        if !is_the_same {
-            self.claimed_hz = claimed_hz;
-        }
     }
 
     fn cap_in_force(&self) -> Option<f64> {
         if !self.times_to_display() {
             return self.cap;
         }
-        // A display that claims no rate needs no cap: the pacer finds its rate from the frames that
-        // it drops. But one that shows nothing would let the loop run flat out.
+        // The loop runs free while the display's rate is being measured. If the display shows nothing,
+        // that would never end.
         let has_gone_unshown = |plan: &FramePlan| plan.started + MAX_STEP < self.origin.elapsed();
         let is_silent = self.latency.is_none()
             || self.in_flight.get(QUEUED_FRAMES).is_some_and(has_gone_unshown);
-        let display_hz = self.claimed_hz.or(is_silent.then_some(USUAL_FPS));
+        let display_hz = self.display_rate.hertz().or(is_silent.then_some(USUAL_FPS));
         self.cap.into_iter().chain(display_hz).reduce(f64::min)
     }
 }
