@@ -1,7 +1,7 @@
 JUDDER := cargo run --release --locked --
 SCREENSHOT := target/judder.png
 
-.PHONY: run install test bench lint help
+.PHONY: run install uninstall dist test bench lint help
 
 run: ## Build and run the demo; pass options as ARGS="--cap 30"
 	@scripts/system-packages run
@@ -14,9 +14,18 @@ run: ## Build and run the demo; pass options as ARGS="--cap 30"
 		$(JUDDER) $(ARGS); \
 	fi
 
-install: ## Install judder into Cargo's bin folder
+install: ## Install judder into Cargo's bin folder, and on Linux its icon and menu entry
 	@scripts/system-packages run
 	cargo install --locked --path .
+	@scripts/desktop-entry install
+
+uninstall: ## Remove all that install put there
+	@scripts/desktop-entry uninstall
+	if cargo install --list | grep -q '^judder '; then cargo uninstall judder; fi
+
+dist: ## Build an archive to hand to someone, in target/dist; FOR=TARGET builds for another system
+	@scripts/system-packages dist $(FOR)
+	@scripts/dist $(FOR)
 
 test: ## Run every test, some of them on virtual displays
 	@scripts/system-packages test
@@ -41,4 +50,4 @@ lint: ## Check format, lints and docs, with and without the app, and the shaders
 	RUSTDOCFLAGS="-D warnings" cargo doc --locked --no-deps
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-8s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)

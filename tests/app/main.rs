@@ -5,6 +5,7 @@ mod compare;
 mod example;
 mod failures;
 mod headless;
+mod installing;
 mod low_latency;
 mod models;
 mod monitors;

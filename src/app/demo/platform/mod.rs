@@ -5,6 +5,7 @@ mod context;
 mod events;
 #[cfg(target_os = "linux")]
 mod headless;
+mod icon;
 mod monitors;
 mod opening;
 pub mod panics;

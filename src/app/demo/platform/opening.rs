@@ -2,7 +2,7 @@
 
 use super::context::{self, NO_USABLE_GL};
 use super::events::usable_scale;
-use super::{SurfaceOptions, monitors};
+use super::{SurfaceOptions, icon, monitors};
 use crate::demo::render::{GPU_SAMPLES, Size};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use glutin::config::{ColorBufferType, Config, ConfigTemplateBuilder, GlConfig};
@@ -52,8 +52,9 @@ fn create_window(
     event_loop: &ActiveEventLoop,
     options: &SurfaceOptions,
 ) -> Result<(Window, Config)> {
-    let attributes =
-        placed(Window::default_attributes(), event_loop, options)?.with_title("judder");
+    let attributes = Window::default_attributes().with_title("judder");
+    let attributes = attributes.with_window_icon(Some(icon::knot()?));
+    let attributes = placed(attributes, event_loop, options)?;
     // Docks and window rules know the window by this name, on Wayland and on X11.
     #[cfg(target_os = "linux")]
     let attributes = winit::platform::wayland::WindowAttributesExtWayland::with_name(

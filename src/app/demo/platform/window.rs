@@ -28,6 +28,10 @@ const NO_DISPLAY: &str = if cfg!(target_os = "linux") {
     "no display to open a window on"
 };
 
+/// winit loads these as it runs, so no package manager knows that judder needs them.
+const MISSING_LIBRARY: &str = "a desktop library is missing. On Debian and Ubuntu, install libxcursor1, \
+    libxi6 and libxkbcommon-x11-0 for X11, or libwayland-egl1 and libxkbcommon0 for Wayland";
+
 /// Pumping events takes about ten system calls, which would be much of an uncapped frame.
 const PUMP_EVERY: Duration = Duration::from_millis(1);
 
@@ -48,18 +52,33 @@ struct Windowed {
 }
 
 pub fn open(options: &SurfaceOptions) -> Result<Box<dyn Surface>> {
-    let opened = panics::caught(|| Windowed::new(options)).context("cannot open a window")?;
-    Ok(Box::new(opened?))
+    match panics::caught(|| Windowed::new(options)) {
+        Ok(opened) => Ok(Box::new(opened?)),
+        Err(cause) if blames_a_library(&cause) => Err(cause.context(MISSING_LIBRARY)),
+        Err(cause) => Err(cause.context("cannot open a window")),
+    }
+}
+
+/// winit tells of a missing library only in the words of an error or a panic.
+fn blames_a_library(cause: &impl std::fmt::Display) -> bool {
+    let text = cause.to_string();
+    text.contains("shared libraries") || text.contains("could not be loaded")
+}
+
+fn connect() -> Result<EventLoop<()>> {
+    let mut builder = EventLoop::builder();
+    // The menu's Cmd+Q would end the process from inside the pump.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    // winit's own text starts with the path of its source file, so it is not passed on.
+    builder.build().map_err(|cause| {
+        anyhow!(if blames_a_library(&cause) { MISSING_LIBRARY } else { NO_DISPLAY })
+    })
 }
 
 impl Windowed {
     fn new(options: &SurfaceOptions) -> Result<Self> {
-        // winit's own text names its source files, not the cause.
-        let mut builder = EventLoop::builder();
-        // The menu's Cmd+Q would end the process from inside the pump.
-        #[cfg(target_os = "macos")]
-        winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
-        let mut event_loop = builder.build().map_err(|_| anyhow!(NO_DISPLAY))?;
+        let mut event_loop = connect()?;
         let (window, config) = opening::window(&mut event_loop, options)?;
         let _display = DisplayOwner(config.display());
         let window_system = match window.window_handle()?.as_raw() {
