@@ -1,49 +1,70 @@
 //! Walks a glTF's tree of nodes to find every place where each mesh is drawn.
 
-use super::{Data, item, list, optional, triangles_in_mesh};
+use super::accessors::{Accessors, Vectors};
+use super::json::{item, list, optional};
+use super::primitive::triangles_in_mesh;
 use crate::demo::mesh::soup::check_count;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use nalgebra::{Matrix4, Quaternion, UnitQuaternion, Vector3, Vector4};
 use serde_json::Value;
 use std::collections::HashSet;
 
+type Transform = Matrix4<f64>;
+
 /// For each mesh, the transform of each of its instances.
-pub fn instances(data: &mut Data) -> Result<Vec<Vec<Matrix4<f64>>>> {
-    let (root, identity) = (data.root, Matrix4::<f64>::identity());
+pub fn instances(root: &Value, accessors: &mut Accessors) -> Result<Vec<Vec<Transform>>> {
     let meshes = list(&root["meshes"]).len();
     if list(&root["nodes"]).is_empty() {
-        return Ok(vec![vec![identity]; meshes]);
+        return Ok(vec![vec![Transform::identity()]; meshes]);
     }
-    let mut instances = vec![Vec::new(); meshes];
-    let mut triangles_in = vec![None; meshes];
-    let mut triangles = 0u64;
+    let mut found = Instances {
+        of_mesh: vec![Vec::new(); meshes],
+        triangles_in_mesh: vec![None; meshes],
+        triangles: 0,
+    };
     let mut seen = HashSet::new();
-    let mut pending: Vec<_> = roots(root)?.into_iter().map(|node| (node, identity)).collect();
-    while let Some((index, parent)) = pending.pop() {
+    let mut pending: Vec<(usize, Transform)> =
+        roots(root)?.into_iter().map(|node| (node, Transform::identity())).collect();
+    while let Some((index, parent_transform)) = pending.pop() {
         ensure!(seen.insert(index), "node {index} is in a cycle, or has two parents");
         let node = item(root, "nodes", index)?;
-        let place = parent * transform(node)?;
+        let transform = parent_transform * own_transform(node)?;
         if let Some(mesh) = optional::<usize>(node, "mesh")? {
-            let out_of_range = || format!("nodes[{index}].mesh is out of range");
-            let places = instances.get_mut(mesh).with_context(out_of_range)?;
-            let copies = copies(node, data)?;
-            let in_mesh = match triangles_in[mesh] {
-                Some(known) => known,
-                None => *triangles_in[mesh].insert(triangles_in_mesh(root, &root["meshes"][mesh])?),
-            };
-            // A few bytes can claim millions of copies, so they are counted before they are made.
-            triangles = triangles.saturating_add(in_mesh.saturating_mul(copies.len() as u64));
-            check_count(triangles)?;
+            ensure!(mesh < meshes, "nodes[{index}].mesh is out of range");
             // The format says that a skinned mesh's own node does not move it.
-            let place = if node["skin"].is_null() { place } else { identity };
-            if in_mesh > 0 {
-                places.extend(copies.map(|copy| place * copy));
-            }
+            let transform = if node["skin"].is_null() { transform } else { Transform::identity() };
+            found.add(root, mesh, &transform, &Copies::of(node, accessors)?)?;
         }
         let children: Vec<usize> = optional(node, "children")?.unwrap_or_default();
-        pending.extend(children.into_iter().map(|child| (child, place)));
+        pending.extend(children.into_iter().map(|child| (child, transform)));
     }
-    Ok(instances)
+    Ok(found.of_mesh)
+}
+
+struct Instances {
+    of_mesh: Vec<Vec<Transform>>,
+    /// Counted when a mesh is first met.
+    triangles_in_mesh: Vec<Option<u64>>,
+    triangles: u64,
+}
+
+impl Instances {
+    fn add(&mut self, root: &Value, mesh: usize, node: &Transform, copies: &Copies) -> Result<()> {
+        let in_mesh = match self.triangles_in_mesh[mesh] {
+            Some(known) => known,
+            None => triangles_in_mesh(root, &root["meshes"][mesh])?,
+        };
+        self.triangles_in_mesh[mesh] = Some(in_mesh);
+        // A few bytes can claim millions of copies, so they are counted before they are made.
+        let added = in_mesh.saturating_mul(copies.count() as u64);
+        self.triangles = self.triangles.saturating_add(added);
+        check_count(self.triangles)?;
+        if in_mesh > 0 {
+            let transforms = (0..copies.count()).map(|copy| node * copies.transform(copy));
+            self.of_mesh[mesh].extend(transforms);
+        }
+        Ok(())
+    }
 }
 
 /// The default scene's nodes. With no scene, the nodes that have no parent.
@@ -58,33 +79,59 @@ fn roots(root: &Value) -> Result<Vec<usize>> {
 }
 
 /// The one copy of a plain node, or the many of EXT_mesh_gpu_instancing.
-fn copies(
-    node: &Value,
-    data: &mut Data,
-) -> Result<impl ExactSizeIterator<Item = Matrix4<f64>> + use<>> {
-    let attributes = &node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"];
-    let mut attribute =
-        |name: &str| optional(attributes, name)?.map(|index| data.vectors(index)).transpose();
-    let parts = [attribute("TRANSLATION")?, attribute("ROTATION")?, attribute("SCALE")?];
-    let count = parts.iter().flatten().map(|values| values.count).min().unwrap_or(1);
-    Ok((0..count).map(move |copy| {
-        let [translation, rotation, scale] = parts.each_ref().map(|it| it.as_ref()?.get(copy));
-        let xyz = |[x, y, z, _]: [f32; 4]| [x, y, z];
-        compose(translation.map(xyz), rotation, scale.map(xyz))
-    }))
+struct Copies {
+    translations: Option<Vectors>,
+    rotations: Option<Vectors>,
+    scales: Option<Vectors>,
 }
 
-fn transform(node: &Value) -> Result<Matrix4<f64>> {
-    if let Some(columns) = optional::<[f64; 16]>(node, "matrix")? {
-        return Ok(Matrix4::from_column_slice(&columns));
+impl Copies {
+    fn of(node: &Value, accessors: &mut Accessors) -> Result<Self> {
+        let attributes = &node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"];
+        let mut attribute = |name| match optional(attributes, name)? {
+            Some(accessor) => accessors.vectors(accessor).map(Some),
+            None => Ok(None),
+        };
+        Ok(Self {
+            translations: attribute("TRANSLATION")?,
+            rotations: attribute("ROTATION")?,
+            scales: attribute("SCALE")?,
+        })
     }
-    let (translation, rotation) = (optional(node, "translation")?, optional(node, "rotation")?);
-    Ok(compose(translation, rotation, optional(node, "scale")?))
+
+    fn count(&self) -> usize {
+        let attributes = [&self.translations, &self.rotations, &self.scales].into_iter().flatten();
+        attributes.map(|values| values.count).min().unwrap_or(1)
+    }
+
+    fn transform(&self, copy: usize) -> Transform {
+        let value = |attribute: &Option<Vectors>| attribute.as_ref()?.get(copy);
+        let xyz = |[x, y, z, _]: [f32; 4]| [x, y, z];
+        let translation = value(&self.translations).map(xyz);
+        let scale = value(&self.scales).map(xyz);
+        compose(translation, value(&self.rotations), scale)
+    }
 }
 
-fn compose(by: Option<[f32; 3]>, turn: Option<[f32; 4]>, scale: Option<[f32; 3]>) -> Matrix4<f64> {
-    let turn = Vector4::from(turn.unwrap_or([0.0, 0.0, 0.0, 1.0])).cast::<f64>();
-    Matrix4::new_translation(&Vector3::from(by.unwrap_or([0.0; 3])).cast::<f64>())
-        * UnitQuaternion::from_quaternion(Quaternion::from(turn)).to_homogeneous()
-        * Matrix4::new_nonuniform_scaling(&Vector3::from(scale.unwrap_or([1.0; 3])).cast::<f64>())
+fn own_transform(node: &Value) -> Result<Transform> {
+    if let Some(columns) = optional::<[f64; 16]>(node, "matrix")? {
+        return Ok(Transform::from_column_slice(&columns));
+    }
+    let translation = optional(node, "translation")?;
+    let rotation = optional(node, "rotation")?;
+    let scale = optional(node, "scale")?;
+    Ok(compose(translation, rotation, scale))
+}
+
+fn compose(
+    translation: Option<[f32; 3]>,
+    rotation: Option<[f32; 4]>,
+    scale: Option<[f32; 3]>,
+) -> Transform {
+    let translation = Vector3::from(translation.unwrap_or([0.0; 3])).cast::<f64>();
+    let rotation = Vector4::from(rotation.unwrap_or([0.0, 0.0, 0.0, 1.0])).cast::<f64>();
+    let scale = Vector3::from(scale.unwrap_or([1.0; 3])).cast::<f64>();
+    Transform::new_translation(&translation)
+        * UnitQuaternion::from_quaternion(Quaternion::from(rotation)).to_homogeneous()
+        * Transform::new_nonuniform_scaling(&scale)
 }
