@@ -21,7 +21,7 @@ install: ## Install judder into Cargo's bin folder, and on Linux its icon and me
 
 uninstall: ## Remove all that install put there
 	@scripts/desktop-entry uninstall
-	if cargo install --list | grep -q '^judder '; then cargo uninstall judder; fi
+	@if cargo install --list | grep -q '^judder '; then cargo uninstall judder; fi
 
 dist: ## Build an archive to hand to someone, in target/dist; FOR=TARGET builds for another system
 	@scripts/system-packages dist $(FOR)

@@ -55,6 +55,12 @@ fn create_window(
     let attributes = Window::default_attributes().with_title("judder");
     let attributes = attributes.with_window_icon(Some(icon::knot()?));
     let attributes = placed(attributes, event_loop, options)?;
+    // Windows has a second, larger icon, for the taskbar and Alt+Tab.
+    #[cfg(windows)]
+    let attributes = winit::platform::windows::WindowAttributesExtWindows::with_taskbar_icon(
+        attributes,
+        Some(icon::knot()?),
+    );
     // Docks and window rules know the window by this name, on Wayland and on X11.
     #[cfg(target_os = "linux")]
     let attributes = winit::platform::wayland::WindowAttributesExtWayland::with_name(
