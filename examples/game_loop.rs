@@ -8,6 +8,12 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
+/// In metres a second, each second.
+const GRAVITY: f32 = 9.81;
+/// The share of its speed that the ball keeps in a bounce.
+const BOUNCE: f32 = 0.9;
+const COLUMNS_A_METRE: f32 = 10.0;
+
 fn main() -> io::Result<()> {
     let start = Instant::now();
     let mut sleeper = Sleeper::new();
@@ -15,13 +21,13 @@ fn main() -> io::Result<()> {
     clock.set_cap(Some(60.0));
     clock.set_fixed_step(Duration::from_millis(10));
 
-    let (press, presses) = mpsc::channel();
-    thread::spawn(move || io::stdin().lines().try_for_each(|_| press.send(())));
+    let presses = presses_of_enter();
     let mut ball = Ball::dropped_from(5.0);
     let mut level = 1;
 
     while clock.elapsed() < Duration::from_secs(5) {
-        clock.tick(sleeper.wait_until(clock.deadline(), || start.elapsed()));
+        let now = sleeper.wait_until(clock.deadline(), || start.elapsed());
+        clock.tick(now);
         if presses.try_recv().is_ok() {
             clock.set_paused(!clock.is_paused());
         }
@@ -36,16 +42,16 @@ fn main() -> io::Result<()> {
             let dots = clock.real_elapsed().as_millis() as usize / 250 % 4;
             show(&format!("Paused{}", ".".repeat(dots)))?;
         } else {
-            let height =
-                ball.previous_height + (ball.height - ball.previous_height) * clock.blend();
-            let (fps, column) = (clock.fps().unwrap_or(0.0), (height * 10.0) as usize);
+            let fps = clock.fps().unwrap_or(0.0);
+            let column = (ball.drawn_height(clock.blend()) * COLUMNS_A_METRE) as usize;
             show(&format!("Level {level} {fps:5.1} FPS |{:column$}o", ""))?;
         }
 
         if level == 1 && clock.elapsed() > Duration::from_millis(2500) {
             show("Loading level 2")?;
             thread::sleep(Duration::from_secs(1));
-            (level, ball) = (2, Ball::dropped_from(3.0));
+            level = 2;
+            ball = Ball::dropped_from(3.0);
             // Without this the ball would jump, and the frame rate would read 9 FPS for a while.
             clock.skip();
         }
@@ -67,12 +73,25 @@ impl Ball {
 
     fn advance(&mut self, seconds: f32) {
         self.previous_height = self.height;
-        self.velocity -= 9.81 * seconds;
+        self.velocity -= GRAVITY * seconds;
         self.height += self.velocity * seconds;
         if self.height < 0.0 {
-            (self.height, self.velocity) = (-self.height, -0.9 * self.velocity);
+            self.height = -self.height;
+            self.velocity *= -BOUNCE;
         }
     }
+
+    /// A frame falls between two fixed steps, so the ball is drawn between them too.
+    fn drawn_height(&self, blend: f32) -> f32 {
+        self.previous_height + (self.height - self.previous_height) * blend
+    }
+}
+
+/// Reading a line blocks, so another thread does it.
+fn presses_of_enter() -> mpsc::Receiver<()> {
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || io::stdin().lines().try_for_each(|_| sender.send(())));
+    receiver
 }
 
 fn show(line: &str) -> io::Result<()> {

@@ -43,8 +43,8 @@ const TITLE_EVERY: Duration = Duration::from_secs(1);
 
 fn main() -> Result<()> {
     let mut event_loop = EventLoop::new()?;
-    let mut events =
-        Events { wants_vsync: std::env::args().any(|it| it == "--vsync"), ..Events::default() };
+    let wants_vsync = std::env::args().any(|argument| argument == "--vsync");
+    let mut events = Events { wants_vsync, opened: None };
     let graphics = events.open_window(&mut event_loop)?;
 
     let mut pacer = WindowPacer::new(&graphics.window);
@@ -107,7 +107,6 @@ impl Title {
     }
 }
 
-#[derive(Default)]
 struct Events {
     opened: Option<Result<Graphics>>,
     wants_vsync: bool,

@@ -14,7 +14,11 @@ const PACKET_EVERY: Duration = Duration::from_millis(50);
 const FULL_STATE_EVERY: u32 = 20;
 /// A packet further ahead than a minute's worth is taken for garbage.
 const FURTHEST_AHEAD: u32 = 1200;
+/// The share of packets that the network loses.
 const LOSS: f64 = 0.1;
+/// A run lasts for four seconds of packets. The time limit is for a network that delivers none.
+const PACKETS_A_RUN: u32 = 80;
+const TIME_LIMIT: Duration = Duration::from_secs(10);
 const SEED: u64 = 1;
 
 /// Angles travel as whole thousandths of a degree, so that changes add up exactly.
@@ -63,18 +67,27 @@ impl Sender {
         let speed = 90.0 + 60.0 * self.seconds.sin();
         self.seconds += step.as_secs_f64();
         self.degrees += speed * step.as_secs_f64();
+
+        let mut packets = Vec::new();
         let due = self.packets.advance(step);
-        let packet = |later_packets: u32| {
+        for packets_after_it in (0..due).rev() {
             // A packet's moment falls inside the frame, so it gets the angle of that moment.
-            let ago = self.packets.remainder() + PACKET_EVERY * later_packets;
-            let angle = ((self.degrees - speed * ago.as_secs_f64()) * 1e3) as i32;
-            let (number, change) = (self.sent.len() as u32, angle - self.sent[self.sent.len() - 1]);
-            self.sent.push(angle);
-            let full_is_due = self.full_states && number.is_multiple_of(FULL_STATE_EVERY);
-            let small = i16::try_from(change).ok().filter(|_| !full_is_due);
-            encode(number, small.map_or(Update::Full(angle), Update::Change))
-        };
-        (0..due).rev().map(packet).collect()
+            let ago = self.packets.remainder() + PACKET_EVERY * packets_after_it;
+            let degrees = self.degrees - speed * ago.as_secs_f64();
+            packets.push(self.next_packet((degrees * 1e3) as i32));
+        }
+        packets
+    }
+
+    fn next_packet(&mut self, angle: i32) -> Vec<u8> {
+        let number = self.sent.len() as u32;
+        let change = angle - self.sent[self.sent.len() - 1];
+        self.sent.push(angle);
+        let full_is_due = self.full_states && number.is_multiple_of(FULL_STATE_EVERY);
+        match i16::try_from(change) {
+            Ok(small) if !full_is_due => encode(number, Update::Change(small)),
+            _ => encode(number, Update::Full(angle)),
+        }
     }
 }
 
@@ -94,7 +107,8 @@ impl Receiver {
         if !(1..=FURTHEST_AHEAD).contains(&number.wrapping_sub(self.number)) {
             return; // Late, repeated or absurd.
         }
-        (self.glide_from, self.gliding_for) = (self.drawn_degrees(), Duration::ZERO);
+        self.glide_from = self.drawn_degrees();
+        self.gliding_for = Duration::ZERO;
         self.number = number;
         self.angle = match update {
             Update::Change(by) => self.angle.wrapping_add(by.into()),
@@ -120,35 +134,55 @@ impl Receiver {
 /// Two sockets on ports that the system picks, which hear only each other.
 fn link() -> io::Result<[UdpSocket; 2]> {
     let bind = || UdpSocket::bind((Ipv4Addr::LOCALHOST, 0));
-    let (from, to) = (bind()?, bind()?);
+    let from = bind()?;
+    let to = bind()?;
     from.connect(to.local_addr()?)?;
     to.connect(from.local_addr()?)?;
     to.set_nonblocking(true)?;
     Ok([from, to])
 }
 
+/// One machine's frame rate.
+struct FrameLoop {
+    limiter: Limiter,
+    timer: FrameTimer,
+}
+
+impl FrameLoop {
+    fn at(fps: f64) -> Self {
+        Self { limiter: Limiter::new(fps).expect("a rate above zero"), timer: FrameTimer::new() }
+    }
+
+    /// Waits for the next frame, and returns its step.
+    fn next_frame(&mut self, start: Instant) -> Duration {
+        std::thread::sleep(self.limiter.deadline().saturating_sub(start.elapsed()));
+        let now = start.elapsed();
+        self.limiter.start_frame(now);
+        self.timer.tick(now).unwrap_or_default().min(judder::MAX_STEP)
+    }
+}
+
 /// Runs a sender at 30 FPS and a receiver at 144 for four seconds, and reports.
 fn run(full_states: bool) -> io::Result<String> {
     let [outgoing, incoming] = link()?;
-    let (mut sender, mut receiver) = (Sender::new(full_states), Receiver::default());
-    let mut loops =
-        [30.0, 144.0].map(|fps| (Limiter::new(fps).expect("a rate"), FrameTimer::new()));
+    let mut sender = Sender::new(full_states);
+    let mut sender_loop = FrameLoop::at(30.0);
+    let mut receiver = Receiver::default();
+    let mut receiver_loop = FrameLoop::at(144.0);
     let mut random = rand_pcg::Pcg64::seed_from_u64(SEED);
-    let (start, mut lost, mut worst) = (Instant::now(), 0, 0.0f64);
-    while receiver.number < 80 && start.elapsed() < Duration::from_secs(10) {
-        let receivers_turn = loops[1].0.deadline() < loops[0].0.deadline();
-        let (limiter, timer) = &mut loops[usize::from(receivers_turn)];
-        std::thread::sleep(limiter.deadline().saturating_sub(start.elapsed()));
-        let now = start.elapsed();
-        limiter.start_frame(now);
-        let step = timer.tick(now).unwrap_or_default().min(judder::MAX_STEP);
-        if receivers_turn {
-            receiver.frame(step);
+    let mut lost = 0;
+    let mut worst = 0.0f64;
+
+    let start = Instant::now();
+    while receiver.number < PACKETS_A_RUN && start.elapsed() < TIME_LIMIT {
+        // One thread plays both machines, so whichever is due first goes next.
+        if receiver_loop.limiter.deadline() < sender_loop.limiter.deadline() {
+            receiver.frame(receiver_loop.next_frame(start));
             poll(&incoming, &mut receiver)?;
             worst = worst.max(receiver.drift(&sender));
             continue;
         }
-        for packet in sender.frame(step) {
+        for packet in sender.frame(sender_loop.next_frame(start)) {
             if random.random_bool(LOSS) {
                 lost += 1;
             } else {
@@ -156,7 +190,8 @@ fn run(full_states: bool) -> io::Result<String> {
             }
         }
     }
-    let (sent, last) = (sender.sent.len() - 1, receiver.drift(&sender));
+    let sent = sender.sent.len() - 1;
+    let last = receiver.drift(&sender);
     Ok(format!("{lost} of {sent} packets lost; drift {worst:.1}° at worst, {last:.1}° at the end"))
 }
 

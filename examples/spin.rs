@@ -189,7 +189,8 @@ const SEGMENTS: u16 = 48;
 
 /// A torus, as a position and a normal for each vertex and three indices for each triangle.
 fn ring() -> (Vec<[[f32; 3]; 2]>, Vec<u16>) {
-    let (mut vertices, mut indices) = (Vec::new(), Vec::new());
+    let mut vertices = Vec::new();
+    let mut indices = Vec::new();
     let radians = |segment: u16| TAU * f32::from(segment) / f32::from(SEGMENTS);
     let index = |around: u16, across: u16| around % SEGMENTS * SEGMENTS + across % SEGMENTS;
     for around in 0..SEGMENTS {
@@ -239,6 +240,34 @@ unsafe fn build_program(gl: &glow::Context) -> Result<glow::Program> {
     }
 }
 
+/// Returns the number of its indices.
+///
+/// # Safety
+/// The context must be current.
+unsafe fn upload_ring(gl: &glow::Context) -> Result<i32> {
+    let (vertices, indices) = ring();
+    let buffers: [(u32, &[u8]); 2] = [
+        (glow::ARRAY_BUFFER, bytemuck::cast_slice(&vertices)),
+        (glow::ELEMENT_ARRAY_BUFFER, bytemuck::cast_slice(&indices)),
+    ];
+    // A vertex is two vectors: its position, then its normal.
+    let vector_bytes = size_of::<[f32; 3]>() as i32;
+    let stride = 2 * vector_bytes;
+    // SAFETY: the caller's promise.
+    unsafe {
+        gl.bind_vertex_array(Some(gl.create_vertex_array()?));
+        for (target, bytes) in buffers {
+            gl.bind_buffer(target, Some(gl.create_buffer()?));
+            gl.buffer_data_u8_slice(target, bytes, glow::STATIC_DRAW);
+        }
+        for (location, offset) in [(0, 0), (1, vector_bytes)] {
+            gl.enable_vertex_attrib_array(location);
+            gl.vertex_attrib_pointer_f32(location, 3, glow::FLOAT, false, stride, offset);
+        }
+    }
+    Ok(indices.len() as i32)
+}
+
 struct Graphics {
     gl: glow::Context,
     model_uniform: Option<glow::UniformLocation>,
@@ -283,7 +312,6 @@ impl Graphics {
             .build(Some(window.window_handle()?.as_raw()));
         let wanted_surface = window.build_surface_attributes(Default::default())?;
         let display = config.display();
-        let (vertices, indices) = ring();
 
         // SAFETY: the window outlives its surface, and the context is current for every GL call.
         unsafe {
@@ -297,31 +325,9 @@ impl Graphics {
             let model_uniform = gl.get_uniform_location(program, "model");
             let camera_uniform = gl.get_uniform_location(program, "camera");
 
-            gl.bind_vertex_array(Some(gl.create_vertex_array()?));
-            let upload = |target: u32, bytes: &[u8]| -> Result<()> {
-                gl.bind_buffer(target, Some(gl.create_buffer()?));
-                gl.buffer_data_u8_slice(target, bytes, glow::STATIC_DRAW);
-                Ok(())
-            };
-            upload(glow::ARRAY_BUFFER, bytemuck::cast_slice(&vertices))?;
-            upload(glow::ELEMENT_ARRAY_BUFFER, bytemuck::cast_slice(&indices))?;
-            // A vertex is two vectors: its position, then its normal.
-            let vector_bytes = size_of::<[f32; 3]>() as i32;
-            for (location, offset) in [(0, 0), (1, vector_bytes)] {
-                gl.enable_vertex_attrib_array(location);
-                gl.vertex_attrib_pointer_f32(
-                    location,
-                    3,
-                    glow::FLOAT,
-                    false,
-                    2 * vector_bytes,
-                    offset,
-                );
-            }
-
+            let index_count = upload_ring(&gl)?;
             gl.enable(glow::DEPTH_TEST);
             gl.clear_color(0.06, 0.07, 0.11, 1.0);
-            let index_count = indices.len() as i32;
             Ok(Self {
                 gl,
                 model_uniform,

@@ -3,6 +3,9 @@
 use crate::MAX_STEP;
 use std::time::Duration;
 
+/// The weight of the newest frame, which makes an average of about a dozen.
+const USUAL_ALPHA: f64 = 0.08;
+
 /// Clamps each frame time to [`MAX_STEP`], then takes an exponential moving average (α = 0.08).
 ///
 /// It is smooth but does not conserve time: when the frame time changes, it loses or invents 11.5
@@ -25,7 +28,7 @@ impl MovingAverage {
     /// An average of about a dozen frames, which starts at the first frame time above zero.
     #[must_use]
     pub fn new() -> Self {
-        Self { alpha: 0.08, seconds: 0.0 }
+        Self { alpha: USUAL_ALPHA, seconds: 0.0 }
     }
 
     /// An average that gives the newest frame the weight `alpha`: a small one is smoother, and a

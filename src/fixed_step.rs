@@ -11,7 +11,8 @@ use std::time::Duration;
 /// use std::time::Duration;
 ///
 /// let mut physics = judder::FixedStep::new(Duration::from_millis(10), 8).unwrap();
-/// let (mut previous, mut position) = (0.0, 0.0);
+/// let mut previous = 0.0;
+/// let mut position = 0.0;
 /// for _ in 0..physics.advance(Duration::from_millis(25)) {
 ///     previous = position;
 ///     position += 100.0 * physics.step_length().as_secs_f64();

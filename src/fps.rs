@@ -27,9 +27,9 @@ pub struct FpsCounter {
     /// The latest frame times, newest first, and zeros until there are enough.
     latest: VecDeque<Duration>,
     interval: Duration,
-    open_interval: Span,
-    closed_interval: Span,
-    run: Span,
+    open_interval: FrameSpan,
+    closed_interval: FrameSpan,
+    run: FrameSpan,
 }
 
 impl FpsCounter {
@@ -45,9 +45,9 @@ impl FpsCounter {
         Self {
             latest: vec![Duration::ZERO; frames.max(1).into()].into(),
             interval,
-            open_interval: Span::default(),
-            closed_interval: Span::default(),
-            run: Span::default(),
+            open_interval: FrameSpan::default(),
+            closed_interval: FrameSpan::default(),
+            run: FrameSpan::default(),
         }
     }
 
@@ -65,7 +65,7 @@ impl FpsCounter {
     /// The rate of the last frame alone.
     #[must_use]
     pub fn instant(&self) -> Option<f64> {
-        Span { frames: 1, time: self.latest[0] }.rate()
+        FrameSpan { frames: 1, time: self.latest[0] }.rate()
     }
 
     /// The rate over the last few frames, or over all of them while there are fewer.
@@ -73,7 +73,7 @@ impl FpsCounter {
     pub fn over_frames(&self) -> Option<f64> {
         let frames = self.run.frames.min(self.latest.len() as u64);
         let time = self.latest.iter().copied().fold(Duration::ZERO, Duration::saturating_add);
-        Span { frames, time }.rate()
+        FrameSpan { frames, time }.rate()
     }
 
     /// The rate over the last interval that has ended.
@@ -96,12 +96,12 @@ impl Default for FpsCounter {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Span {
+struct FrameSpan {
     frames: u64,
     time: Duration,
 }
 
-impl Span {
+impl FrameSpan {
     fn add(&mut self, frame: Duration) {
         self.frames += 1;
         self.time = self.time.saturating_add(frame);

@@ -3,6 +3,9 @@
 use crate::{FixedStep, FpsCounter, FramePlan, FrameTimer, Limiter, MAX_STEP, Steady};
 use std::time::Duration;
 
+/// Far past any use, and small enough that scaled time cannot overflow.
+const GREATEST_SCALE: f64 = 1e6;
+
 /// The time of a game: smoothed, and if you wish capped, paused, scaled and cut into fixed steps.
 ///
 /// Call [`tick`](Self::tick) once a frame with a reading of any monotonic clock. The other methods
@@ -13,11 +16,14 @@ use std::time::Duration;
 /// use judder::{GameClock, Sleeper};
 /// use std::time::{Duration, Instant};
 ///
-/// let (mut clock, mut sleeper, start) = (GameClock::new(), Sleeper::new(), Instant::now());
+/// let start = Instant::now();
+/// let mut sleeper = Sleeper::new();
+/// let mut clock = GameClock::new();
 /// clock.set_cap(Some(60.0));
 /// clock.set_fixed_step(Duration::from_millis(10));
 /// while clock.elapsed() < Duration::from_millis(100) {
-///     clock.tick(sleeper.wait_until(clock.deadline(), || start.elapsed()));
+///     let now = sleeper.wait_until(clock.deadline(), || start.elapsed());
+///     clock.tick(now);
 ///     for _ in 0..clock.fixed_steps() {
 ///         // Move the physics on by 10 ms.
 ///     }
@@ -32,7 +38,7 @@ pub struct GameClock {
     cap: Option<f64>,
     limiter: Option<Limiter>,
     paused: bool,
-    shape: Shape,
+    conversion: Conversion,
     fixed_step: Duration,
     last_reading: Option<Duration>,
     step: Duration,
@@ -48,13 +54,13 @@ pub struct GameClock {
 
 /// How measured time becomes game time.
 #[derive(Clone, Debug)]
-struct Shape {
+struct Conversion {
     scale: f64,
     smoothing: bool,
     max_step: Duration,
 }
 
-impl Default for Shape {
+impl Default for Conversion {
     fn default() -> Self {
         Self { scale: 1.0, smoothing: true, max_step: MAX_STEP }
     }
@@ -80,9 +86,15 @@ impl GameClock {
     }
 
     fn start_frame(&mut self, now: Duration, planned: Option<Duration>) {
-        (self.last_reading, self.step_in_force) = (Some(now), self.fixed_step);
-        self.limiter.iter_mut().for_each(|limiter| limiter.start_frame(now));
-        (self.step, self.real_step, self.fixed_steps) = Default::default();
+        self.last_reading = Some(now);
+        self.step_in_force = self.fixed_step;
+        if let Some(limiter) = &mut self.limiter {
+            limiter.start_frame(now);
+        }
+        self.step = Duration::ZERO;
+        self.real_step = Duration::ZERO;
+        self.fixed_steps = 0;
+
         let Some(measured) = self.timer.tick(now) else { return };
         self.fps.record(measured);
         self.real_step = measured;
@@ -92,11 +104,11 @@ impl GameClock {
             // `Steady` and the pacer clamp to `MAX_STEP`. Bypass them, so that a larger `max_step` works.
             _ if measured >= MAX_STEP => measured,
             Some(planned) => planned,
-            None if self.shape.smoothing => self.steady.step(measured),
+            None if self.conversion.smoothing => self.steady.step(measured),
             None => measured,
         };
-        if !self.paused && self.shape.scale > 0.0 {
-            self.step = scaled(step.min(self.shape.max_step), self.shape.scale);
+        if !self.paused && self.conversion.scale > 0.0 {
+            self.step = scaled(step.min(self.conversion.max_step), self.conversion.scale);
             self.elapsed = self.elapsed.saturating_add(self.step);
             self.cut_into_fixed_steps();
         }
@@ -104,16 +116,18 @@ impl GameClock {
 
     fn cut_into_fixed_steps(&mut self) {
         // The bound is on real time, so that a faster scale loses no steps.
-        let longest_frame = scaled(self.shape.max_step, self.shape.scale.max(1.0));
+        let longest_frame = scaled(self.conversion.max_step, self.conversion.scale.max(1.0));
         let most_steps = longest_frame.div_duration_f64(self.fixed_step).ceil() + 1.0;
         let owed = self.remainder.saturating_add(self.step);
-        let mut dropped = owed;
-        self.remainder = Duration::ZERO;
-        if let Some(mut fixed) = FixedStep::new(self.fixed_step, most_steps as u32) {
-            self.fixed_steps = fixed.advance(owed);
-            (self.remainder, dropped) = (fixed.remainder(), fixed.dropped());
-        }
-        self.dropped = self.dropped.saturating_add(dropped);
+        let Some(mut accumulator) = FixedStep::new(self.fixed_step, most_steps as u32) else {
+            // No fixed step is set.
+            self.remainder = Duration::ZERO;
+            self.dropped = self.dropped.saturating_add(owed);
+            return;
+        };
+        self.fixed_steps = accumulator.advance(owed);
+        self.remainder = accumulator.remainder();
+        self.dropped = self.dropped.saturating_add(accumulator.dropped());
     }
 
     /// Leaves out the time from the last tick to the next, as for a loading screen. That frame's
@@ -198,7 +212,9 @@ impl GameClock {
     /// It is 1 if there is no fixed step.
     #[must_use]
     pub fn blend(&self) -> f32 {
-        // With no fixed step the ratio is NaN or infinite, and `min` gives 1 for both.
+        if self.step_in_force.is_zero() {
+            return 1.0;
+        }
         self.remainder.div_duration_f32(self.step_in_force).min(1.0)
     }
 
@@ -207,14 +223,15 @@ impl GameClock {
     /// waits for the pacer's deadline: use [`ScreenPacer::set_cap`](crate::ScreenPacer::set_cap).
     pub fn set_cap(&mut self, fps: Option<f64>) {
         if fps != self.cap {
-            (self.cap, self.limiter) = (fps, Limiter::counting_from(self.last_reading, fps));
+            self.cap = fps;
+            self.limiter = Limiter::counting_from(self.last_reading, fps);
         }
     }
 
     /// The cap that is in force.
     #[must_use]
     pub fn cap(&self) -> Option<f64> {
-        self.limiter.as_ref().and(self.cap)
+        if self.limiter.is_some() { self.cap } else { None }
     }
 
     /// The clock reading to wait for before the next [`tick`](Self::tick). Zero with no cap.
@@ -237,36 +254,36 @@ impl GameClock {
     /// Sets the speed of game time from the next frame on: 0.5 is slow motion. It is clamped to
     /// between zero and a million, and NaN counts as zero.
     pub fn set_scale(&mut self, scale: f64) {
-        self.shape.scale = if scale > 0.0 { scale.min(1e6) } else { 0.0 };
+        self.conversion.scale = if scale > 0.0 { scale.min(GREATEST_SCALE) } else { 0.0 };
     }
 
     /// The speed of game time.
     #[must_use]
     pub fn scale(&self) -> f64 {
-        self.shape.scale
+        self.conversion.scale
     }
 
     /// Sets the most real time that one frame can move the game by. It is [`MAX_STEP`] at first.
     /// Slower frames make the game run slow, which also bounds the fixed steps that they owe.
     pub fn set_max_step(&mut self, max_step: Duration) {
-        self.shape.max_step = max_step;
+        self.conversion.max_step = max_step;
     }
 
     /// The most real time that one frame can move the game by.
     #[must_use]
     pub fn max_step(&self) -> Duration {
-        self.shape.max_step
+        self.conversion.max_step
     }
 
     /// Says whether [`tick`](Self::tick) smooths the measured time with [`Steady`], as it does at first.
     pub fn set_smoothing(&mut self, on: bool) {
-        self.shape.smoothing = on;
+        self.conversion.smoothing = on;
     }
 
     /// Whether steps are smoothed.
     #[must_use]
     pub fn is_smoothing(&self) -> bool {
-        self.shape.smoothing
+        self.conversion.smoothing
     }
 }
 

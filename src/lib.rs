@@ -3,7 +3,8 @@
 //! Start with [`GameClock`], which is a whole loop's timing:
 //!
 //! ```
-//! let (mut clock, start) = (judder::GameClock::new(), std::time::Instant::now());
+//! let start = std::time::Instant::now();
+//! let mut clock = judder::GameClock::new();
 //! let mut angle = 0.0;
 //! for _frame in 0..3 {
 //!     clock.tick(start.elapsed());
@@ -19,7 +20,7 @@
 //! |---|---|
 //! | turn a performance counter into time | [`ticks_to_duration`] |
 //! | measure each frame | [`FrameTimer`] |
-//! | get a step that is smooth and true | [`Steady`] |
+//! | get a smooth step that keeps real time | [`Steady`] |
 //! | smooth the step the classic way | [`MovingAverage`] |
 //! | run physics at a constant rate | [`FixedStep`] |
 //! | show a frame rate | [`FpsCounter`] |

@@ -38,7 +38,9 @@ impl Limiter {
     /// The schedule for a cap that is set after the frame which started at `last_start`.
     pub(crate) fn counting_from(last_start: Option<Duration>, fps: Option<f64>) -> Option<Self> {
         let mut limiter = Self::new(fps?)?;
-        last_start.into_iter().for_each(|start| limiter.start_frame(start));
+        if let Some(start) = last_start {
+            limiter.start_frame(start);
+        }
         Some(limiter)
     }
 
@@ -54,7 +56,8 @@ impl Limiter {
         // If the caller does not wait, or the clock steps back, deadlines must not run far ahead.
         let far_too_early = now < self.start_of(self.frames.saturating_sub(1));
         if self.frames == 0 || stalled || far_too_early {
-            (self.origin, self.frames) = (now, 0);
+            self.origin = now;
+            self.frames = 0;
         }
         self.frames += 1;
     }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+/// About a second of frames: long enough to have seen a slow one, and short enough to forget it.
 const REMEMBERED: usize = 64;
 
 #[derive(Clone, Debug)]

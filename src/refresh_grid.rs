@@ -7,7 +7,7 @@
 //!
 //! A period fits if the last 16 display intervals are whole multiples of it. That alone proves
 //! nothing, since under variable refresh even swaps give even display times too. So a grid is taken
-//! up only on `Evidence`, and given up when three frames land off it. Each grid that fails soon
+//! up only on `GridEvidence`, and given up when three frames land off it. Each grid that fails soon
 //! raises the evidence that the next one needs: see `Belief`.
 
 /// The frames that are judged together.
@@ -44,7 +44,7 @@ enum Belief {
 
 /// What the recent frames say for a period that their intervals fit.
 #[derive(Clone, Copy)]
-enum Evidence {
+enum GridEvidence {
     /// It is slower than the cap, and may be the loop's own slowness, which it would then keep to.
     Suspect,
     Nothing,
@@ -155,11 +155,11 @@ impl RefreshGrid {
     /// Takes up a grid with this period if the evidence is enough for the present belief.
     fn consider(&mut self, period: f64, now: f64, pace: LoopPace) {
         let is_enough = match self.evidence_for(period, pace) {
-            Evidence::Proof => true,
-            Evidence::Claim => !matches!(self.belief, Belief::Variable),
-            Evidence::Hint => matches!(self.belief, Belief::Open),
-            Evidence::Nothing => false,
-            Evidence::Suspect => {
+            GridEvidence::Proof => true,
+            GridEvidence::Claim => !matches!(self.belief, Belief::Variable),
+            GridEvidence::Hint => matches!(self.belief, Belief::Open),
+            GridEvidence::Nothing => false,
+            GridEvidence::Suspect => {
                 if self.period().is_some() {
                     self.belief = Belief::Open;
                 }
@@ -187,7 +187,7 @@ impl RefreshGrid {
         }
     }
 
-    fn evidence_for(&self, period: f64, pace: LoopPace) -> Evidence {
+    fn evidence_for(&self, period: f64, pace: LoopPace) -> GridEvidence {
         let LoopPace { cap_period, by_refresh } = pace;
         let drops_frames = self.count_recent(|sample| sample.replaced_another) > A_FEW;
         let holds_frames_back = self.delays_vary(period);
@@ -195,25 +195,25 @@ impl RefreshGrid {
         let cap_is_slower = cap_period.is_some_and(|cap_period| cap_period > period * (1.0 + SAME));
 
         if drops_frames && !by_refresh {
-            return Evidence::Proof;
+            return GridEvidence::Proof;
         }
         if drops_frames || holds_frames_back {
             if cap_period.is_some() && self.may_be_too_slow(period, cap_period) {
-                return Evidence::Suspect;
+                return GridEvidence::Suspect;
             }
             // With no skip, it may be a variable display that is catching up at its top rate.
             let may_be_catching_up = !drops_frames && cap_is_slower && skipped_refreshes == 0;
-            return if may_be_catching_up { Evidence::Hint } else { Evidence::Proof };
+            return if may_be_catching_up { GridEvidence::Hint } else { GridEvidence::Proof };
         }
 
         if !by_refresh {
-            Evidence::Nothing
+            GridEvidence::Nothing
         } else if self.is_claimed(period) && !cap_is_slower && skipped_refreshes <= A_FEW {
-            Evidence::Claim
+            GridEvidence::Claim
         } else if self.is_claimed(period) || alike(cap_period, period, SAME) {
-            Evidence::Hint
+            GridEvidence::Hint
         } else {
-            Evidence::Nothing
+            GridEvidence::Nothing
         }
     }
 

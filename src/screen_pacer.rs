@@ -69,8 +69,9 @@ const TEST_EVERY: u64 = 64;
 /// timing or DXGI's frame statistics. On Wayland, `WindowPacer` does that for you: see the feature
 /// `display-times`.
 ///
-/// On a fixed-rate display each frame is planned for a refresh. Under variable refresh, or with no display times, a capped
-/// loop's swaps are spaced evenly. Any other loop is stepped by [`Steady`](crate::Steady).
+/// On a fixed-rate display each frame is planned for a refresh. Under variable refresh, or with no
+/// display times, a capped loop's swaps are spaced evenly. Any other loop is stepped by
+/// [`Steady`](crate::Steady).
 ///
 /// # Invariants
 ///
@@ -108,7 +109,9 @@ const TEST_EVERY: u64 = 64;
 /// use std::{collections::VecDeque, time::Duration};
 ///
 /// let refresh = Duration::from_millis(20);
-/// let (mut pacer, mut clock, mut now) = (ScreenPacer::new(), GameClock::new(), Duration::ZERO);
+/// let mut now = Duration::ZERO;
+/// let mut clock = GameClock::new();
+/// let mut pacer = ScreenPacer::new();
 /// let mut in_flight: VecDeque<(FramePlan, Duration)> = VecDeque::new();
 /// pacer.set_cap(Some(50.0));
 /// pacer.set_low_latency(true);
@@ -311,11 +314,13 @@ impl ScreenPacer {
 
 // When a frame starts. Here and below, `refresh` is the time from one refresh to the next.
 impl ScreenPacer {
-    /// Whether refreshes set the pace, and not the cap's own schedule. A loop that does not say when
-    /// its frames are drawn keeps to the plain cap.
+    /// Whether refreshes set the pace, and not the cap's own schedule.
     fn starts_by_refresh(&self, refresh: f64) -> bool {
-        if self.refreshes_a_frame(refresh).is_some() {
-            self.low_latency || self.last_work > 0.0
+        let cap_divides_rate = self.refreshes_a_frame(refresh).is_some();
+        // A loop that does not say when its frames are drawn gives no lead to start by.
+        let knows_its_work = self.last_work > 0.0;
+        if cap_divides_rate {
+            self.low_latency || knows_its_work
         } else {
             self.low_latency && self.work_fits_every_interval(refresh)
         }

@@ -3,6 +3,7 @@
 use crate::recent::RecentTimes;
 use std::time::Duration;
 
+/// Even a system that has always woken us on time gets this much room.
 const LEAST_MARGIN: Duration = Duration::from_micros(50);
 /// Bounds the spinning at 3% of a core at 30 FPS, however badly the system wakes us.
 const GREATEST_MARGIN: Duration = Duration::from_millis(1);
@@ -15,7 +16,8 @@ const GREATEST_MARGIN: Duration = Duration::from_millis(1);
 /// ```
 /// use std::time::{Duration, Instant};
 ///
-/// let (start, deadline) = (Instant::now(), Duration::from_millis(5));
+/// let start = Instant::now();
+/// let deadline = Duration::from_millis(5);
 /// let now = judder::Sleeper::new().wait_until(deadline, || start.elapsed());
 /// assert!(now >= deadline);
 /// ```
@@ -73,7 +75,8 @@ impl Sleeper {
             }
             self.alarm = Some(alarm);
             // macOS may wake a sleep a quarter late, so a long one is taken in parts.
-            sleep(if left > 2 * GREATEST_MARGIN { left - left / 4 } else { left });
+            let is_long = left > 2 * GREATEST_MARGIN;
+            sleep(if is_long { left - left / 4 } else { left });
         }
     }
 

@@ -4,7 +4,7 @@
 //! runs uncapped at first. A display that drops frames is showing them as fast as it can, and so the
 //! time between those that it shows gives its top rate.
 
-use super::Feedback;
+use super::feedback::Feedback;
 use crate::refresh_grid::alike;
 use std::time::Duration;
 

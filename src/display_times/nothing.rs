@@ -1,12 +1,14 @@
 //! Stands in for `wayland.rs` on systems that have no display times.
 
-use super::Feedback;
+use super::feedback::Feedback;
 use std::time::Duration;
 
-/// It has no values, so none of its methods is ever called.
-pub enum Presentation {}
+pub use NoPresentation as Presentation;
 
-impl Presentation {
+/// It has no values, so none of its methods is ever called.
+pub enum NoPresentation {}
+
+impl NoPresentation {
     pub fn bind<W>(_window: &W) -> Option<Self> {
         None
     }

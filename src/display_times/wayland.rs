@@ -1,6 +1,6 @@
 //! Display times on Wayland, from its `wp_presentation` protocol.
 
-use super::Feedback;
+use super::feedback::Feedback;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::time::{ClockId, Timespec, clock_gettime};
@@ -76,7 +76,7 @@ impl Presentation {
     }
 
     pub fn receive(&mut self, clock: impl Fn() -> Duration, mut take: impl FnMut(Feedback)) {
-        // So does this.
+        // This fails only with the connection, which the window's own event loop reports.
         let _ = self.queue.dispatch_pending(&mut self.inbox);
         let their_clock = self.inbox.clock;
         for mut feedback in self.inbox.feedback.drain(..) {

@@ -1,7 +1,8 @@
 //! `ScreenPacer`, `Sleeper` and a window's display times, joined into one type.
 
 use super::display_rate::DisplayRate;
-use super::{DisplayTimes, Feedback};
+use super::feedback::Feedback;
+use super::listener::DisplayTimes;
 use crate::{FramePlan, MAX_STEP, ScreenPacer, Sleeper};
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 use std::collections::VecDeque;
