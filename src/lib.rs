@@ -13,7 +13,7 @@
 //! }
 //! ```
 //!
-//! You read your clock and pass in a [`Duration`], so any clock will do and any run can be
+//! You read your clock and pass in a [`Duration`](std::time::Duration), so any clock will do and any run can be
 //! replayed. Only [`Sleeper`] waits. The parts also work alone:
 //!
 //! | To | Use |
@@ -52,8 +52,6 @@ mod sleeper;
 mod steady;
 mod timer;
 
-use std::time::Duration;
-
 pub use average::MovingAverage;
 #[cfg(feature = "display-times")]
 pub use display_times::WindowPacer;
@@ -65,13 +63,7 @@ pub use limiter::Limiter;
 pub use screen_pacer::ScreenPacer;
 pub use sleeper::Sleeper;
 pub use steady::Steady;
-pub use timer::{FrameTimer, ticks_to_duration};
-
-/// The longest step a game should take: clamp with `measured.min(MAX_STEP)`.
-///
-/// A longer frame is a pause (a debugger, a dragged window, a closed lid), not play. A quarter of
-/// a second still keeps true time down to 4 FPS.
-pub const MAX_STEP: Duration = Duration::from_millis(250);
+pub use timer::{FrameTimer, MAX_STEP, ticks_to_duration};
 
 /// For the `judder` program, which needs every frame's fate on a clock of its own. This is no part
 /// of the library's interface, and may change in any version.

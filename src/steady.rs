@@ -279,7 +279,8 @@ impl Averages {
         let mut least_error = f64::INFINITY;
         for (average, weight) in self.each.iter_mut().zip(WEIGHTS) {
             let error = frame - average.value;
-            average.squared_error += ERROR_WEIGHT * ((error * scale).powi(2) - average.squared_error);
+            average.squared_error +=
+                ERROR_WEIGHT * ((error * scale).powi(2) - average.squared_error);
             average.value += weight.max(least_weight) * error;
             // Of equals, the later and smoother wins.
             if average.squared_error <= least_error {

@@ -3,6 +3,12 @@
 use std::num::NonZeroU64;
 use std::time::Duration;
 
+/// The longest step a game should take: clamp with `measured.min(MAX_STEP)`.
+///
+/// A longer frame is a pause (a debugger, a dragged window, a closed lid), not play. A quarter of
+/// a second still keeps true time down to 4 FPS.
+pub const MAX_STEP: Duration = Duration::from_millis(250);
+
 /// Converts a performance counter's reading to time, rounded down to the nanosecond.
 ///
 /// The obvious `ticks * 1_000_000_000 / frequency` overflows after 18 seconds on a 1 GHz counter,
