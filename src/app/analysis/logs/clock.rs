@@ -171,7 +171,7 @@ fn note_holes(trace: &mut Trace, times: &[RowTime]) {
 
 #[cfg(test)]
 mod tests {
-    use crate::analysis::logs::header::Unit;
+    use crate::analysis::logs::options::Unit;
     use crate::analysis::logs::tests::{MANGOHUD, headline, read, read_column, rows};
     use crate::analysis::measure::log::Analysis;
     use crate::analysis::report::findings;

@@ -1,7 +1,8 @@
 //! MangoHud's log. Its frame times are in different units from version to version, and now and then
 //! one of them is the machine's uptime.
 
-use super::header::REMEDY;
+use super::header::Header;
+use super::options::REMEDY;
 use super::rows::{LONGEST_MS, Rows};
 use super::trace::Trace;
 use crate::units::millis;
@@ -24,7 +25,7 @@ pub fn read(rows: &mut Rows) -> Result<Trace> {
     // The limit can be applied only once the unit is known, so each row's line is kept until then.
     let mut lines = Vec::new();
     while rows.advance()? {
-        let written = rows.time_up_to(f64::MAX, rows.header.time, "frame time")?;
+        let written = rows.time_up_to(f64::MAX, rows.header.time_column, "frame time")?;
         let product = rows.number(fps_column).unwrap_or(0.0) * millis(written);
         if let Some(unit) =
             UNITS_A_SECOND.iter().position(|unit| ROUGHLY.contains(&(product / unit)))
@@ -38,9 +39,28 @@ pub fn read(rows: &mut Rows) -> Result<Trace> {
 
     let winner = (0..votes.len()).max_by_key(|&unit| votes[unit]).filter(|&unit| votes[unit] > 0);
     let to_ms = winner.map(|unit| 1e3 / UNITS_A_SECOND[unit]);
-    if rows.header.unit.is_some() {
+    apply_unit(&mut trace, to_ms, &rows.header, first_line)?;
+
+    let Uptimes { dropped, repaired } = repair_uptimes(&mut trace);
+    if repaired > 0 {
+        rows.warnings.push(format!("frame times far longer than the log were ignored: {repaired}"));
+    }
+    if let Some(row) = trace.frames.iter().position(|&frame| millis(frame) > LONGEST_MS) {
+        bail!("line {}: the frame time is over the limit of 100 days", lines[dropped + row]);
+    }
+    Ok(trace)
+}
+
+/// `to_ms` is the factor that the `fps` column gives, if it gives any.
+fn apply_unit(
+    trace: &mut Trace,
+    to_ms: Option<f64>,
+    header: &Header,
+    first_line: u64,
+) -> Result<()> {
+    if header.unit.is_some() {
         // The times have been read in the user's unit, so they must be milliseconds now.
-        let agrees = !rows.header.is_frame_time || to_ms.is_none_or(|factor| factor == 1.0);
+        let agrees = !header.is_frame_time || to_ms.is_none_or(|factor| factor == 1.0);
         ensure!(agrees, "the fps column shows that --unit is wrong; leave out --column and --unit");
     } else if let Some(factor) = to_ms {
         for frame in &mut trace.frames {
@@ -51,25 +71,25 @@ pub fn read(rows: &mut Rows) -> Result<Trace> {
             "line {first_line}: the fps cell does not tell the unit of frametime, here or later; {REMEDY}"
         );
     }
-
-    let (dropped, repaired) = repair_uptimes(&mut trace);
-    if repaired > 0 {
-        rows.warnings.push(format!("frame times far longer than the log were ignored: {repaired}"));
-    }
-    if let Some(row) = trace.frames.iter().position(|&frame| millis(frame) > LONGEST_MS) {
-        bail!("line {}: the frame time is over the limit of 100 days", lines[dropped + row]);
-    }
-    Ok(trace)
+    Ok(())
 }
 
-/// Drops the uptimes at the start, and takes a later one to be like the frame before. Returns how
-/// many rows were dropped, and how many were uptimes in all.
-fn repair_uptimes(trace: &mut Trace) -> (usize, usize) {
+/// How many rows held an uptime.
+#[derive(Default)]
+struct Uptimes {
+    /// Those at the start.
+    dropped: usize,
+    /// Those, and the later ones.
+    repaired: usize,
+}
+
+/// Drops the uptimes at the start, and takes a later one to be like the frame before.
+fn repair_uptimes(trace: &mut Trace) -> Uptimes {
     let is_uptime = |trace: &Trace, row: usize| {
         millis(trace.frames[row]) > trace.clock[row] + IMPOSSIBLE_HEAD_START
     };
     let Some(first_sound) = (0..trace.clock.len()).find(|&row| !is_uptime(trace, row)) else {
-        return (0, 0);
+        return Uptimes::default();
     };
     let mut repaired = first_sound;
     for row in first_sound + 1..trace.clock.len() {
@@ -80,5 +100,5 @@ fn repair_uptimes(trace: &mut Trace) -> (usize, usize) {
     }
     trace.frames.drain(..first_sound);
     trace.clock.drain(..first_sound);
-    (first_sound, repaired)
+    Uptimes { dropped: first_sound, repaired }
 }

@@ -1,11 +1,14 @@
 //! Frame logs: reading anyone's, and writing ours. `docs/logs.md` describes the formats.
 
 mod capframex;
+mod cells;
 mod clock;
 mod header;
+mod header_search;
 mod holes;
 mod mangohud;
 mod number;
+mod options;
 mod plain;
 mod presentmon;
 mod presents;
@@ -17,9 +20,10 @@ mod trace;
 pub mod write;
 
 pub use clock::SAMPLED_ADVICE;
-pub use header::{Choice, IsSummary};
+pub use header_search::IsSummary;
 pub use holes::Holes;
-pub use trace::{Format, Source, Trace};
+pub use options::ReadingOptions;
+pub use trace::{Format, LogSource, Trace};
 
 use crate::console;
 use anyhow::{Context, Result, ensure};
@@ -33,25 +37,27 @@ const PACKED: [&[u8]; 5] =
     [b"\x1f\x8b", b"PK\x03\x04", b"\x28\xb5\x2f\xfd", b"\xfd7zXZ", b"7z\xbc\xaf"];
 
 /// `-` is standard input. Errors and warnings name the file.
-pub fn open(path: &Path, choice: &Choice) -> Result<Trace> {
+pub fn open(path: &Path, options: &ReadingOptions) -> Result<Trace> {
     let name = path.display().to_string();
-    let mut trace = read_file(path, choice).with_context(|| name.clone())?;
-    trace.warnings.iter().for_each(|warning| console::warn(format_args!("{name}: {warning}")));
+    let mut trace = read_file(path, options).with_context(|| name.clone())?;
+    for warning in &trace.warnings {
+        console::warn(format_args!("{name}: {warning}"));
+    }
     trace.source.file = name;
     Ok(trace)
 }
 
-fn read_file(path: &Path, choice: &Choice) -> Result<Trace> {
+fn read_file(path: &Path, options: &ReadingOptions) -> Result<Trace> {
     if path == Path::new("-") {
-        return read(std::io::stdin().lock(), choice);
+        return read(std::io::stdin().lock(), options);
     }
     ensure!(!path.is_dir(), "this is a folder; name the log files in it");
     let file = File::open(path)?;
     ensure!(file.metadata()?.len() <= MAX_BYTES, too_large());
-    read(file, choice)
+    read(file, options)
 }
 
-fn read(input: impl Read, choice: &Choice) -> Result<Trace> {
+fn read(input: impl Read, options: &ReadingOptions) -> Result<Trace> {
     let mut text = encoding_rs_io::DecodeReaderBytesBuilder::new()
         .utf8_passthru(true)
         .strip_bom(true)
@@ -63,38 +69,44 @@ fn read(input: impl Read, choice: &Choice) -> Result<Trace> {
         "the file is compressed; unpack it first"
     );
 
-    let mut trace = if head.trim_ascii_start().starts_with(b"{") {
+    let is_json = head.trim_ascii_start().starts_with(b"{");
+    let mut trace = if is_json {
         ensure!(
-            choice.column.is_none() && choice.unit.is_none(),
+            options.column.is_none() && options.unit.is_none(),
             "--column and --unit are for CSV, not JSON"
         );
         capframex::read(Cursor::new(head).chain(text))?
     } else {
-        let mut rows = Rows::open(head, text, choice)?;
-        let mut trace = match rows.header.format {
-            Format::PresentMon => presentmon::read(&mut rows, choice.process.as_deref())?,
-            Format::MangoHud => mangohud::read(&mut rows)?,
-            _ => plain::read(&mut rows)?,
-        };
-        trace.source.system = system::describe(&rows.facts);
-        (trace.source.format, trace.source.column) = (rows.header.format, rows.header.title);
-        Trace { warnings: rows.warnings, ..trace }
+        read_csv(Rows::open(head, text, options)?, options)?
     };
-    if let Some(wanted) = &choice.process {
-        let named =
-            trace.source.process.as_ref().is_some_and(|name| presentmon::is_named(name, wanted));
-        ensure!(
-            named || trace.source.format == Format::PresentMon,
-            "no process \"{wanted}\": only PresentMon logs hold several"
-        );
-    }
+    check_process(&trace.source, options)?;
     ensure!(!trace.frames.is_empty(), "the log has a header but no frames");
-    clock::check(&mut trace, choice.unit.is_some())?;
-    if let Some((count, first)) = &trace.bad_display_times {
-        trace.warnings.push(format!("{first}; frames not scored for such a fault: {count}"));
-    }
-    if !trace.shown.iter().any(|shown| shown.interval().is_some()) {
-        (trace.shown, trace.measured) = Default::default();
-    }
+    clock::check(&mut trace, options.unit.is_some())?;
+    trace.settle_display_times();
     Ok(trace)
+}
+
+fn read_csv(mut rows: Rows, options: &ReadingOptions) -> Result<Trace> {
+    let mut trace = match rows.header.format {
+        Format::PresentMon => presentmon::read(&mut rows, options.process.as_deref())?,
+        Format::MangoHud => mangohud::read(&mut rows)?,
+        _ => plain::read(&mut rows)?,
+    };
+    trace.source.system = system::describe(&rows.facts);
+    trace.source.format = rows.header.format;
+    trace.source.column = rows.header.time_name;
+    trace.warnings = rows.warnings;
+    Ok(trace)
+}
+
+/// PresentMon's reader chooses by `--process`. Any other log holds one program, which must be that one.
+fn check_process(source: &LogSource, options: &ReadingOptions) -> Result<()> {
+    let Some(wanted) = &options.process else { return Ok(()) };
+    let is_that_one =
+        source.process.as_ref().is_some_and(|name| presentmon::is_named(name, wanted));
+    ensure!(
+        is_that_one || source.format == Format::PresentMon,
+        "no process \"{wanted}\": only PresentMon logs hold several"
+    );
+    Ok(())
 }

@@ -1,8 +1,9 @@
 //! Logs with one stream of frames: our own, FRAPS's, Unreal's, any other CSV, and a bare column.
 
-use super::header::REMEDY;
+use super::header::Header;
+use super::options::REMEDY;
 use super::rows::Rows;
-use super::trace::{Format, OwnColumns, Trace};
+use super::trace::{Format, ModeChange, OwnColumns, Trace};
 use crate::frames::{Pacing, Shown};
 use crate::units::{median, millis};
 use anyhow::{Result, ensure};
@@ -13,95 +14,149 @@ const BELIEVABLE_MS: std::ops::Range<f64> = 0.11..2000.0;
 /// Numbers that rise this many times and never fall are a clock's readings, not frame times.
 const RISING: usize = 5;
 
-pub fn read(rows: &mut Rows) -> Result<Trace> {
-    let (mut trace, format) = (Trace::default(), rows.header.format);
-    let [display, shown, latency] =
-        ["displayms", "shown", "latencyms"].map(|it| rows.header.column(it));
-    let [step, strategy, turned, vsync, cap] =
-        ["stepms", "strategy", "turneddeg", "vsync", "capfps"].map(|it| rows.header.column(it));
-    while rows.advance()? {
-        let frame = rows.time(rows.header.time, "frame time")?;
-        if format == Format::Judder {
-            let (vsync, cap) = (rows.says(vsync, &["on", "true", "1"]), rows.number(cap));
-            let pacing = Pacing { vsync, cap, to_display: false };
-            if trace.pacings.last().is_none_or(|(_, last)| *last != pacing) {
-                trace.pacings.push((trace.frames.len(), pacing));
-            }
-            trace.own.push(OwnColumns {
-                step: step.and_then(|column| rows.time(column, "step").ok()).unwrap_or(frame),
-                strategy: rows.strategy(strategy).unwrap_or_default(),
-                turned_deg: rows.number(turned),
-            });
+/// Where the columns of our own log are. Any CSV may have the first three.
+struct PlainColumns {
+    display: Option<usize>,
+    shown: Option<usize>,
+    latency: Option<usize>,
+    step: Option<usize>,
+    strategy: Option<usize>,
+    turned: Option<usize>,
+    vsync: Option<usize>,
+    cap: Option<usize>,
+}
+
+impl PlainColumns {
+    fn of(header: &Header) -> Self {
+        Self {
+            display: header.column("displayms"),
+            shown: header.column("shown"),
+            latency: header.column("latencyms"),
+            step: header.column("stepms"),
+            strategy: header.column("strategy"),
+            turned: header.column("turneddeg"),
+            vsync: header.column("vsync"),
+            cap: header.column("capfps"),
         }
-        let fate = match display {
-            Some(_) if rows.says(shown, &["no", "false", "0"]) => Shown::No,
-            Some(_) if format == Format::Judder && !rows.says(shown, &["yes", "true", "1"]) => {
-                Shown::Unknown
-            }
-            Some(display) => {
-                let latency = latency.and_then(|it| rows.optional_time(it, "latency").ok()?);
-                match rows.optional_time(display, "display time") {
-                    Ok(None) if format != Format::Judder => Shown::No,
-                    Ok(interval) => Shown::Yes { interval, latency },
-                    Err(fault) => {
-                        trace.note_bad_display_time(&fault);
-                        Shown::Yes { interval: None, latency }
-                    }
-                }
-            }
-            None => Shown::Unknown,
-        };
-        trace.push(frame, fate);
+    }
+}
+
+pub fn read(rows: &mut Rows) -> Result<Trace> {
+    let columns = PlainColumns::of(&rows.header);
+    let mut trace = Trace::default();
+    while rows.advance()? {
+        let frame = rows.time(rows.header.time_column, "frame time")?;
+        if rows.header.format == Format::Judder {
+            read_own_columns(rows, &columns, frame, &mut trace);
+        }
+        let shown = read_shown(rows, &columns, &mut trace);
+        trace.push(frame, shown);
         trace.clock.extend(rows.clock());
     }
-    if format == Format::Fraps {
-        ensure!(
-            trace.frames.is_sorted(),
-            "the times do not count up from the start, as FRAPS's do; if they are frame times, head their column frame_ms"
-        );
-        let frames = trace.frames.windows(2).map(|pair| pair[1] - pair[0]).collect();
-        return Ok(Trace { frames, ..Trace::default() });
+    if rows.header.format == Format::Fraps {
+        return from_running_times(&trace.frames);
     }
     if !rows.header.is_frame_time && !trace.frames.is_empty() {
-        check_unknown_column(rows, &trace.frames)?;
+        check_not_a_count(rows, &trace.frames)?;
+        check_unit(rows, &trace.frames)?;
+        warn_of_title(rows);
     }
     Ok(trace)
 }
 
-/// Fails if the numbers look like anything but frame times.
-fn check_unknown_column(rows: &mut Rows, frames: &[Duration]) -> Result<()> {
-    let (bare, comma) = (rows.header.format == Format::Column, rows.decimal_mark == Some(','));
+fn read_own_columns(rows: &mut Rows, columns: &PlainColumns, frame: Duration, trace: &mut Trace) {
+    let pacing = Pacing {
+        vsync: rows.says(columns.vsync, &["on", "true", "1"]),
+        cap: rows.number(columns.cap),
+        to_display: false,
+    };
+    if trace.mode_changes.last().is_none_or(|last| last.pacing != pacing) {
+        trace.mode_changes.push(ModeChange { row: trace.frames.len(), pacing });
+    }
+    trace.own.push(OwnColumns {
+        step: columns.step.and_then(|column| rows.time(column, "step").ok()).unwrap_or(frame),
+        strategy: rows.strategy(columns.strategy).unwrap_or_default(),
+        turned_deg: rows.number(columns.turned),
+    });
+}
+
+fn read_shown(rows: &mut Rows, columns: &PlainColumns, trace: &mut Trace) -> Shown {
+    let Some(display) = columns.display else { return Shown::Unknown };
+    let is_our_own = rows.header.format == Format::Judder;
+    if rows.says(columns.shown, &["no", "false", "0"]) {
+        return Shown::No;
+    }
+    if is_our_own && !rows.says(columns.shown, &["yes", "true", "1"]) {
+        return Shown::Unknown;
+    }
+    let latency = columns.latency.and_then(|column| rows.optional_time(column, "latency").ok()?);
+    match rows.optional_time(display, "display time") {
+        // Our own log has no interval for the first frame that was shown.
+        Ok(None) if !is_our_own => Shown::No,
+        Ok(interval) => Shown::Yes { interval, latency },
+        Err(fault) => {
+            trace.note_bad_display_time(&fault);
+            Shown::Yes { interval: None, latency }
+        }
+    }
+}
+
+/// FRAPS gives the time since the capture began.
+fn from_running_times(times: &[Duration]) -> Result<Trace> {
+    ensure!(
+        times.is_sorted(),
+        "the times do not count up from the start, as FRAPS's do; if they are frame times, head their column frame_ms"
+    );
+    let frames = times.windows(2).map(|pair| pair[1] - pair[0]).collect();
+    Ok(Trace { frames, ..Trace::default() })
+}
+
+/// Fails if the numbers of a column that judder does not know are frame numbers or a clock's readings.
+fn check_not_a_count(rows: &Rows, frames: &[Duration]) -> Result<()> {
+    // The rows `1,16`, `2,17` and `3,16` read as 1.16, 2.17 and 3.16.
+    let has_decimal_commas = rows.header.format == Format::Column && rows.decimal_mark == Some(',');
     let counts_up =
         frames.len() > 2 && frames.is_sorted_by(|a, b| a.as_millis() + 1 == b.as_millis());
     ensure!(
-        !(bare && comma && counts_up),
+        !(has_decimal_commas && counts_up),
         "these could be decimal commas or two columns; {REMEDY}"
     );
+
     let rises = frames.windows(2).filter(|pair| pair[0] < pair[1]).count();
+    let keeps_rising = frames.is_sorted() && rises >= RISING.max(frames.len() / 2);
     ensure!(
-        !frames.is_sorted() || rises < RISING.max(frames.len() / 2),
+        !keeps_rising,
         "the numbers only ever rise, so they are a clock's readings or two columns; judder needs each frame's own time"
     );
-    let median = median(frames.iter().copied().map(millis)).unwrap_or(0.0);
-    let believable = median == 0.0 || BELIEVABLE_MS.contains(&median);
-    match rows.header.unit {
-        None => ensure!(
-            believable,
-            "a usual frame of {median} is hard to believe as milliseconds; {REMEDY}"
-        ),
-        Some(unit) => ensure!(
-            believable
-                || unit.in_ms() >= 1.0
-                || !BELIEVABLE_MS.contains(&(1e3 * median))
-                || rows.decimal_mark.is_none(),
-            "a usual frame of {median} ms is hard to believe; save the numbers without thousands separators"
-        ),
+    Ok(())
+}
+
+/// Fails if they are too large or too small for frame times.
+fn check_unit(rows: &Rows, frames: &[Duration]) -> Result<()> {
+    let usual_ms = median(frames.iter().copied().map(millis)).unwrap_or(0.0);
+    if usual_ms == 0.0 || BELIEVABLE_MS.contains(&usual_ms) {
+        return Ok(());
     }
-    if bare && rows.header.lines > 0 {
-        let first = rows.header.lines + 1;
+    let Some(unit) = rows.header.unit else {
+        anyhow::bail!("a usual frame of {usual_ms} is hard to believe as milliseconds; {REMEDY}");
+    };
+    // 16,667 µs reads as 16.667 µs, which is a thousand times too small.
+    let has_thousands_separators = unit.in_ms() < 1.0
+        && rows.decimal_mark.is_some()
+        && BELIEVABLE_MS.contains(&(1e3 * usual_ms));
+    ensure!(
+        !has_thousands_separators,
+        "a usual frame of {usual_ms} ms is hard to believe; save the numbers without thousands separators"
+    );
+    Ok(())
+}
+
+fn warn_of_title(rows: &mut Rows) {
+    let lines_above = rows.header.rows_start.lines;
+    if rows.header.format == Format::Column && lines_above > 0 {
         rows.warnings.push(format!(
-            "the numbers start on line {first}; what is above them was taken as a title"
+            "the numbers start on line {}; what is above them was taken as a title",
+            lines_above + 1
         ));
     }
-    Ok(())
 }

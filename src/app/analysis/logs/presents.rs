@@ -1,4 +1,7 @@
 //! From one swap chain's presents to the game's frames. PresentMon and CapFrameX both log presents.
+//!
+//! A *present* is the call that hands a picture to the display. With frame generation, only some of
+//! them are the game's own. The times of the others are carried over to the game's next frame.
 
 use super::trace::Trace;
 use crate::frames::Shown;
@@ -9,6 +12,9 @@ use std::time::Duration;
 /// Any other `FrameType` is a kind of frame generation.
 pub const GAMES_OWN: [&str; 7] =
     ["application", "", "na", "notset", "unspecified", "unknown", "repeated"];
+
+/// A latency outside this is a bad cell.
+const BELIEVABLE_LATENCY_MS: std::ops::Range<f64> = 0.0..1e6;
 
 pub struct Present {
     pub clock_ms: Option<f64>,
@@ -30,71 +36,101 @@ pub struct Present {
 #[derive(Default)]
 pub struct Presents {
     pub trace: Trace,
+    /// What the game will have measured as it makes its next frame.
     next_measured: Option<Duration>,
     last_in_present: f64,
-    /// The times of generated frames are added to the game's next frame. The display interval is
-    /// `None` if any part of it is unknown.
     carried_time: Duration,
+    /// `None` if any part of it is unknown.
     carried_interval: Option<Duration>,
-    carried_shown: Vec<Duration>,
-    /// The last row's clock reading and time, if it was a generated frame.
-    last_generated: Option<(f64, Duration)>,
+    /// The display intervals of the generated frames among them.
+    generated_intervals: Vec<Duration>,
+    /// The last row's, if it was a generated frame.
+    last_generated: Option<PresentTimes>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct PresentTimes {
+    clock_ms: f64,
+    time: Duration,
 }
 
 impl Presents {
     pub fn add(&mut self, present: Present) {
-        let trace = &mut self.trace;
-        // A driver's generated frame has a row of its own, which repeats the times of its present.
-        let times = present.clock_ms.map(|clock| (clock, present.time));
-        if times.is_some() && times == self.last_generated {
-            self.carried_time -= present.time;
-            if present.reached_screen == Some(true) {
-                self.carried_interval = self.carried_interval.map(|_| Duration::ZERO);
-            }
-        }
-        self.last_generated = times.filter(|_| present.generated);
+        self.undo_repeated_times(&present);
         self.carried_time += present.time;
         if present.reached_screen == Some(true) {
-            let interval = present.display_interval.unwrap_or_else(|fault| {
-                trace.note_bad_display_time(&fault);
-                None
-            });
-            self.carried_interval = self.carried_interval.zip(interval).map(|(a, b)| a + b);
-            self.carried_shown.extend(present.generated.then(|| interval.unwrap_or_default()));
+            self.carry_interval(&present);
         }
         if present.generated {
-            trace.source.generated_frames += 1;
-            return;
+            self.trace.source.generated_frames += 1;
+        } else {
+            self.finish_frame(&present);
         }
-        let frame = self.carried_time;
-        self.carried_time = Duration::ZERO;
-        let until_presented =
-            present.until_presented.unwrap_or(millis(frame) - self.last_in_present);
-        self.last_in_present = present.in_present.unwrap_or(0.0);
-        let shown = match present.reached_screen {
-            None => Shown::Unknown,
-            Some(false) => Shown::No,
-            Some(true) => {
-                let ms = present.until_displayed.map(|ms| until_presented + ms);
-                let latency = ms
-                    .filter(|ms| (0.0..1e6).contains(ms))
-                    .map(|ms| Duration::from_secs_f64(ms / 1e3));
-                let interval = self.carried_interval.replace(Duration::ZERO);
-                if !self.carried_shown.is_empty() {
-                    trace.generated.resize(trace.frames.len(), Vec::new());
-                    trace.generated.push(std::mem::take(&mut self.carried_shown));
-                }
-                Shown::Yes { interval, latency }
-            }
-        };
-        trace.push(frame, shown);
-        trace.clock.extend(present.clock_ms);
-        trace.measured.push(self.next_measured.unwrap_or(frame));
-        self.next_measured = Some(present.start_to_start.unwrap_or(frame));
     }
 
     /// The next present does not follow on from the last.
     pub fn start_run(&mut self) {
-        (self.next_measured, self.carried_interval) = (None, None);
+        self.next_measured = None;
+        self.carried_interval = None;
+    }
+
+    /// A driver's generated frame has a row of its own, which repeats the times of its present. They
+    /// must count only once.
+    fn undo_repeated_times(&mut self, present: &Present) {
+        let times = present.clock_ms.map(|clock_ms| PresentTimes { clock_ms, time: present.time });
+        if times.is_some() && times == self.last_generated {
+            self.carried_time -= present.time;
+            if present.reached_screen == Some(true) && self.carried_interval.is_some() {
+                self.carried_interval = Some(Duration::ZERO);
+            }
+        }
+        self.last_generated = if present.generated { times } else { None };
+    }
+
+    fn carry_interval(&mut self, present: &Present) {
+        let interval = match &present.display_interval {
+            Ok(interval) => *interval,
+            Err(fault) => {
+                self.trace.note_bad_display_time(fault);
+                None
+            }
+        };
+        self.carried_interval = self.carried_interval.zip(interval).map(|(sum, more)| sum + more);
+        if present.generated {
+            self.generated_intervals.push(interval.unwrap_or_default());
+        }
+    }
+
+    fn finish_frame(&mut self, present: &Present) {
+        let frame = std::mem::take(&mut self.carried_time);
+        let shown = match present.reached_screen {
+            None => Shown::Unknown,
+            Some(false) => Shown::No,
+            Some(true) => {
+                self.note_generated_intervals();
+                let interval = self.carried_interval.replace(Duration::ZERO);
+                Shown::Yes { interval, latency: self.latency(present, frame) }
+            }
+        };
+        self.trace.push(frame, shown);
+        self.trace.clock.extend(present.clock_ms);
+        self.trace.measured.push(self.next_measured.unwrap_or(frame));
+        self.next_measured = Some(present.start_to_start.unwrap_or(frame));
+        self.last_in_present = present.in_present.unwrap_or(0.0);
+    }
+
+    fn note_generated_intervals(&mut self) {
+        if !self.generated_intervals.is_empty() {
+            self.trace.generated.resize(self.trace.frames.len(), Vec::new());
+            self.trace.generated.push(std::mem::take(&mut self.generated_intervals));
+        }
+    }
+
+    fn latency(&self, present: &Present, frame: Duration) -> Option<Duration> {
+        // If the log does not say, a frame starts when the last present call returns.
+        let until_presented =
+            present.until_presented.unwrap_or(millis(frame) - self.last_in_present);
+        let ms = until_presented + present.until_displayed?;
+        BELIEVABLE_LATENCY_MS.contains(&ms).then(|| Duration::from_secs_f64(ms / 1e3))
     }
 }

@@ -1,6 +1,7 @@
 //! The machine that a log came from, as the log itself tells it.
 
-use super::header::plain_name;
+use super::cells::{Splitter, plain_name};
+use crate::console::fit;
 
 /// Each part of the machine, and what the tools call it.
 const PARTS: [(&str, &[&str]); 4] = [
@@ -9,39 +10,60 @@ const PARTS: [(&str, &[&str]); 4] = [
     ("GPU", &["gpu", "gpu0"]),
     ("driver", &["driver", "gpudriverversion", "driverpackage", "basedriverversion"]),
 ];
+/// In characters. No real name is longer.
+const LONGEST_VALUE: usize = 80;
 
-/// A name as `plain_name` gives it, and its value.
-pub type Fact = (String, String);
-
-pub fn fact(name: &[u8], value: &[u8]) -> Fact {
-    let value = String::from_utf8_lossy(value);
-    (plain_name(name), value.trim_matches([' ', '"', ',', ';', '\r']).into())
+pub struct Fact {
+    /// As `plain_name` gives it.
+    name: String,
+    value: String,
 }
 
-/// From the lines above the header: CapFrameX's `//name=value`, or MangoHud's row of names and row of values.
+impl Fact {
+    pub fn new(name: &[u8], value: &[u8]) -> Self {
+        let value = String::from_utf8_lossy(value);
+        Self {
+            name: plain_name(name),
+            value: value.trim_matches([' ', '"', ',', ';', '\r']).into(),
+        }
+    }
+}
+
+/// From the lines above the header.
 pub fn above_header(text: &[u8], newline: u8, delimiter: u8) -> Vec<Fact> {
     let lines = || text.split(|&byte| byte == newline);
-    let commented = lines().filter_map(|line| {
-        let equals =
-            line.iter().position(|&byte| byte == b'=').filter(|_| line.starts_with(b"//"))?;
-        Some(fact(&line[..equals], &line[equals + 1..]))
-    });
-    let cells = super::header::splitter(delimiter);
-    let mut from_names =
-        lines().map(cells).skip_while(|names| names.get(0).is_none_or(|it| plain_name(it) != "os"));
-    let (names, values) = from_names.next().zip(from_names.next()).unwrap_or_default();
-    commented.chain(names.iter().zip(&values).map(|(name, value)| fact(name, value))).collect()
+    let mut facts: Vec<Fact> = lines().filter_map(from_comment).collect();
+
+    // MangoHud writes a row of names that starts with `os`, and then a row of values.
+    let mut splitter = Splitter::new(delimiter);
+    let mut rows = lines().map(|line| splitter.split(line));
+    let names = rows.find(|cells| cells.get(0).is_some_and(|first| plain_name(first) == "os"));
+    if let Some(names) = names
+        && let Some(values) = rows.next()
+    {
+        facts.extend(names.iter().zip(&values).map(|(name, value)| Fact::new(name, value)));
+    }
+    facts
+}
+
+/// CapFrameX writes `//name=value`.
+fn from_comment(line: &[u8]) -> Option<Fact> {
+    let comment = line.strip_prefix(b"//")?;
+    let equals = comment.iter().position(|&byte| byte == b'=')?;
+    Some(Fact::new(&comment[..equals], &comment[equals + 1..]))
 }
 
 /// Empty if the log tells nothing.
 pub fn describe(facts: &[Fact]) -> String {
-    let value = |name: &&str| {
-        facts.iter().find(|(it, value)| it == name && !["", "NA"].contains(&value.as_str()))
-    };
-    let known = PARTS.iter().filter_map(|(part, names)| {
-        Some(format!("{part} {}", crate::console::fit(&names.iter().find_map(value)?.1, 80)))
-    });
-    known.collect::<Vec<_>>().join("; ")
+    let is_filled_in = |fact: &&Fact| !fact.value.is_empty() && fact.value != "NA";
+    let fact_named = |name: &&str| facts.iter().filter(is_filled_in).find(|it| it.name == *name);
+    let mut known = Vec::new();
+    for (part, names) in PARTS {
+        if let Some(fact) = names.iter().find_map(fact_named) {
+            known.push(format!("{part} {}", fit(&fact.value, LONGEST_VALUE)));
+        }
+    }
+    known.join("; ")
 }
 
 #[cfg(test)]

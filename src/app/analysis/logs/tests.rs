@@ -1,7 +1,7 @@
 use super::*;
 use crate::frames::Shown;
 use crate::{analysis::measure::log::Analysis, units::millis};
-use header::Unit;
+use options::Unit;
 use proptest::prelude::*;
 use std::time::Duration;
 
@@ -33,7 +33,7 @@ pub const MANGOHUD: &str = "os,cpu,gpu\nLinux,A CPU,\nfps,frametime,elapsed
 ";
 
 pub fn read(bytes: impl AsRef<[u8]>) -> Result<Trace> {
-    super::read(bytes.as_ref(), &Choice::default())
+    super::read(bytes.as_ref(), &ReadingOptions::default())
 }
 
 #[track_caller]
@@ -172,7 +172,10 @@ fn endless_input_is_refused() {
         [("", b'1'), ("frame_ms\n", b'1'), ("frame_ms\n", b'\n'), ("frame_ms\n\"", b'\n')]
     {
         assert_refused(
-            super::read(start.as_bytes().chain(std::io::repeat(filler)), &Choice::default()),
+            super::read(
+                start.as_bytes().chain(std::io::repeat(filler)),
+                &ReadingOptions::default(),
+            ),
             "limit",
         );
     }
@@ -199,7 +202,8 @@ fn each_presentmon_generation_pairs_the_last_rows_time_with_this_rows_display() 
 #[test]
 fn a_process_is_chosen_by_name_or_id() {
     let choose = |process: Option<&str>| {
-        let choice = Choice { process: process.map(String::from), ..Choice::default() };
+        let choice =
+            ReadingOptions { process: process.map(String::from), ..ReadingOptions::default() };
         super::read(PRESENTMON.as_bytes(), &choice)
     };
     assert_eq!(
@@ -272,7 +276,8 @@ fn other_tools_logs_and_a_named_column_give_the_same_frames() {
         ("1,16.5\n2,33\n", Some("2"), Unit::Ms),
         ("secs\n0.0165\n0.033\n", None, Unit::S),
     ] {
-        let choice = Choice { process: None, column: column.map(String::from), unit: Some(unit) };
+        let choice =
+            ReadingOptions { process: None, column: column.map(String::from), unit: Some(unit) };
         let frames = super::read(log.as_bytes(), &choice).unwrap().frames;
         assert_eq!(frames.into_iter().map(millis).collect::<Vec<_>>(), [16.5, 33.0], "{log}");
     }
@@ -343,7 +348,7 @@ pub fn headline(trace: &Trace) -> (u64, f64, f64) {
 }
 
 pub fn read_column(log: &str, column: &str, unit: Unit) -> Result<Trace> {
-    let choice = Choice { process: None, column: Some(column.into()), unit: Some(unit) };
+    let choice = ReadingOptions { process: None, column: Some(column.into()), unit: Some(unit) };
     super::read(log.as_bytes(), &choice)
 }
 

@@ -1,6 +1,6 @@
 //! The frames of one program, as any reader gives them.
 
-use super::Holes;
+use super::holes::Holes;
 use crate::frames::{FrameRecord, Pacing, Shown, Strategy};
 use serde::Serialize;
 use std::ops::Range;
@@ -23,7 +23,7 @@ pub enum Format {
 
 /// Where a trace came from.
 #[derive(Default, Serialize)]
-pub struct Source {
+pub struct LogSource {
     pub file: String,
     pub format: Format,
     pub process: Option<String>,
@@ -44,7 +44,7 @@ pub struct Source {
 /// frames, so whole records are made only as they are needed.
 #[derive(Default)]
 pub struct Trace {
-    pub source: Source,
+    pub source: LogSource,
     pub frames: Vec<Duration>,
     pub shown: Vec<Shown>,
     /// The log's own clock, in milliseconds. It is NaN where a cell could not be read.
@@ -56,12 +56,22 @@ pub struct Trace {
     /// The frames missing from the log that each row stands for, beside its own.
     pub missing: Vec<u32>,
     pub holes: Holes,
-    /// These two are of our own log only. Each pacing holds from the frame with that index.
-    pub pacings: Vec<(usize, Pacing)>,
+    /// These two are of our own log only.
+    pub mode_changes: Vec<ModeChange>,
     pub own: Vec<OwnColumns>,
     pub warnings: Vec<String>,
-    /// How many display times were unusable, and what was wrong with the first.
-    pub bad_display_times: Option<(u64, String)>,
+    pub bad_display_times: Option<BadDisplayTimes>,
+}
+
+/// The first row of a stretch, and its mode.
+pub struct ModeChange {
+    pub row: usize,
+    pub pacing: Pacing,
+}
+
+pub struct BadDisplayTimes {
+    count: u64,
+    first_fault: String,
 }
 
 #[derive(Clone, Copy)]
@@ -81,7 +91,20 @@ impl Trace {
     }
 
     pub fn note_bad_display_time(&mut self, fault: &anyhow::Error) {
-        self.bad_display_times.get_or_insert_with(|| (0, fault.to_string())).0 += 1;
+        let first = || BadDisplayTimes { count: 0, first_fault: fault.to_string() };
+        self.bad_display_times.get_or_insert_with(first).count += 1;
+    }
+
+    /// Warns of the bad ones. With no good ones, the log counts as having no display times.
+    pub fn settle_display_times(&mut self) {
+        if let Some(BadDisplayTimes { count, first_fault }) = &self.bad_display_times {
+            self.warnings
+                .push(format!("{first_fault}; frames not scored for such a fault: {count}"));
+        }
+        if self.shown.iter().all(|shown| shown.interval().is_none()) {
+            self.shown = Vec::new();
+            self.measured = Vec::new();
+        }
     }
 
     /// The time that a row accounts for.
@@ -107,23 +130,24 @@ impl Trace {
     /// The rows of each stretch with one mode, from `first` on. Another program's log is one stretch.
     pub fn stretches(&self, first: usize) -> Vec<Range<usize>> {
         let mut bounds = vec![first];
-        bounds.extend(self.pacings.iter().map(|&(row, _)| row).filter(|&row| row > first));
+        bounds.extend(self.mode_changes.iter().map(|change| change.row).filter(|&row| row > first));
         bounds.push(self.frames.len());
         bounds.windows(2).map(|pair| pair[0]..pair[1]).collect()
     }
 
     pub fn record(&self, index: usize) -> FrameRecord {
         let measured = *self.measured.get(index).unwrap_or(&self.frames[index]);
-        let mut record =
-            FrameRecord::plain(measured, self.shown.get(index).copied().unwrap_or_default());
+        let shown = self.shown.get(index).copied().unwrap_or_default();
+        let mut record = FrameRecord::plain(measured, shown);
         record.time.raw = self.frames[index];
         record.generated = self.generated.get(index).map_or(0, |shown| shown.len() as u32);
         record.missing = self.missing.get(index).copied().unwrap_or(0);
         if let Some(own) = self.own.get(index) {
-            (record.step, record.strategy) = (own.step, own.strategy);
+            record.step = own.step;
+            record.strategy = own.strategy;
             record.turned_deg = own.turned_deg;
-            let begun = self.pacings.partition_point(|(first, _)| *first <= index);
-            record.pacing = self.pacings[begun - 1].1;
+            let changes_so_far = self.mode_changes.partition_point(|change| change.row <= index);
+            record.pacing = self.mode_changes[changes_so_far - 1].pacing;
         }
         record
     }

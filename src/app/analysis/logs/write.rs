@@ -15,7 +15,9 @@ pub fn row(sink: &mut impl Write, time: Duration, frame: &FrameRecord) -> io::Re
     write!(sink, "{},{},", Millis(frame.time.raw), Millis(frame.step))?;
     write!(sink, "{:.6},{:.3},", frame.turned_deg.unwrap_or(0.0), frame.speed_deg_s)?;
     write!(sink, "{},", on_off(frame.pacing.vsync))?;
-    frame.pacing.cap.iter().try_for_each(|cap| write!(sink, "{cap}"))?;
+    if let Some(cap) = frame.pacing.cap {
+        write!(sink, "{cap}")?;
+    }
     let shown = match frame.shown {
         Shown::Yes { .. } => "yes",
         Shown::No => "no",
@@ -24,14 +26,17 @@ pub fn row(sink: &mut impl Write, time: Duration, frame: &FrameRecord) -> io::Re
     write!(sink, ",{},{shown}", frame.strategy.name())?;
     for time in [frame.shown.interval(), frame.shown.latency()] {
         write!(sink, ",")?;
-        time.iter().try_for_each(|&time| write!(sink, "{}", Millis(time)))?;
+        if let Some(time) = time {
+            write!(sink, "{}", Millis(time))?;
+        }
     }
     writeln!(sink)
 }
 
 /// Each frame's time, and the step that each strategy makes of it.
 pub fn steps(sink: impl Write, frames: &[Duration]) -> io::Result<()> {
-    let (mut sink, mut strategies) = (io::BufWriter::new(sink), Strategies::new());
+    let mut sink = io::BufWriter::new(sink);
+    let mut strategies = Strategies::new();
     let names = Strategy::FILTERS.map(|it| format!(",{}_ms", it.name()));
     writeln!(sink, "frame_ms{}", names.concat())?;
     for &frame in frames {
