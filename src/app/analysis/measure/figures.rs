@@ -12,15 +12,15 @@ use std::time::Duration;
 pub struct Figures {
     pub frames: u64,
     pub seconds: f64,
-    pub fps: Rates,
-    pub frame_ms: FrameTimes,
+    pub fps: FrameRates,
+    pub frame_ms: FramePercentiles,
     pub screen: Option<ScreenSummary>,
     pub spin_deg_s: Option<f64>,
 }
 
 /// Other tools call each of the last three "1% low".
 #[derive(Clone, Copy, Serialize)]
-pub struct Rates {
+pub struct FrameRates {
     pub average: f64,
     /// The rate of the 99th percentile frame.
     pub p1: f64,
@@ -31,7 +31,7 @@ pub struct Rates {
 }
 
 #[derive(Clone, Copy, Serialize)]
-pub struct FrameTimes {
+pub struct FramePercentiles {
     pub p50: f64,
     pub p95: f64,
     pub p99: f64,
@@ -70,16 +70,23 @@ struct Totals {
     time: Duration,
     frame_times: Tally,
     screen: ScreenMeter,
-    mode: (Pacing, Purpose),
-    /// The rotation before the first frame, and after the last.
-    turned: [Option<f64>; 2],
+    pacing: Pacing,
+    purpose: Purpose,
+    /// The rotation before the first frame, and after the last, in degrees.
+    turned_before: Option<f64>,
+    turned_after: Option<f64>,
     usage: Usage,
 }
 
 impl Totals {
     fn new(exact_limit: usize, turned_before: Option<f64>) -> Self {
-        let (frame_times, screen) = (Tally::new(exact_limit), ScreenMeter::new(exact_limit));
-        Self { frame_times, screen, turned: [turned_before; 2], ..Self::default() }
+        Self {
+            frame_times: Tally::new(exact_limit),
+            screen: ScreenMeter::new(exact_limit),
+            turned_before,
+            turned_after: turned_before,
+            ..Self::default()
+        }
     }
 
     fn add(&mut self, frame: &FrameRecord) {
@@ -87,14 +94,16 @@ impl Totals {
         self.time += frame.time.raw * (1 + frame.missing);
         self.frame_times.add_many(frame.time.raw, 1 + frame.missing);
         self.screen.add(frame);
-        (self.mode, self.turned[1]) = (mode_of(frame), frame.turned_deg);
+        self.pacing = frame.pacing;
+        self.purpose = frame.purpose;
+        self.turned_after = frame.turned_deg;
         self.usage.real += frame.usage.real;
         self.usage.cpu += frame.usage.cpu;
     }
 
     fn stretch(&self) -> Stretch {
-        let Self { mode: (pacing, _), turned: [before, after], usage, .. } = *self;
-        let turned_deg = after.zip(before).map(|(after, before)| after - before);
+        let Self { pacing, usage, turned_before, turned_after, .. } = *self;
+        let turned_deg = turned_after.zip(turned_before).map(|(after, before)| after - before);
         Stretch {
             pacing,
             turned_deg,
@@ -109,43 +118,50 @@ impl Totals {
     }
 
     fn figures(&self, turned_deg: Option<f64>) -> Figures {
-        let (bins, frames, seconds) =
-            (&self.frame_times.bins(), self.frames, self.time.as_secs_f64());
+        let bins = &self.frame_times.bins();
+        let frames = self.frames;
+        let seconds = self.time.as_secs_f64();
         let [p50, p95, p99, p99_9] = [500, 950, 990, 999].map(|rank| percentile(bins, rank));
-        let (slowest, total) = (self.frame_times.count.div_ceil(100), self.frame_times.total);
+        let hundredth_of_frames = self.frame_times.count.div_ceil(100);
+        let hundredth_of_time_ms = millis(self.frame_times.total) / 100.0;
+        let slowest_ms = sum_of_slowest(bins, hundredth_of_frames);
         Figures {
             frames,
             seconds,
-            fps: Rates {
+            fps: FrameRates {
                 average: per_second(frames as f64, seconds),
                 p1: per_second(1e3, p99),
-                low1_mean: per_second(slowest as f64 * 1e3, sum_of_slowest(bins, slowest)),
-                low1_time: per_second(1e3, slowest_reaching(bins, millis(total) / 100.0)),
+                low1_mean: per_second(hundredth_of_frames as f64 * 1e3, slowest_ms),
+                low1_time: per_second(1e3, slowest_reaching(bins, hundredth_of_time_ms)),
             },
-            frame_ms: FrameTimes { p50, p95, p99, p99_9, max: millis(self.frame_times.max) },
+            frame_ms: FramePercentiles { p50, p95, p99, p99_9, max: millis(self.frame_times.max) },
             screen: self.screen.summary(),
             spin_deg_s: turned_deg.map(|degrees| per_second(degrees, seconds)),
         }
     }
 }
 
+/// The total time of the slowest `frames` frames.
 fn sum_of_slowest(bins: &[Bin], mut frames: u64) -> f64 {
-    let take = |bin: &Bin| {
+    let mut sum_ms = 0.0;
+    for bin in bins.iter().rev() {
         let taken = bin.count.min(frames);
         frames -= taken;
-        taken as f64 * bin.ms
-    };
-    bins.iter().rev().map(take).sum()
+        sum_ms += taken as f64 * bin.ms;
+    }
+    sum_ms
 }
 
 /// The time of the frame at which the slowest frames add up to `total_ms`.
 fn slowest_reaching(bins: &[Bin], total_ms: f64) -> f64 {
-    let mut sum = 0.0;
-    let reached = bins.iter().rev().find(|bin| {
-        sum += bin.count as f64 * bin.ms;
-        sum >= total_ms
-    });
-    reached.map_or(0.0, |bin| bin.ms)
+    let mut sum_ms = 0.0;
+    for bin in bins.iter().rev() {
+        sum_ms += bin.count as f64 * bin.ms;
+        if sum_ms >= total_ms {
+            return bin.ms;
+        }
+    }
+    0.0
 }
 
 /// Adds frames up as a whole, and afresh whenever their pacing or their purpose changes.
@@ -155,36 +171,42 @@ pub struct Stretches {
     current: Totals,
     /// `None` while the current stretch is the whole.
     whole: Option<Totals>,
-    /// The last frame had the length of neither mode, so it leaves the percentiles once another comes.
-    straddled: bool,
-}
-
-fn mode_of(frame: &FrameRecord) -> (Pacing, Purpose) {
-    (frame.pacing, frame.purpose)
+    /// Whether the last frame began in one mode and ended in another. Its length is then that of
+    /// neither, so it leaves the percentiles once another frame comes.
+    last_straddled: bool,
 }
 
 impl Stretches {
     /// Percentiles are exact up to `exact_limit` frames. `turned_deg` is from before the first.
     pub fn new(exact_limit: usize, turned_deg: Option<f64>) -> Self {
         let current = Totals::new(exact_limit, turned_deg);
-        Self { exact_limit, ended: Vec::new(), current, whole: None, straddled: false }
+        Self { exact_limit, ended: Vec::new(), current, whole: None, last_straddled: false }
     }
 
     pub fn add(&mut self, frame: &FrameRecord) {
-        let last = &self.current;
-        let straddles = last.frames > 0 && last.mode.0 != frame.pacing;
-        let follows_straddler = std::mem::replace(&mut self.straddled, straddles);
-        if last.frames > 0 && last.mode != mode_of(frame) {
-            let mut next = Totals::new(self.exact_limit, last.turned[1]);
-            next.screen.motion = last.screen.motion;
-            self.ended.push(last.stretch());
-            self.whole.get_or_insert(std::mem::replace(&mut self.current, next));
-        } else if follows_straddler {
+        let has_begun = self.current.frames > 0;
+        let straddles = has_begun && frame.pacing != self.current.pacing;
+        let has_new_purpose = has_begun && frame.purpose != self.current.purpose;
+        if straddles || has_new_purpose {
+            self.start_stretch();
+        } else if self.last_straddled {
             self.current.frame_times = Tally::new(self.exact_limit);
         }
+        self.last_straddled = straddles;
         self.current.add(frame);
         if let Some(whole) = &mut self.whole {
             whole.add(frame);
+        }
+    }
+
+    fn start_stretch(&mut self) {
+        let mut next = Totals::new(self.exact_limit, self.current.turned_after);
+        next.screen.motion = self.current.screen.motion;
+        let ended = std::mem::replace(&mut self.current, next);
+        self.ended.push(ended.stretch());
+        // The whole so far is the first stretch.
+        if self.whole.is_none() {
+            self.whole = Some(ended);
         }
     }
 
@@ -215,12 +237,13 @@ pub struct Modes {
 
 impl Modes {
     pub fn add(&mut self, frame: &FrameRecord) {
-        let straddles = self.last.replace(frame.pacing).is_some_and(|last| last != frame.pacing);
-        let known = self.modes.iter().position(|totals| totals.mode.0 == frame.pacing);
-        if known.is_none() && self.modes.len() < MOST_MODES {
-            self.modes.push(Totals { mode: mode_of(frame), ..Totals::new(EXACT_IN_A_MODE, None) });
+        let straddles = self.last.is_some_and(|last| last != frame.pacing);
+        self.last = Some(frame.pacing);
+        let is_new = self.modes.iter().all(|totals| totals.pacing != frame.pacing);
+        if is_new && self.modes.len() < MOST_MODES {
+            self.modes.push(Totals { pacing: frame.pacing, ..Totals::new(EXACT_IN_A_MODE, None) });
         }
-        let Some(totals) = self.modes.iter_mut().find(|totals| totals.mode.0 == frame.pacing)
+        let Some(totals) = self.modes.iter_mut().find(|totals| totals.pacing == frame.pacing)
         else {
             return;
         };

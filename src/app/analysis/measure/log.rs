@@ -100,7 +100,7 @@ impl Analysis {
         hitches.truncate(MOST_HITCHES);
 
         let start_s = parts[0].span_s.start;
-        let is_our_own = !trace.pacings.is_empty();
+        let is_our_own = !trace.mode_changes.is_empty();
         let mut analysis = Self {
             figures: whole.figures,
             hitch_count,

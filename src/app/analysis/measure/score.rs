@@ -1,6 +1,7 @@
-//! Each strategy's motion error and drift. Live runs, `simulate` and `analyze` all score here.
+//! Each strategy's judder and drift. Live runs, `simulate` and `analyze` all score here.
 //!
-//! Motion error is how far the game moved between two pictures, less the time between them.
+//! A frame's *error* is how far the game moved between two pictures, less the time between them.
+//! *Judder* is the root mean square of the errors. *Drift* is how far game time is from real time.
 
 use super::tally::{Tally, percentile};
 use crate::frames::{FrameRecord, PerStrategy, Purpose, Shown, Strategy};
@@ -44,12 +45,13 @@ impl<const N: usize> PendingMotion<N> {
     }
 }
 
-/// Every strategy's motion error, frame by frame.
+/// Every strategy's error, frame by frame.
 #[derive(Default)]
 pub struct MotionErrors {
     /// Whether any frame has had a display time. Until one has, the next frame's time stands in.
     by_display: bool,
     pending: PendingMotion<{ Strategy::ALL.len() }>,
+    /// Whether the last frame was past the warm-up.
     last_counts: bool,
 }
 
@@ -88,7 +90,7 @@ impl Rms {
     }
 }
 
-/// What motion error is measured against.
+/// What judder is measured against.
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Reference {
@@ -131,15 +133,19 @@ impl Scoreboard {
     /// Starts another trace, whose scores are pooled with those so far.
     pub fn restart(&mut self) {
         self.motion.pending = Default::default();
-        self.cards.iter_mut().for_each(|card| card.drift_ms = 0.0);
+        for card in &mut self.cards {
+            card.drift_ms = 0.0;
+        }
     }
 
-    /// Returns whether a motion error was scored.
+    /// Returns whether an error was scored.
     pub fn add(&mut self, frame: &FrameRecord) -> bool {
         if frame.shown != Shown::Unknown && !self.motion.by_display {
             // Display times have begun. Errors by the CPU's clock are not to be mixed with these.
             for card in &mut self.cards {
-                (card.errors, card.all, card.after_start_up) = Default::default();
+                card.errors = Tally::default();
+                card.all = Rms::default();
+                card.after_start_up = Rms::default();
             }
         }
         self.any_unlocked |= frame.strategy != Strategy::Locked;

@@ -11,8 +11,9 @@ use std::time::Duration;
 pub const GRID_TOLERANCE: f64 = 0.08;
 /// There is a grid if this share of intervals is on it. By chance, a sixth would be.
 const ON_GRID: f64 = 0.8;
-/// The shortest usual interval may be this many refreshes, of a display of up to 550 Hz.
-const MOST_PARTS: usize = 12;
+/// The shortest usual interval may be this many refreshes long.
+const MOST_PARTS: u8 = 12;
+/// That of a display of 550 Hz.
 const SHORTEST_PERIOD_MS: f64 = 1.8;
 /// A grid slower than this is more likely every second or third refresh of a faster display.
 const LONGEST_PERIOD_MS: f64 = 1e3 / 45.0;
@@ -54,7 +55,8 @@ pub struct ScreenMeter {
 
 impl ScreenMeter {
     pub fn new(exact_limit: usize) -> Self {
-        let (intervals, latencies) = (Tally::new(exact_limit), Tally::new(exact_limit));
+        let intervals = Tally::new(exact_limit);
+        let latencies = Tally::new(exact_limit);
         Self { intervals, latencies, ..Self::default() }
     }
 
@@ -87,15 +89,18 @@ impl ScreenMeter {
         if self.shown + self.dropped == 0 {
             return None;
         }
-        let (intervals, latencies) = (self.intervals.bins(), self.latencies.bins());
+        let intervals = self.intervals.bins();
+        let latencies = self.latencies.bins();
         let period = refresh_period_ms(&intervals, self.claimed_period.map(millis));
         let repeats = |period| intervals.iter().map(|it| repeats(it.ms, period) * it.count).sum();
-        let displayed = self.intervals.total;
-        let adds_up = displayed.abs_diff(self.time) <= self.time / 10 + 2 * self.intervals.max;
-        let (count, time) =
-            if adds_up { (self.intervals.count, displayed) } else { (self.shown, self.time) };
+        let adds_up = self.intervals_add_up();
+        let shown_fps = if adds_up {
+            per_second(self.intervals.count as f64, self.intervals.total.as_secs_f64())
+        } else {
+            per_second(self.shown as f64, self.time.as_secs_f64())
+        };
         Some(ScreenSummary {
-            shown_fps: per_second(count as f64, time.as_secs_f64()),
+            shown_fps,
             dropped: self.dropped,
             repeated: period.map(repeats),
             latency_ms: (!latencies.is_empty()).then(|| Latency {
@@ -106,6 +111,12 @@ impl ScreenMeter {
             refresh_hz: period.map(|ms| 1e3 / ms),
             adds_up,
         })
+    }
+
+    /// To within a tenth, and an interval at each end.
+    fn intervals_add_up(&self) -> bool {
+        let allowed = self.time / 10 + 2 * self.intervals.max;
+        self.intervals.total.abs_diff(self.time) <= allowed
     }
 }
 
@@ -122,28 +133,45 @@ pub fn is_on_grid(ms: f64, period_ms: f64) -> bool {
 /// The period of the grid that the intervals lie on: the claimed one if it fits, or else the
 /// shortest usual interval or a whole fraction of it.
 fn refresh_period_ms(intervals: &[Bin], claimed: Option<f64>) -> Option<f64> {
-    let on_grid = |period: f64| intervals.iter().filter(move |bin| is_on_grid(bin.ms, period));
-    // The mean of the intervals on a rough grid gives a finer one.
-    let refined = |period: f64| {
-        let (ms, periods) = on_grid(period).fold((0.0, 0.0), |(ms, periods), bin| {
-            let count = bin.count as f64;
-            (ms + count * bin.ms, periods + count * (bin.ms / period).round())
-        });
-        ms / periods
+    let Some(claimed) = claimed else {
+        return measured_period_ms(intervals).filter(|&period| period <= LONGEST_PERIOD_MS);
     };
-    let count = intervals.iter().map(|bin| bin.count).sum::<u64>() as f64;
-    let fits =
-        |period: &f64| on_grid(*period).map(|bin| bin.count).sum::<u64>() as f64 > ON_GRID * count;
-    let shortest = percentile(intervals, 100);
-    let parts = (1..)
-        .map(f64::from)
-        .take_while(|part| shortest / part > SHORTEST_PERIOD_MS)
-        .take(MOST_PARTS);
-    let measured = || parts.map(|part| refined(shortest / part)).find(fits);
-    match claimed {
-        Some(period) => Some(period).filter(fits).map(refined).or_else(measured),
-        None => measured().filter(|&period| period <= LONGEST_PERIOD_MS),
+    if fits(intervals, claimed) {
+        Some(refined(intervals, claimed))
+    } else {
+        measured_period_ms(intervals)
     }
+}
+
+fn measured_period_ms(intervals: &[Bin]) -> Option<f64> {
+    // A tenth of the way up, so that a few stray timestamps do not count.
+    let shortest_usual = percentile(intervals, 100);
+    (1..=MOST_PARTS)
+        .map(|parts| shortest_usual / f64::from(parts))
+        .take_while(|&period| period > SHORTEST_PERIOD_MS)
+        .map(|period| refined(intervals, period))
+        .find(|&period| fits(intervals, period))
+}
+
+fn fits(intervals: &[Bin], period_ms: f64) -> bool {
+    let all: u64 = intervals.iter().map(|bin| bin.count).sum();
+    let on_grid: u64 = bins_on_grid(intervals, period_ms).map(|bin| bin.count).sum();
+    on_grid as f64 > ON_GRID * all as f64
+}
+
+/// The mean of the intervals on a rough grid gives a finer one.
+fn refined(intervals: &[Bin], rough_period_ms: f64) -> f64 {
+    let mut total_ms = 0.0;
+    let mut refreshes = 0.0;
+    for bin in bins_on_grid(intervals, rough_period_ms) {
+        total_ms += bin.count as f64 * bin.ms;
+        refreshes += bin.count as f64 * (bin.ms / rough_period_ms).round();
+    }
+    total_ms / refreshes
+}
+
+fn bins_on_grid(intervals: &[Bin], period_ms: f64) -> impl Iterator<Item = &Bin> {
+    intervals.iter().filter(move |bin| is_on_grid(bin.ms, period_ms))
 }
 
 #[cfg(test)]

@@ -43,7 +43,8 @@ impl Tally {
         self.max = self.max.max(time);
         let nanos = time.as_nanos().min(i64::MAX as u128) as u64;
         if count > 1 {
-            return self.weighted.push(Bin { ms: nanos as f64 / 1e6, count: count.into() });
+            self.weighted.push(Bin { ms: nanos as f64 / 1e6, count: count.into() });
+            return;
         }
         // A histogram grows to fit any time, so it cannot refuse one.
         if let Some(histogram) = &mut self.histogram {
@@ -54,7 +55,9 @@ impl Tally {
         if self.exact.len() > self.exact_limit
             && let Ok(mut histogram) = Histogram::new(DIGITS)
         {
-            self.exact.drain(..).for_each(|nanos| _ = histogram.record(nanos));
+            for nanos in self.exact.drain(..) {
+                let _ = histogram.record(nanos);
+            }
             self.histogram = Some(histogram);
         }
     }
@@ -70,20 +73,25 @@ impl Tally {
             bins.sort_unstable_by(|a, b| a.ms.total_cmp(&b.ms));
             return bins;
         };
-        let (buckets, max) = (histogram.iter_recorded(), self.max.as_nanos() as u64);
+        // A bucket is known by its top, which for the last is over the true maximum.
+        let max = self.max.as_nanos() as u64;
+        let buckets = histogram.iter_recorded();
         buckets.map(|it| bin(it.value_iterated_to().min(max), it.count_at_value())).collect()
     }
 }
 
 /// The nearest-rank percentile in milliseconds, or 0 of nothing. The median is 500 per mille.
 pub fn percentile(bins: &[Bin], per_mille: u64) -> f64 {
-    let rank = (bins.iter().map(|bin| bin.count).sum::<u64>() * per_mille).div_ceil(1000);
+    let count: u64 = bins.iter().map(|bin| bin.count).sum();
+    let rank = (count * per_mille).div_ceil(1000);
     let mut seen = 0;
-    let reached = bins.iter().find(|bin| {
+    for bin in bins {
         seen += bin.count;
-        seen >= rank
-    });
-    reached.map_or(0.0, |bin| bin.ms)
+        if seen >= rank {
+            return bin.ms;
+        }
+    }
+    0.0
 }
 
 #[cfg(test)]

@@ -4,7 +4,14 @@ use rand::RngExt;
 use rand_distr::StandardNormal;
 use rand_pcg::Pcg64;
 
-pub struct Frame {
+/// What happens to a synced loop in the middle of its run happens at this time.
+const EVENT_AT: f64 = 25e3;
+/// The work of an ordinary frame, in refresh periods.
+const USUAL_WORK: f64 = 0.25;
+/// A clock's first tick comes within this time.
+const LATEST_FIRST_TICK: f64 = 10.0;
+
+pub struct SimulatedFrame {
     /// What the loop's clock says of the time since the last frame.
     pub measured: f64,
     /// The time between the last frame reaching the screen and this one.
@@ -20,7 +27,7 @@ fn normal(random: &mut Pcg64, deviation: f64) -> f64 {
 /// A loop with vsync. A frame starts once an earlier one is on screen, wakes a little late, reads
 /// the clock, works, and is shown at the first free refresh.
 #[derive(Clone, Copy)]
-pub struct Synced {
+pub struct SyncedLoop {
     pub hertz: f64,
     pub seconds: f64,
     /// The frames that may wait to be shown.
@@ -29,55 +36,76 @@ pub struct Synced {
     pub busy_system: bool,
     /// The clock's resolution, if it is coarse.
     pub clock_tick: Option<f64>,
-    /// The share of frames that are slow, and the range of their work in periods.
-    pub slow_frames: (f64, [f64; 2]),
+    /// The share of frames that are slow, and the least and most of their work, in periods.
+    pub slow_share: f64,
+    pub slow_work: [f64; 2],
     /// After 25 seconds: one frame of this much work, or a change to this rate.
     pub stall: Option<f64>,
     pub later_hertz: Option<f64>,
 }
 
-impl Synced {
+impl SyncedLoop {
     pub const AT_60: Self = Self {
         hertz: 60.0,
         seconds: 40.0,
         queue: 1,
         busy_system: false,
         clock_tick: None,
-        slow_frames: (0.0, [1.0, 1.0]),
+        slow_share: 0.0,
+        slow_work: [1.0, 1.0],
         stall: None,
         later_hertz: None,
     };
 
-    pub fn frames(mut self, random: &mut Pcg64) -> Vec<Frame> {
-        let (slow_share, [least_work, most_work]) = self.slow_frames;
-        let clock_phase = random.random_range(0.0..10.0);
+    pub fn frames(mut self, random: &mut Pcg64) -> Vec<SimulatedFrame> {
+        let clock_phase = random.random_range(0.0..LATEST_FIRST_TICK);
+        let mut frames = Vec::new();
         let mut shown = vec![0.0; self.queue];
-        let (mut frames, mut submitted, mut last_reading) = (Vec::new(), 0.0f64, None);
-        while let Some(&last_shown) = shown.last().filter(|&&time| time < self.seconds * 1e3) {
-            // A queue absorbs slow frames; without one, each misses a refresh.
-            let ideal = 1e3 / self.hertz * if self.queue == 1 { 1.0 + slow_share } else { 1.0 };
-            let late = last_shown >= 25e3;
-            self.hertz = self.later_hertz.filter(|_| late).unwrap_or(self.hertz);
+        let mut submitted = 0.0f64;
+        let mut last_reading = None;
+        loop {
+            let last_shown = shown[shown.len() - 1];
+            if last_shown >= self.seconds * 1e3 {
+                return frames;
+            }
+            let ideal = self.expected_interval();
+            let mut stall = None;
+            if last_shown >= EVENT_AT {
+                self.hertz = self.later_hertz.unwrap_or(self.hertz);
+                stall = self.stall.take();
+            }
             let period = 1e3 / self.hertz;
 
-            let start = submitted.max(shown[shown.len() - self.queue]) + self.wake_delay(random);
-            let slow = random.random_bool(slow_share);
-            let work =
-                period * if slow { random.random_range(least_work..=most_work) } else { 0.25 };
-            let stall = if late { self.stall.take() } else { None };
+            let queue_has_room_at = shown[shown.len() - self.queue];
+            let start = submitted.max(queue_has_room_at) + self.wake_delay(random);
+            let work = period * self.periods_of_work(random);
             submitted = start + stall.unwrap_or(work);
             let shown_after = period * ((submitted - last_shown) / period).ceil().max(1.0);
             shown.push(last_shown + shown_after);
 
-            let reading =
-                self.clock_tick.map_or(start, |tick| ((start + clock_phase) / tick).floor() * tick);
+            let reading = match self.clock_tick {
+                Some(tick) => ((start + clock_phase) / tick).floor() * tick,
+                None => start,
+            };
             if let Some(previous) = last_reading.replace(reading) {
-                frames.push(Frame { measured: reading - previous, shown_after, ideal });
+                frames.push(SimulatedFrame { measured: reading - previous, shown_after, ideal });
             }
         }
-        frames
     }
 
+    /// A queue absorbs slow frames. Without one, each misses a refresh.
+    fn expected_interval(&self) -> f64 {
+        let refreshes = if self.queue == 1 { 1.0 + self.slow_share } else { 1.0 };
+        1e3 / self.hertz * refreshes
+    }
+
+    fn periods_of_work(&self, random: &mut Pcg64) -> f64 {
+        let [least, most] = self.slow_work;
+        let is_slow = random.random_bool(self.slow_share);
+        if is_slow { random.random_range(least..=most) } else { USUAL_WORK }
+    }
+
+    /// On a busy system it is usually 0.3 ms, and at worst 8. Otherwise it is 1 ms, give or take 0.25.
     fn wake_delay(&self, random: &mut Pcg64) -> f64 {
         if self.busy_system {
             (0.3 * normal(random, 1.0).exp()).min(8.0)
@@ -89,7 +117,7 @@ impl Synced {
 
 /// A loop that waits for no refresh: each frame is shown when it is done.
 #[derive(Clone, Copy)]
-pub struct Free {
+pub struct FreeLoop {
     pub frame: f64,
     pub seconds: f64,
     /// The spread of frame times, as a share: from frame to frame, and over a second or so.
@@ -97,31 +125,45 @@ pub struct Free {
     pub wander: f64,
     /// The shortest interval that the display allows.
     pub shortest: f64,
-    /// From this second on, frames of this length.
-    pub change: Option<(f64, f64)>,
+    pub change: Option<RateChange>,
 }
 
-impl Free {
+/// From this second on, frames are of this length.
+#[derive(Clone, Copy)]
+pub struct RateChange {
+    pub second: f64,
+    pub frame: f64,
+}
+
+impl FreeLoop {
     /// How much of the wandering load is left a frame later.
     const PERSISTENCE: f64 = 0.98;
+    /// The deviation of a clock reading.
     const CLOCK_NOISE: f64 = 0.02;
 
-    pub fn frames(mut self, random: &mut Pcg64) -> Vec<Frame> {
-        let (mut frames, mut time, mut load) = (Vec::new(), 0.0, 0.0);
-        let (mut previous, mut previous_noise) = (self.frame, 0.0);
+    pub fn frames(mut self, random: &mut Pcg64) -> Vec<SimulatedFrame> {
+        let mut frames = Vec::new();
+        let mut time = 0.0;
+        // The logarithm of how much longer than usual frames are.
+        let mut load = 0.0;
+        let mut previous = self.frame;
+        let mut previous_noise = 0.0;
         while time < self.seconds * 1e3 {
             load *= Self::PERSISTENCE;
             let ideal = (self.frame * (load + self.noise.powi(2) / 2.0).exp()).max(self.shortest);
-            if let Some((_, frame)) = self.change.filter(|(second, _)| time >= second * 1e3) {
-                self.frame = frame;
+            if let Some(change) = self.change
+                && time >= change.second * 1e3
+            {
+                self.frame = change.frame;
             }
             load += normal(random, self.wander * (1.0 - Self::PERSISTENCE.powi(2)).sqrt());
             let shown_after =
                 (self.frame * (load + normal(random, self.noise)).exp()).max(self.shortest);
             let noise = normal(random, Self::CLOCK_NOISE);
             let measured = (previous + noise - previous_noise).max(0.0);
-            frames.push(Frame { measured, shown_after, ideal });
-            (previous, previous_noise) = (shown_after, noise);
+            frames.push(SimulatedFrame { measured, shown_after, ideal });
+            previous = shown_after;
+            previous_noise = noise;
             time += shown_after;
         }
         frames

@@ -43,13 +43,13 @@ fn trace(
     random: &mut Pcg64,
     noise: f64,
     mut interval: impl FnMut(usize, &mut Pcg64) -> f64,
-) -> Vec<Frame> {
+) -> Vec<SimulatedFrame> {
     let (mut previous, mut lateness) = (interval(0, random), 0.0);
     let frame = |index| {
         let (shown_after, late) = (interval(index, random), noise * random.random::<f64>());
         let measured = previous + late - lateness;
         (previous, lateness) = (shown_after, late);
-        Frame { measured: measured.max(0.0), shown_after, ideal: shown_after }
+        SimulatedFrame { measured: measured.max(0.0), shown_after, ideal: shown_after }
     };
     (1..2000).map(frame).collect()
 }
@@ -141,7 +141,7 @@ fn steady_matches_the_moving_average_through_rare_late_clock_readings() {
                 0.2 * random.random::<f64>() + if frame % 1500 == 1400 { blip } else { 0.0 }
             })
             .collect();
-        let frame = |late: &[f64]| Frame {
+        let frame = |late: &[f64]| SimulatedFrame {
             measured: period + late[1] - late[0],
             shown_after: period,
             ideal: period,

@@ -12,7 +12,7 @@
 //! does not wait  |work|work+probe|              the probed frame is longer
 //! ```
 
-use super::faster_than_display;
+use super::outrunning::faster_than_display;
 use crate::analysis::measure::screen::is_on_grid;
 use crate::frames::{DisplayStatus, FrameRecord, Shown};
 use crate::units::{median, millis, per_second, quantile};
@@ -39,6 +39,7 @@ const HELD_WELL_BACK: f64 = 3.0;
 const FEWEST_SHOWN: usize = 10;
 /// A loop that waits for the display drops next to no frames.
 const FEW_DROPPED: f64 = 0.05;
+/// One that drops this share makes more frames than the display can show.
 const MANY_DROPPED: f64 = 0.12;
 /// Two times within this share of each other are the same pace.
 const SAME_PACE: f64 = 0.04;

@@ -3,6 +3,7 @@
 mod comparison;
 mod evidence;
 mod observer;
+mod outrunning;
 mod plan;
 #[cfg(test)]
 mod tests;
@@ -15,15 +16,3 @@ pub use observer::{Observed, Observer};
 pub use plan::{Fraction, Plan};
 pub use variable::VariableRefresh;
 pub use verdict::{Conditions, Finding, Verdict, judge};
-
-use crate::frames::DisplayStatus;
-
-/// Displays report their rate only roughly, and a queue lets a few extra frames through.
-const CLEARLY_FASTER: f64 = 1.25;
-/// A display that does not report its rate is taken to be no faster than this.
-const ASSUMED_FASTEST_HZ: f64 = 165.0;
-
-/// Whether frames come faster than any monitor could show them.
-fn faster_than_display(fps: f64, display: &DisplayStatus) -> bool {
-    fps > CLEARLY_FASTER * display.fastest_hz().unwrap_or(ASSUMED_FASTEST_HZ)
-}

@@ -1,7 +1,7 @@
 //! Watches a run without disturbing it. It can prove that vsync is dead; proving that it works
 //! takes the probe of `judder compare`.
 
-use super::faster_than_display;
+use super::outrunning::faster_than_display;
 use crate::frames::{DisplayStatus, FrameTime};
 use serde::Serialize;
 use std::time::Duration;

@@ -1,5 +1,5 @@
 use super::*;
-use crate::frames::{FrameRecord, FrameTime, MonitorRates, Pacing, Purpose, Shown};
+use crate::frames::{DisplayStatus, FrameRecord, FrameTime, MonitorRates, Pacing, Purpose, Shown};
 use rand::{RngExt, SeedableRng};
 use std::time::Duration;
 

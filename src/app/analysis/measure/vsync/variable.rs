@@ -9,6 +9,7 @@ use crate::units::millis;
 const FEWEST_FRAMES: usize = 20;
 /// By chance about a sixth of intervals are on a grid, and more are at the display's top rate.
 const SELDOM: f64 = 0.45;
+/// On a fixed refresh all would be, but for noise in the timestamps.
 const MOSTLY: f64 = 0.7;
 /// The test runs at this share of the refresh rate, which is far from both the rate and half of it.
 const TEST_SHARE: f64 = 0.7;

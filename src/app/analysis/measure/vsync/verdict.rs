@@ -89,7 +89,7 @@ pub fn judge(comparison: &Comparison, conditions: Conditions) -> Finding {
     };
     let on = comparison.measurement(Pacing::VSYNC);
     let off = comparison.measurement(Pacing::UNCAPPED);
-    let (Some(on), Some(off)) = (on, off) else {
+    let Some((on, off)) = on.zip(off) else {
         return inconclusive(too_few_frames(conditions));
     };
     match on.spoilt.or(off.spoilt) {
