@@ -2,7 +2,7 @@
 
 use super::spin;
 use super::system::System;
-use super::tables::{NO_DISPLAY_TIMES, SPIN, arrivals, mode_table, row, score_table, table};
+use super::tables::{SPIN, arrivals, mode_table, row, score_table, table};
 use crate::analysis::measure::figures::{Figures, Stretch};
 use crate::analysis::measure::score::{Reference, Score};
 use crate::analysis::measure::spin::SpinSummary;
@@ -11,6 +11,9 @@ use crate::frames::{DisplayStatus, Pacing, Strategy, cap_dividing};
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
 use std::time::Duration;
+
+const NO_DISPLAY_TIMES: &str =
+    "This system does not say when frames are shown, so these figures are of frames drawn.";
 
 /// What the loop knows at the end of a run, and its frames' records do not tell.
 #[derive(Clone, Default, Serialize)]
@@ -149,7 +152,10 @@ impl RunReport {
         let Figures { frames, seconds, fps, frame_ms, screen, .. } = self.figures;
         let mut line = |name: &str, text: String| writeln!(f, "{name:10}{text}");
         let triangles = self.status.triangles;
-        line("Frames", format!("{frames} in {seconds:.2} s, each of {triangles} triangles"))?;
+        line(
+            "Frames",
+            format!("{frames} in {seconds:.2} s, of a model with {triangles} triangles"),
+        )?;
         line(
             "FPS",
             format!(

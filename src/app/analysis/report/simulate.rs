@@ -37,7 +37,8 @@ impl SimulateReport {
         };
         let drift = |strategy| of(strategy).map(|score| score.max_drift_ms).fold(0.0, f64::max);
         format!(
-            "Simulated displays: steady beats clamped in {} of {} scenarios, and ema in {}. Worst drift: steady {:.0} ms, ema {:.0} ms.",
+            "The strategy steady has less judder than clamped in {} of {} simulated scenarios, and less than ema in {}. \
+             At worst, steady drifts {:.0} ms from real time, and ema {:.0} ms.",
             beats(Strategy::Clamped),
             self.scenarios.len(),
             beats(Strategy::Ema),
@@ -60,14 +61,17 @@ impl Display for SimulateReport {
         });
         let seed = self.seed;
         writeln!(f, "{}", self.conclusion())?;
-        writeln!(f, "Simulated, not measured: {TRACES} traces a scenario, seed {seed}.")?;
-        writeln!(f, "Error leaves out the first {WARM_UP_SECONDS} s and stalls.\n")?;
         writeln!(
             f,
-            "Motion error, RMS in µs. The floor is the least that any strategy could have."
+            "Simulated, not measured: each scenario is {TRACES} runs, with the seed {seed}.\n"
         )?;
+        writeln!(
+            f,
+            "Judder in µs, which is how far the motion is from even. Stalls and the first {WARM_UP_SECONDS} s are left out."
+        )?;
+        writeln!(f, "The floor is the least that any strategy could have.")?;
         writeln!(f, "{}\n", table(row("scenario", names().chain(["floor"])), errors))?;
-        writeln!(f, "Largest drift from clamped time, in ms.")?;
+        writeln!(f, "Largest drift from real time, in ms. A stall counts as 250 ms.")?;
         writeln!(f, "{}", table(row("scenario", names()), drifts))
     }
 }

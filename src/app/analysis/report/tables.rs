@@ -24,9 +24,9 @@ pub fn table(header: Vec<String>, rows: impl IntoIterator<Item = Vec<String>>) -
 
 /// A row from its first cell and the rest.
 pub fn row(first: impl ToString, rest: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
-    std::iter::once(first.to_string())
-        .chain(rest.into_iter().map(|cell| cell.to_string()))
-        .collect()
+    let mut cells = vec![first.to_string()];
+    cells.extend(rest.into_iter().map(|cell| cell.to_string()));
+    cells
 }
 
 /// A number, or a dash if it is not known.
@@ -50,7 +50,7 @@ pub fn score_table(scores: &[Score], reference: Reference) -> String {
     let reference = if reference == Reference::Display {
         "the times at which frames reached the screen"
     } else {
-        "the next frame's measured time, whose noise the screen never showed"
+        "the next frame's time, as there are no display times. That is unfair to a smooth strategy"
     };
     let header = row("strategy", ["judder ms", "99th percentile ms", "largest drift ms"]);
     let rows = scores.iter().map(|score| {
@@ -60,18 +60,18 @@ pub fn score_table(scores: &[Score], reference: Reference) -> String {
     });
     let drift =
         "Drift is how far game time gets from real time, with each stall counted as 250 ms.";
-    format!("{}\nJudder is measured against {reference}.\n{drift}", table(header, rows))
+    format!(
+        "{}\nJudder is how far the motion is from even. It is measured against {reference}.\n{drift}",
+        table(header, rows)
+    )
 }
-
-pub const NO_DISPLAY_TIMES: &str =
-    "no display times, so all figures are by the CPU's clock, not the screen's";
 
 pub fn arrivals(screen: &ScreenSummary) -> String {
     let repeated = match screen.repeated.zip(screen.refresh_hz) {
-        Some((count, hertz)) => format!("{count} repeated at {hertz:.1} Hz"),
-        None => "display times too uneven to count repeats".into(),
+        Some((count, hertz)) => format!(", {count} refreshes repeated at {hertz:.1} Hz"),
+        None => String::new(),
     };
-    format!("{:.1} FPS shown, {} dropped, {repeated}", screen.shown_fps, screen.dropped)
+    format!("{:.1} FPS shown, {} frames dropped{repeated}", screen.shown_fps, screen.dropped)
 }
 
 /// One figure of a mode.

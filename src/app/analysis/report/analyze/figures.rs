@@ -4,7 +4,7 @@ use crate::analysis::measure::log::Analysis;
 use crate::analysis::report::tables::{figure, percent_change, row, table};
 
 #[derive(Clone, Copy)]
-enum Kind {
+enum FigureKind {
     /// A rate or a time, which can be compared between logs of any length.
     Measure,
     Count,
@@ -13,35 +13,41 @@ enum Kind {
 
 struct FigureRow {
     name: &'static str,
-    kind: Kind,
+    kind: FigureKind,
     value: fn(&Analysis) -> Option<f64>,
 }
 
 const fn figure_row(
     name: &'static str,
-    kind: Kind,
+    kind: FigureKind,
     value: fn(&Analysis) -> Option<f64>,
 ) -> FigureRow {
     FigureRow { name, kind, value }
 }
 
 const ROWS: [FigureRow; 13] = [
-    figure_row("average FPS", Kind::Measure, |it| Some(it.figures.fps.average)),
-    figure_row("1% low FPS", Kind::Measure, |it| Some(it.figures.fps.low1_mean)),
+    figure_row("average FPS", FigureKind::Measure, |it| Some(it.figures.fps.average)),
+    figure_row("1% low FPS", FigureKind::Measure, |it| Some(it.figures.fps.low1_mean)),
     // A sampled log has neither scores nor hitches.
-    figure_row("hitches (frames over 1.5 × the usual)", Kind::Count, |it| {
+    figure_row("hitches (frames over 1.5 × the usual)", FigureKind::Count, |it| {
         (!it.strategies.is_empty()).then_some(it.hitch_count as f64)
     }),
-    figure_row("shown FPS", Kind::Measure, |it| Some(it.figures.screen?.shown_fps)),
-    figure_row("frames dropped", Kind::Count, |it| Some(it.figures.screen?.dropped as f64)),
-    figure_row("refreshes repeated", Kind::Count, |it| Some(it.figures.screen?.repeated? as f64)),
-    figure_row("median latency, ms", Kind::Measure, |it| Some(it.figures.screen?.latency_ms?.p50)),
-    figure_row("judder, ms", Kind::Measure, |it| it.figures.screen?.motion_error_rms_ms),
-    figure_row("median frame, ms", Kind::Measure, |it| Some(it.figures.frame_ms.p50)),
-    figure_row("99th percentile frame, ms", Kind::Measure, |it| Some(it.figures.frame_ms.p99)),
-    figure_row("worst frame, ms", Kind::Measure, |it| Some(it.figures.frame_ms.max)),
-    figure_row("frames", Kind::Count, |it| Some(it.figures.frames as f64)),
-    figure_row("seconds", Kind::Length, |it| Some(it.figures.seconds)),
+    figure_row("shown FPS", FigureKind::Measure, |it| Some(it.figures.screen?.shown_fps)),
+    figure_row("frames dropped", FigureKind::Count, |it| Some(it.figures.screen?.dropped as f64)),
+    figure_row("refreshes repeated", FigureKind::Count, |it| {
+        Some(it.figures.screen?.repeated? as f64)
+    }),
+    figure_row("median latency, ms", FigureKind::Measure, |it| {
+        Some(it.figures.screen?.latency_ms?.p50)
+    }),
+    figure_row("judder, ms", FigureKind::Measure, |it| it.figures.screen?.motion_error_rms_ms),
+    figure_row("median frame, ms", FigureKind::Measure, |it| Some(it.figures.frame_ms.p50)),
+    figure_row("99th percentile frame, ms", FigureKind::Measure, |it| {
+        Some(it.figures.frame_ms.p99)
+    }),
+    figure_row("worst frame, ms", FigureKind::Measure, |it| Some(it.figures.frame_ms.max)),
+    figure_row("frames", FigureKind::Count, |it| Some(it.figures.frames as f64)),
+    figure_row("seconds", FigureKind::Length, |it| Some(it.figures.seconds)),
 ];
 
 /// Two logs also get the change from the first to the second.
@@ -56,12 +62,12 @@ pub fn side_by_side(mut names: Vec<String>, logs: &[&Analysis]) -> String {
             continue;
         }
         let decimals = match kind {
-            Kind::Measure => 2,
-            Kind::Length => 1,
-            Kind::Count => 0,
+            FigureKind::Measure => 2,
+            FigureKind::Length => 1,
+            FigureKind::Count => 0,
         };
         let mut cells: Vec<_> = values.iter().map(|&value| figure(value, decimals)).collect();
-        if let (&[before, after], Kind::Measure) = (&values[..], kind) {
+        if let (&[before, after], FigureKind::Measure) = (&values[..], kind) {
             cells.push(percent_change(before, after));
         }
         rows.push(row(name, cells));

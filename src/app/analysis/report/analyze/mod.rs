@@ -3,9 +3,9 @@
 mod changes;
 mod figures;
 
-use super::plot::{self, Caption, Heading, Line, Panel, Pen, ScoreGroup, Span, Timeline};
-use super::tables::{NO_DISPLAY_TIMES, SECONDS, mode_table, score_table};
-use crate::analysis::logs::Source;
+use super::plot::{self, Caption, Heading, Line, NamedSpan, Panel, Pen, ScoreGroup, Timeline};
+use super::tables::{SECONDS, mode_table, score_table};
+use crate::analysis::logs::LogSource;
 use crate::analysis::measure::hitches::Hitch;
 use crate::analysis::measure::log::Analysis;
 use crate::console::{fit, printable};
@@ -15,6 +15,8 @@ use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
 use std::path::Path;
 
+const NO_DISPLAY_TIMES: &str =
+    "The log has no display times, so its figures are of frames drawn, and not of frames shown.";
 /// The JSON has them all.
 const MOST_FINDINGS: usize = 20;
 /// The most characters of a log's name at the top of a column.
@@ -31,7 +33,7 @@ pub struct AnalyzeReport {
 #[derive(Serialize)]
 pub struct LogReport {
     #[serde(flatten)]
-    pub source: Source,
+    pub source: LogSource,
     pub findings: Vec<String>,
     #[serde(flatten)]
     pub analysis: Analysis,
@@ -65,7 +67,7 @@ impl AnalyzeReport {
             for part in &analysis.parts {
                 let name =
                     format!("{}: {:.0} FPS", part.stretch.pacing, part.stretch.figures.fps.average);
-                panel.spans.push(Span { seconds: part.span_s.clone(), name });
+                panel.spans.push(NamedSpan { seconds: part.span_s.clone(), name });
             }
         } else {
             heading.figures = plot::rates(&analysis.figures);
@@ -229,7 +231,7 @@ impl LogReport {
         let mut notes = self.notes_on_the_source();
         let analysis = &self.analysis;
         match analysis.figures.screen {
-            None => notes.push(format!("The log has {NO_DISPLAY_TIMES}.")),
+            None => notes.push(NO_DISPLAY_TIMES.into()),
             Some(screen) => {
                 if let Some(hertz) = screen.refresh_hz.filter(|_| !analysis.has_several_modes()) {
                     notes.push(format!("Repeated refreshes are counted at {hertz:.1} Hz."));
@@ -256,11 +258,11 @@ impl LogReport {
     }
 
     fn notes_on_the_source(&self) -> Vec<String> {
-        let Source { format, process, column, system, other_streams, generated_frames, .. } =
+        let LogSource { format, process, column, system, other_streams, generated_frames, .. } =
             &self.source;
         let process = process.as_ref().map_or(String::new(), |name| format!(" of {name}"));
         let mut notes = vec![printable(&format!(
-            "Format {format:?}: frame times{process} from column {column}."
+            "The log's format is {format:?}. The frame times{process} are from its column {column}."
         ))];
         if !system.is_empty() {
             notes.push(format!("System: {system}"));
@@ -272,7 +274,7 @@ impl LogReport {
         }
         if *generated_frames > 0 {
             notes.push(format!(
-                "{generated_frames} generated frames count only as pictures on screen."
+                "{generated_frames} frames were made by frame generation. They count as shown, but not as the game's own."
             ));
         }
         notes

@@ -86,8 +86,10 @@ fn doubts(part: &Part) -> Vec<String> {
         }
     }
     if doubts.is_empty() && !screen.adds_up {
-        doubts
-            .push("Its display times do not add up to its frame times, so doubt all this.".into());
+        doubts.push(
+            "Its display times do not add up to its frame times, so these figures may be wrong."
+                .into(),
+        );
     }
     doubts
 }
@@ -112,7 +114,7 @@ fn stalls(it: &Smoothness) -> String {
         // Rows that are out of order have no range, and no times.
         let at = if it.range.is_some() { longest_at.as_str() } else { "" };
         return format!(
-            "The longest frame logged took {longest_ms:.0} ms{at}. With rows missing or out of order, stalls cannot be told."
+            "The longest frame logged took {longest_ms:.0} ms{at}. Stalls cannot be found, because rows are missing or out of order."
         );
     }
     let longest_frame = format!("Its longest frame took {longest_ms:.0} ms{longest_at}.");

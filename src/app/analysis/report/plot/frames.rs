@@ -1,9 +1,9 @@
 //! One panel of times: in order on the left, and their distribution on the right.
 
-use super::timeline::{Line, Point};
-use super::{
-    Area, CHARACTER_WIDTH, GREY, GRID, LINE_HEIGHT, MARGIN, Panel, Span, WIDTH, bold, fit, plain,
-};
+use super::panel::{NamedSpan, Panel};
+use super::style::{Area, CHARACTER_WIDTH, GREY, GRID, LINE_HEIGHT, MARGIN, WIDTH, bold, plain};
+use super::timeline::{Line, PlottedTime};
+use crate::console::fit;
 use crate::units::per_second;
 use anyhow::Result;
 use plotters::prelude::*;
@@ -109,7 +109,7 @@ fn draw_timeline(whole: &Area, area: &Area, panel: &Panel, axes: &Axes) -> Resul
 /// A line where each span starts, and its name in whichever of the two rows has room. The longest
 /// spans get their names first.
 fn draw_spans(whole: &Area, chart: &Chart, panel: &Panel, axes: &Axes) -> Result<()> {
-    let length = |span: &Span| span.seconds.end - span.seconds.start;
+    let length = |span: &NamedSpan| span.seconds.end - span.seconds.start;
     let mut spans: Vec<_> = panel.spans.iter().collect();
     spans.sort_by(|a, b| length(b).total_cmp(&length(a)));
 
@@ -163,7 +163,7 @@ fn draw_distribution(area: &Area, lines: &[Line], axes: &Axes) -> Result<()> {
 }
 
 /// By time and not by count, since a row of a sampled log stands for many frames.
-fn shares(points: &[Point], lowest: f64, bin_height: f64) -> [f64; DISTRIBUTION_BINS] {
+fn shares(points: &[PlottedTime], lowest: f64, bin_height: f64) -> [f64; DISTRIBUTION_BINS] {
     let mut seconds = [0.0; DISTRIBUTION_BINS];
     for point in points {
         seconds[((height(point.ms) - lowest) / bin_height) as usize] += point.lasted_s;
@@ -199,10 +199,11 @@ fn chart<'a, 'svg>(
 
 /// The line's pieces between its holes. Each has only the shortest and the longest time in each
 /// column of pixels, which keeps every spike in a file of bounded size.
-fn extremes(points: &[Point], seconds: &Range<f64>) -> Vec<Vec<(f64, f64)>> {
+fn extremes(points: &[PlottedTime], seconds: &Range<f64>) -> Vec<Vec<(f64, f64)>> {
     let column_s = (seconds.end - seconds.start) / f64::from(TIMELINE_WIDTH);
-    let column_of = |point: &Point| ((point.end_s - seconds.start) / column_s) as i64;
-    let follows_on = |a: &Point, b: &Point| b.start_s() - a.end_s < HOLE_S.max(column_s);
+    let column_of = |point: &PlottedTime| ((point.end_s - seconds.start) / column_s) as i64;
+    let follows_on =
+        |a: &PlottedTime, b: &PlottedTime| b.start_s() - a.end_s < HOLE_S.max(column_s);
 
     let mut pieces = Vec::new();
     for unbroken in points.chunk_by(follows_on) {
@@ -223,9 +224,9 @@ fn extremes(points: &[Point], seconds: &Range<f64>) -> Vec<Vec<(f64, f64)>> {
 }
 
 /// In order of time.
-fn shortest_and_longest(points: &[Point]) -> Vec<Point> {
-    let by_length = |a: &&Point, b: &&Point| a.ms.total_cmp(&b.ms);
-    let mut both: Vec<Point> = points.iter().min_by(by_length).into_iter().copied().collect();
+fn shortest_and_longest(points: &[PlottedTime]) -> Vec<PlottedTime> {
+    let by_length = |a: &&PlottedTime, b: &&PlottedTime| a.ms.total_cmp(&b.ms);
+    let mut both: Vec<PlottedTime> = points.iter().min_by(by_length).into_iter().copied().collect();
     both.extend(points.iter().max_by(by_length));
     both.sort_by(|a, b| a.end_s.total_cmp(&b.end_s));
     both.dedup();
@@ -236,19 +237,22 @@ fn shortest_and_longest(points: &[Point]) -> Vec<Point> {
 mod tests {
     use super::*;
 
-    fn in_a_row(frames_ms: &[f64]) -> Vec<Point> {
+    fn in_a_row(frames_ms: &[f64]) -> Vec<PlottedTime> {
         let mut end_ms = 0.0;
         let point = |&ms: &f64| {
             end_ms += ms;
-            Point { ms, end_s: end_ms / 1e3, lasted_s: ms / 1e3 }
+            PlottedTime { ms, end_s: end_ms / 1e3, lasted_s: ms / 1e3 }
         };
         frames_ms.iter().map(point).collect()
     }
 
     #[test]
     fn the_distribution_is_of_the_time_that_each_row_stands_for() {
-        let points =
-            [(1.0, 0.75), (10.0, 0.25)].map(|(ms, lasted_s)| Point { ms, end_s: 1.0, lasted_s });
+        let points = [(1.0, 0.75), (10.0, 0.25)].map(|(ms, lasted_s)| PlottedTime {
+            ms,
+            end_s: 1.0,
+            lasted_s,
+        });
         assert_eq!(shares(&points, 0.0, 1.0)[..3], [75.0, 25.0, 0.0]);
     }
 
@@ -260,7 +264,7 @@ mod tests {
 
     #[test]
     fn no_line_crosses_a_hole() {
-        let points = [1.0, 2.0, 40.0].map(|end_s| Point { ms: 1000.0, end_s, lasted_s: 1.0 });
+        let points = [1.0, 2.0, 40.0].map(|end_s| PlottedTime { ms: 1000.0, end_s, lasted_s: 1.0 });
         let pieces = extremes(&points, &(0.0..1000.0));
         assert_eq!(pieces, [vec![(1.0, 3.0), (2.0, 3.0)], vec![(40.0, 3.0)]]);
     }

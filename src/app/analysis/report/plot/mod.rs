@@ -1,9 +1,12 @@
 //! Self-contained SVG plots.
 
 mod frames;
+mod panel;
 mod scores;
+mod style;
 mod timeline;
 
+pub use panel::{Heading, NamedSpan, Panel};
 pub use scores::ScoreGroup;
 pub use timeline::{Line, Pen, Timeline};
 
@@ -11,53 +14,20 @@ use crate::analysis::measure::figures::Figures;
 use crate::console::{fit, printable};
 use crate::text::wrap;
 use anyhow::Result;
-use plotters::coord::Shift;
 use plotters::prelude::*;
+use style::{Area, CHARACTER_WIDTH, GREY, INK, LINE_HEIGHT, MARGIN, WIDTH, bold, plain};
 
 // Sizes are in pixels.
-const WIDTH: u32 = 1000;
 const TITLE_HEIGHT: u32 = 42;
 const LEGEND_HEIGHT: u32 = 26;
 const FRAMES_PANEL: u32 = 230;
-const MARGIN: i32 = 16;
-const LINE_HEIGHT: i32 = 20;
-/// The viewer chooses the font, so this is the mean width in a wide one.
-const CHARACTER_WIDTH: i32 = 7;
 const SWATCH_WIDTH: i32 = 28;
-
-const INK: RGBColor = RGBColor(32, 36, 46);
-const GREY: RGBColor = RGBColor(96, 104, 120);
-const GRID: RGBColor = RGBColor(226, 229, 235);
-const BLUE: RGBColor = RGBColor(0, 114, 178);
-
-type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
 /// The words at the top of a plot.
 pub struct Caption {
     pub title: String,
     /// Each starts a new line.
     pub notes: Vec<String>,
-}
-
-/// Some lines on one pair of charts.
-#[derive(Default)]
-pub struct Panel<'a> {
-    pub headings: Vec<Heading>,
-    pub lines: Vec<Line<'a>>,
-    pub spans: Vec<Span>,
-    /// Charts of strategies, to go under it.
-    pub scores: Vec<ScoreGroup<'a>>,
-}
-
-pub struct Heading {
-    pub name: String,
-    pub figures: String,
-}
-
-/// A named part of the time axis.
-pub struct Span {
-    pub seconds: std::ops::Range<f64>,
-    pub name: String,
 }
 
 pub fn rates(figures: &Figures) -> String {
@@ -149,28 +119,18 @@ fn document(
     let size = (WIDTH, caption_height + body_height);
     let mut page = SVGBackend::with_string(&mut svg, size).into_drawing_area();
     page.fill(&WHITE)?;
-    cut_top(&mut page, TITLE_HEIGHT).draw_text(
-        &fit(&caption.title, 90),
-        &bold(22),
-        (MARGIN, 14),
-    )?;
-    for line in lines {
-        cut_top(&mut page, LINE_HEIGHT as u32).draw_text(
-            line,
-            &plain().color(&INK),
-            (MARGIN, 0),
-        )?;
-    }
+    draw_caption(&mut page, &caption.title, &lines)?;
     draw_body(page.clone())?;
     page.present()?;
     drop(page);
     Ok(svg)
 }
 
-fn bold(size: u32) -> TextStyle<'static> {
-    ("sans-serif", size, FontStyle::Bold).into_font().color(&INK)
-}
-
-fn plain() -> TextStyle<'static> {
-    ("sans-serif", 15).into_font().color(&GREY)
+/// Cuts its place off the top of the page.
+fn draw_caption(page: &mut Area, title: &str, lines: &[&str]) -> Result<()> {
+    cut_top(page, TITLE_HEIGHT).draw_text(&fit(title, 90), &bold(22), (MARGIN, 14))?;
+    for line in lines {
+        cut_top(page, LINE_HEIGHT as u32).draw_text(line, &plain().color(&INK), (MARGIN, 0))?;
+    }
+    Ok(())
 }

@@ -1,11 +1,13 @@
 //! One set of scores: a bar of judder for each strategy, with its drift beside it.
 
-use super::{Area, BLUE, GRID, bold, fit, plain};
+use super::style::{Area, BLUE, CHARACTER_WIDTH, GRID, MARGIN, bold, plain};
 use crate::analysis::measure::score::Score;
+use crate::console::fit;
 use anyhow::Result;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
+// Sizes are in pixels.
 const ROW: i32 = 19;
 const FIRST_ROW: i32 = 60;
 const BARS_LEFT: i32 = 96;
@@ -42,17 +44,18 @@ pub fn draw(area: &Area, group: &ScoreGroup, scale: Scale) -> Result<()> {
     let text = |text: &str, side: HPos, at: (i32, i32)| {
         area.draw_text(text, &plain().pos(Pos::new(side, VPos::Center)), at)
     };
-    area.draw_text(&fit(name, 90), &bold(17), (super::MARGIN, 8))?;
-    area.draw_text(&fit(description, width as usize / 7), &plain(), (super::MARGIN, 26))?;
-    let drift_right = width - 2 * super::MARGIN;
+    area.draw_text(&fit(name, 90), &bold(17), (MARGIN, 8))?;
+    area.draw_text(&fit(description, (width / CHARACTER_WIDTH) as usize), &plain(), (MARGIN, 26))?;
+    let drift_right = width - 2 * MARGIN;
     let heading = if shared_scale { "judder, on a log scale" } else { "judder" };
     text(heading, HPos::Left, (BARS_LEFT, FIRST_ROW - 10))?;
-    text("max drift", HPos::Right, (drift_right, FIRST_ROW - 10))?;
-    area.draw(&PathElement::new([super::MARGIN, drift_right].map(|x| (x, FIRST_ROW - 1)), GRID))?;
+    text("largest drift", HPos::Right, (drift_right, FIRST_ROW - 10))?;
+    area.draw(&PathElement::new([MARGIN, drift_right].map(|x| (x, FIRST_ROW - 1)), GRID))?;
 
     let most = scores.iter().map(|score| score.error_rms_ms).fold(1e-9, f64::max);
     for (row, score) in (0..).zip(*scores) {
-        let (top, error) = (FIRST_ROW + row * ROW, score.error_rms_ms);
+        let error = score.error_rms_ms;
+        let top = FIRST_ROW + row * ROW;
         let middle = top + ROW / 2;
         let share = if shared_scale {
             ((error * 1e3).log10() / DECADES).clamp(0.0, 1.0)

@@ -6,7 +6,7 @@ use plotters::prelude::*;
 
 /// A time to plot.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Point {
+pub struct PlottedTime {
     pub ms: f64,
     /// Where it ends on the time axis.
     pub end_s: f64,
@@ -14,7 +14,7 @@ pub struct Point {
     pub lasted_s: f64,
 }
 
-impl Point {
+impl PlottedTime {
     pub fn start_s(self) -> f64 {
         (self.end_s - self.lasted_s).max(0.0)
     }
@@ -54,15 +54,15 @@ pub struct Line<'a> {
     /// Its name in the legend.
     pub label: &'a str,
     pub pen: Pen,
-    pub points: &'a [Point],
+    pub points: &'a [PlottedTime],
 }
 
 /// What can be plotted of some frames.
 #[derive(Default)]
 pub struct Timeline {
-    pub drawn: Vec<Point>,
-    pub shown: Vec<Point>,
-    latency: Vec<Point>,
+    pub drawn: Vec<PlottedTime>,
+    pub shown: Vec<PlottedTime>,
+    latency: Vec<PlottedTime>,
 }
 
 impl Timeline {
@@ -80,13 +80,17 @@ impl Timeline {
     /// `end_s` is where the frame ends on the time axis.
     pub fn add(&mut self, frame: &FrameRecord, end_s: f64) {
         let lasted_s = (frame.time.raw * (1 + frame.missing)).as_secs_f64();
-        self.drawn.push(Point { ms: millis(frame.time.raw), end_s, lasted_s });
+        self.drawn.push(PlottedTime { ms: millis(frame.time.raw), end_s, lasted_s });
         let Some(interval) = frame.shown.interval() else { return };
         let lasted_s = interval.as_secs_f64();
         // Generated frames share the interval with the game's own.
-        self.shown.push(Point { ms: millis(interval / (1 + frame.generated)), end_s, lasted_s });
+        self.shown.push(PlottedTime {
+            ms: millis(interval / (1 + frame.generated)),
+            end_s,
+            lasted_s,
+        });
         if let Some(latency) = frame.shown.latency() {
-            self.latency.push(Point { ms: millis(latency), end_s, lasted_s });
+            self.latency.push(PlottedTime { ms: millis(latency), end_s, lasted_s });
         }
     }
 
