@@ -1,6 +1,6 @@
 //! The built-in model: a trefoil knot whose colour changes along it, so that its angle shows.
 
-use super::{Mesh, Vertex};
+use super::triangles::{Mesh, Vertex};
 use nalgebra::Vector3;
 use std::f64::consts::TAU;
 
@@ -13,14 +13,19 @@ const COLOURS: [[f64; 3]; 6] = [
     [214.0, 78.0, 160.0],
     [255.0, 134.0, 88.0],
 ];
-/// The rings along the tube, and the vertices in each. In software every triangle costs, and the
-/// soft outline hides the flat sides.
-const FINE: (usize, usize) = (480, 32);
-const COARSE: (usize, usize) = (108, 12);
+const FINE: Detail = Detail { rings: 480, sides: 32 };
+/// In software every triangle costs, and the soft outline hides the flat sides.
+const COARSE: Detail = Detail { rings: 108, sides: 12 };
 pub const TUBE_RADIUS: f64 = 0.135;
 
+/// The rings along the tube, and the vertices in each.
+struct Detail {
+    rings: usize,
+    sides: usize,
+}
+
 pub fn knot(fine: bool) -> Mesh {
-    let (rings, sides) = if fine { FINE } else { COARSE };
+    let Detail { rings, sides } = if fine { FINE } else { COARSE };
     let vertices = (0..rings).flat_map(|index| ring(index as f64 / rings as f64, sides)).collect();
     let index = |ring: usize, side: usize| (ring % rings * sides + side % sides) as u32;
     let mut indices = Vec::new();
@@ -35,8 +40,11 @@ pub fn knot(fine: bool) -> Mesh {
 
 /// The tube's centre line.
 fn path(t: f64) -> Vector3<f64> {
-    let (x, y) = (t.sin() + 2.0 * (2.0 * t).sin(), 2.0 * (2.0 * t).cos() - t.cos());
-    Vector3::new(x, -y, 1.25 * (3.0 * t).sin()) * (1.0 - TUBE_RADIUS) / 3.0
+    let x = t.sin() + 2.0 * (2.0 * t).sin();
+    let y = t.cos() - 2.0 * (2.0 * t).cos();
+    let z = 1.25 * (3.0 * t).sin();
+    // That reaches 3 from the centre, and the tube must end at 1.
+    Vector3::new(x, y, z) * (1.0 - TUBE_RADIUS) / 3.0
 }
 
 /// `along` is the share of the way round the knot.

@@ -8,50 +8,19 @@ mod soup;
 mod stl;
 #[cfg(test)]
 mod tests;
+mod triangles;
+
+pub use knot::{TUBE_RADIUS, knot};
+pub use triangles::{Mesh, Vertex};
 
 use crate::demo::platform::panics;
 use anyhow::{Context, Result, bail, ensure};
-pub use knot::{TUBE_RADIUS, knot};
-
-use bytemuck::{Pod, Zeroable};
-use nalgebra::Vector3;
+use soup::Up;
 use std::path::{Path, PathBuf};
-
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-pub struct Vertex {
-    pub position: [f32; 3],
-    pub normal: [i8; 4],
-    /// sRGB.
-    pub colour: [u8; 4],
-}
-
-impl Vertex {
-    fn new(position: Vector3<f64>, unit_normal: Vector3<f64>, [r, g, b]: [u8; 3]) -> Self {
-        let [x, y, z] = unit_normal.map(|part| (part * 127.0) as i8).into();
-        Self { position: position.cast().into(), normal: [x, y, z, 0], colour: [r, g, b, 255] }
-    }
-}
-
-pub struct Mesh {
-    pub vertices: Vec<Vertex>,
-    /// Three for each triangle.
-    pub indices: Vec<u32>,
-    /// Whether it is closed and wound anticlockwise, so that its back faces never show.
-    pub solid: bool,
-    /// The files that it was read from, which no output may overwrite.
-    pub files: Vec<PathBuf>,
-}
-
-impl Mesh {
-    pub fn triangles(&self) -> usize {
-        self.indices.len() / 3
-    }
-}
 
 /// Where a mesh comes from: a file, or with none the built-in knot.
 #[derive(Clone, Default, clap::Args)]
-pub struct Source {
+pub struct ModelSource {
     /// Spin an OBJ, STL, glTF or GLB file instead of the knot
     #[arg(id = "model", long, value_name = "FILE", help_heading = "Picture")]
     pub file: Option<PathBuf>,
@@ -61,12 +30,13 @@ pub struct Source {
     pub up: Option<Up>,
 }
 
-impl Source {
+impl ModelSource {
     /// `None` for the knot, whose detail depends on the renderer.
     pub fn load(&self) -> Result<Option<Mesh>> {
         let Some(path) = &self.file else { return Ok(None) };
         let loaded = panics::caught(|| load(path, self.up)).context("the file is damaged");
-        loaded.flatten().map(Some).with_context(|| path.display().to_string())
+        let mesh = loaded.flatten().with_context(|| path.display().to_string())?;
+        Ok(Some(mesh))
     }
 }
 
@@ -90,11 +60,4 @@ fn parse(bytes: Vec<u8>, extension: &str, folder: &Path, up: Option<Up>) -> Resu
     drop(bytes);
     // STL comes from CAD and printing, where Z is height.
     soup.into_mesh(up.unwrap_or(if extension == "stl" { Up::Z } else { Up::Y }))
-}
-
-/// The file's axis that points up.
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Up {
-    Y,
-    Z,
 }

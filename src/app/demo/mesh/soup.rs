@@ -1,9 +1,10 @@
 //! Collects a file's triangles as they are, then centres and scales them into a mesh.
 
-use super::{Mesh, Up, Vertex};
+use super::triangles::{Mesh, Vertex};
 use anyhow::{Result, ensure};
 use nalgebra::Vector3;
 
+/// Such a model takes a few gigabytes of memory to load.
 pub const MAX_TRIANGLES: u64 = 10_000_000;
 /// Ear clipping can take time that grows with the square of this.
 const MAX_POLYGON_CORNERS: usize = 50_000;
@@ -12,6 +13,13 @@ const PLAIN: [f32; 3] = [0.86, 0.78, 0.66];
 /// Black is lifted to this, or it would vanish into the background.
 const DARKEST: f32 = 0.2;
 const NOT_FINITE: &str = "a coordinate is not a finite number";
+
+/// The file's axis that points up.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Up {
+    Y,
+    Z,
+}
 
 #[derive(Clone, Copy)]
 pub struct Corner {
@@ -51,17 +59,25 @@ impl Soup {
         for Corner { position, normal, colour } in corners {
             let lift = |part: f32| (255.0 * (DARKEST + (1.0 - DARKEST) * part)) as u8;
             let normal = normal.and_then(direction).unwrap_or(flat);
-            let offset = position - *self.origin.get_or_insert(position);
-            self.per_unit =
-                self.per_unit.or_else(|| Some(offset.amax().recip()).filter(|it| it.is_finite()));
-            let position = offset * self.per_unit.unwrap_or(0.0);
-            ensure!(
-                position.amax() <= f32::MAX.into(),
-                "the model's coordinates differ too much in size to draw"
-            );
+            let position = self.relative(position)?;
             self.vertices.push(Vertex::new(position, normal, colour.unwrap_or(PLAIN).map(lift)));
         }
         Ok(())
+    }
+
+    /// From the first corner, in units of the first distance from it.
+    fn relative(&mut self, position: Vector3<f64>) -> Result<Vector3<f64>> {
+        let origin = *self.origin.get_or_insert(position);
+        let offset = position - origin;
+        if self.per_unit.is_none() {
+            self.per_unit = Some(offset.amax().recip()).filter(|scale| scale.is_finite());
+        }
+        let relative = offset * self.per_unit.unwrap_or(0.0);
+        ensure!(
+            relative.amax() <= f32::MAX.into(),
+            "the model's coordinates differ too much in size to draw"
+        );
+        Ok(relative)
     }
 
     /// A polygon of n corners, concave or not, makes n - 2 triangles.
@@ -78,7 +94,8 @@ impl Soup {
         let size = offsets().map(|offset| offset.amax()).fold(0.0, f64::max);
         let points: Vec<[f64; 3]> = offsets().map(|offset| (offset / size).into()).collect();
         ensure!(size == 0.0 || points.iter().flatten().all(|part| part.is_finite()), NOT_FINITE);
-        let (mut flat, mut indices) = (Vec::new(), Vec::<u32>::new());
+        let mut flat = Vec::new();
+        let mut indices = Vec::<u32>::new();
         if size > 0.0 && earcut::utils3d::project3d_to_2d(&points, points.len(), &mut flat) {
             earcut::Earcut::new().earcut(flat, &[], &mut indices);
         }
@@ -100,16 +117,21 @@ impl Soup {
         let position = |vertex: &Vertex| Vector3::from(vertex.position).cast::<f64>();
         let positions = || vertices.iter().map(position);
         // The first corner is at zero.
-        let bounds = (Vector3::zeros(), Vector3::zeros());
-        let (least, most) =
-            positions().fold(bounds, |(least, most), it| (least.inf(&it), most.sup(&it)));
+        let mut least = Vector3::zeros();
+        let mut most = Vector3::zeros();
+        for position in positions() {
+            least = least.inf(&position);
+            most = most.sup(&position);
+        }
         let centre = (least + most) / 2.0;
         let radius = positions().map(|it| (it - centre).norm_squared()).fold(0.0, f64::max).sqrt();
         for vertex in &mut vertices {
             vertex.position = ((position(vertex) - centre) / radius).cast().into();
             if up == Up::Z {
-                let ([x, y, z], [nx, ny, nz, _]) = (vertex.position, vertex.normal);
-                (vertex.position, vertex.normal) = ([x, z, -y], [nx, nz, -ny, 0]);
+                let [x, y, z] = vertex.position;
+                vertex.position = [x, z, -y];
+                let [x, y, z, _] = vertex.normal;
+                vertex.normal = [x, z, -y, 0];
             }
         }
         // Flat shading gives each triangle normals of its own, so corners are not shared.

@@ -28,8 +28,8 @@ fn read_binary(bytes: &[u8], soup: &mut Soup) -> Result<()> {
     let (header, body) =
         bytes.split_first_chunk::<HEADER_BYTES>().context("the file is cut short in its header")?;
     let [.., a, b, c, d] = *header;
-    let (claimed, records) =
-        (u32::from_le_bytes([a, b, c, d]) as usize, body.as_chunks::<TRIANGLE_BYTES>().0);
+    let claimed = u32::from_le_bytes([a, b, c, d]) as usize;
+    let (records, _) = body.as_chunks::<TRIANGLE_BYTES>();
     let held = records.len();
     ensure!(
         claimed <= held,
@@ -43,23 +43,28 @@ fn read_binary(bytes: &[u8], soup: &mut Soup) -> Result<()> {
     };
     check_count(records.len() as u64)?;
     records.iter().try_for_each(|record| {
+        // A record is twelve floats: a normal, which is skipped, and three corners.
         let number = |index: usize| f64::from(f32::from_le_bytes(record.as_chunks().0[index]));
         soup.add_triangle([3, 6, 9].map(|first| corner([first, first + 1, first + 2].map(number))))
     })
 }
 
 fn read_text(text: &str, soup: &mut Soup) -> Result<()> {
-    let (mut corners, mut open, mut any_solid) = (Vec::new(), false, false);
+    let mut corners = Vec::new();
+    let mut is_in_solid = false;
+    let mut any_solid = false;
     for (line, number) in numbered_lines(text) {
         let mut words = line.split_whitespace();
         while let Some(word) = words.next() {
             let is = |keyword| word.eq_ignore_ascii_case(keyword);
             if is("solid") || is("endsolid") {
-                (open, any_solid) = (is("solid"), true);
+                is_in_solid = is("solid");
+                any_solid = true;
                 break; // The rest of the line is a name.
             } else if is("vertex") {
-                let parts = [(); 3].map(|()| words.next()?.parse().ok());
-                let [Some(x), Some(y), Some(z)] = parts else {
+                let mut next_number = || words.next()?.parse().ok();
+                let [Some(x), Some(y), Some(z)] = [next_number(), next_number(), next_number()]
+                else {
                     anyhow::bail!(
                         "line {number} is malformed or cut short: a vertex needs three numbers"
                     );
@@ -74,7 +79,7 @@ fn read_text(text: &str, soup: &mut Soup) -> Result<()> {
     }
     ensure!(any_solid, "this is not STL: it is text, but has no \"solid\"");
     ensure!(
-        !open && corners.is_empty(),
+        !is_in_solid && corners.is_empty(),
         "the file is cut short: it does not end with \"endsolid\""
     );
     Ok(())

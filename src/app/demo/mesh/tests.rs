@@ -1,5 +1,6 @@
 use super::*;
 use anyhow::Result;
+use nalgebra::Vector3;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use std::path::Path;
