@@ -1,35 +1,16 @@
 //! From winit's events to ours, and to what we know of the window.
 
-use super::{Feedback, SurfaceInfo};
+use super::surface::{Event, SurfaceInfo};
 use crate::demo::render::Size;
 use winit::application::ApplicationHandler;
 use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::event_loop::ActiveEventLoop;
-use winit::keyboard::{Key, ModifiersState, PhysicalKey};
+use winit::keyboard::ModifiersState;
 use winit::window::WindowId;
 
 /// How far a touchpad scrolls for one notch of a wheel.
 const POINTS_PER_NOTCH: f64 = 40.0;
-
-pub enum Event {
-    Press {
-        key: Key,
-        physical: PhysicalKey,
-        repeat: bool,
-    },
-    Release(PhysicalKey),
-    FocusLost,
-    /// To the right and down, in points.
-    Drag([f32; 2]),
-    /// In notches.
-    Wheel(f32),
-    /// Where the mouse is, in pixels from the top left.
-    Pointer([f32; 2]),
-    FileDropped(std::path::PathBuf),
-    Feedback(Feedback),
-    Quit,
-}
 
 #[derive(Default)]
 pub struct Events {

@@ -1,7 +1,7 @@
 //! Real OpenGL with no display: an EGL device, a context with no surface, and a target.
 
 use super::context::{self, NO_USABLE_GL};
-use super::{FrameId, Surface, SurfaceInfo, SurfaceOptions};
+use super::surface::{FrameId, Surface, SurfaceInfo, SurfaceOptions};
 use crate::demo::render::{self, Gl, Target};
 use anyhow::{Context, Result, anyhow, bail};
 use glutin::api::egl::{context::PossiblyCurrentContext, device::Device, display::Display};
@@ -17,15 +17,22 @@ struct Headless {
 }
 
 pub fn open(options: &SurfaceOptions) -> Result<Box<dyn Surface>> {
-    let mut found = Err(anyhow!("EGL lists no device").context(NO_USABLE_GL));
-    // GPUs come first, and some of them may be closed to this user.
-    for device in Device::query_devices().context(NO_USABLE_GL)? {
-        found = found.or_else(|_| current_context(&device));
-    }
-    let (gl, context) = found?;
+    let (gl, context) = first_usable_context()?;
     let samples = options.samples.unwrap_or_else(|| render::default_samples(&gl));
     let target = Target::new(&gl, options.size.unwrap_or_default(), samples)?;
     Ok(Box::new(Headless { target, gl, _context: context }))
+}
+
+/// GPUs come first, and some of them may be closed to this user.
+fn first_usable_context() -> Result<(Gl, PossiblyCurrentContext)> {
+    let mut failure = anyhow!("EGL lists no device").context(NO_USABLE_GL);
+    for device in Device::query_devices().context(NO_USABLE_GL)? {
+        match current_context(&device) {
+            Ok(found) => return Ok(found),
+            Err(error) => failure = error,
+        }
+    }
+    Err(failure)
 }
 
 fn current_context(device: &Device) -> Result<(Gl, PossiblyCurrentContext)> {

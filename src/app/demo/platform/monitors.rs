@@ -2,6 +2,7 @@
 
 #[cfg(target_os = "linux")]
 use super::randr::Randr;
+use super::surface::WindowSystem;
 use crate::console::printable;
 use crate::frames::MonitorRates;
 use anyhow::{Result, bail};
@@ -47,11 +48,11 @@ pub struct RateWatcher {
 }
 
 impl RateWatcher {
-    pub fn new(window_system: &str) -> Self {
+    pub fn new(window_system: WindowSystem) -> Self {
         Self {
             #[cfg(target_os = "linux")]
-            randr: (window_system == "X11").then(Randr::connect).flatten(),
-            is_cheap_to_ask: window_system == "Wayland",
+            randr: (window_system == WindowSystem::X11).then(Randr::connect).flatten(),
+            is_cheap_to_ask: window_system == WindowSystem::Wayland,
             is_stale: true,
             next_look: Duration::ZERO,
             rates: MonitorRates::default(),

@@ -2,7 +2,8 @@
 
 use super::context::{self, NO_USABLE_GL};
 use super::events::usable_scale;
-use super::{SurfaceOptions, icon, monitors};
+use super::surface::SurfaceOptions;
+use super::{icon, monitors};
 use crate::demo::render::{GPU_SAMPLES, Size};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use glutin::config::{ColorBufferType, Config, ConfigTemplateBuilder, GlConfig};
@@ -137,10 +138,14 @@ fn centred(size: dpi::Size, monitor: &MonitorHandle) -> dpi::Position {
 
 /// 800x600 points, or less if that would not leave room around it on the screen.
 pub fn default_size(screen: Option<LogicalSize<f64>>) -> LogicalSize<f64> {
-    let (width, height) = (f64::from(Size::default().width), f64::from(Size::default().height));
-    let room = screen.map(|it| 0.9 * (it.width / width).min(it.height / height));
-    // With no monitor to be found, winit makes one up of a single pixel.
-    let share = room.filter(|&room| room > 0.1).map_or(1.0, |room| room.min(1.0));
+    /// The most of the screen's width or height that the window takes.
+    const MOST_OF_SCREEN: f64 = 0.9;
+    /// With no monitor to be found, winit makes one up of a single pixel. No real one is this small.
+    const LEAST_ROOM: f64 = 0.1;
+    let width = f64::from(Size::default().width);
+    let height = f64::from(Size::default().height);
+    let room = screen.map(|it| MOST_OF_SCREEN * (it.width / width).min(it.height / height));
+    let share = room.filter(|&room| room > LEAST_ROOM).map_or(1.0, |room| room.min(1.0));
     LogicalSize::new(share * width, share * height)
 }
 

@@ -1,10 +1,11 @@
 //! A window with an OpenGL surface. Its events are pumped, which leaves the frame loop a plain loop.
 
 use super::context::{self, DisplayOwner, NO_USABLE_GL};
-use super::events::{Event, Events, usable_scale};
+use super::events::{Events, usable_scale};
 use super::monitors::RateWatcher;
 use super::opening::{self, DISPLAY_LOST};
-use super::{FrameId, Surface, SurfaceInfo, SurfaceOptions, clock, panics};
+use super::surface::{Event, FrameId, Surface, SurfaceInfo, SurfaceOptions, WindowSystem};
+use super::{clock, panics};
 use crate::demo::render::{Gl, Size};
 use anyhow::{Context, Result, anyhow, bail};
 use glutin::context::PossiblyCurrentContext;
@@ -76,20 +77,24 @@ fn connect() -> Result<EventLoop<()>> {
     })
 }
 
+fn system_of(window: &Window) -> Result<WindowSystem> {
+    Ok(match window.window_handle()?.as_raw() {
+        RawWindowHandle::Wayland(_) => WindowSystem::Wayland,
+        RawWindowHandle::Xlib(_) | RawWindowHandle::Xcb(_) => WindowSystem::X11,
+        RawWindowHandle::Win32(_) => WindowSystem::Win32,
+        RawWindowHandle::AppKit(_) => WindowSystem::AppKit,
+        _ => WindowSystem::Unknown,
+    })
+}
+
 impl Windowed {
     fn new(options: &SurfaceOptions) -> Result<Self> {
         let mut event_loop = connect()?;
         let (window, config) = opening::window(&mut event_loop, options)?;
         let _display = DisplayOwner(config.display());
-        let window_system = match window.window_handle()?.as_raw() {
-            RawWindowHandle::Wayland(_) => "Wayland",
-            RawWindowHandle::Xlib(_) | RawWindowHandle::Xcb(_) => "X11",
-            RawWindowHandle::Win32(_) => "Win32",
-            RawWindowHandle::AppKit(_) => "AppKit",
-            _ => "unknown",
-        };
+        let window_system = system_of(&window)?;
         #[cfg(target_os = "linux")]
-        if window_system == "X11" {
+        if window_system == WindowSystem::X11 {
             report_a_lost_x_connection();
         }
         let context = context::create(&config, Some(window.window_handle()?.as_raw()))?;
@@ -135,19 +140,19 @@ impl Windowed {
         }
         self.events.info.monitors = self.rate_watcher.rates(&self.window, clock::now());
         // On Wayland the outer size includes a title bar only if winit draws it.
-        self.events.info.title_is_costly =
-            self.is_on("Wayland") && self.window.outer_size() != self.window.inner_size();
+        self.events.info.title_is_costly = self.is_on(WindowSystem::Wayland)
+            && self.window.outer_size() != self.window.inner_size();
         status
     }
 
-    fn is_on(&self, window_system: &str) -> bool {
+    fn is_on(&self, window_system: WindowSystem) -> bool {
         self.events.info.window_system == Some(window_system)
     }
 
     /// Wayland tells a monitor's true scale only to a window that is on it.
     fn fit_to_monitor(&mut self) {
         if self.awaits_monitor
-            && self.is_on("Wayland")
+            && self.is_on(WindowSystem::Wayland)
             && let Some(monitor) = self.window.current_monitor()
         {
             self.awaits_monitor = false;
@@ -162,7 +167,7 @@ impl Windowed {
     fn follow_size(&mut self, old_size: Size) {
         // macOS drops an event that comes between pumps. X11 does not, and there asking is slow.
         let mut is_minimised = false;
-        if !self.is_on("X11") {
+        if !self.is_on(WindowSystem::X11) {
             let PhysicalSize { width, height } = self.window.inner_size();
             // A minimised window has no size on Windows.
             is_minimised = width == 0 || height == 0;
@@ -171,7 +176,7 @@ impl Windowed {
             }
         }
         let info = &mut self.events.info;
-        info.is_hidden = is_minimised || cfg!(target_os = "macos") && self.events.is_covered;
+        info.is_hidden = is_minimised || (cfg!(target_os = "macos") && self.events.is_covered);
         if info.size != old_size {
             let side = |pixels| NonZeroU32::new(pixels).unwrap_or(NonZeroU32::MIN);
             self.surface.resize(&self.context, side(info.size.width), side(info.size.height));
