@@ -17,8 +17,8 @@ use anyhow::Result;
 use glow::HasContext;
 use model::ModelPass;
 use overlay::OverlayPass;
+use picture::BACKGROUND;
 
-const BACKGROUND: [f32; 3] = [16.0 / 255.0, 19.0 / 255.0, 27.0 / 255.0];
 pub const GPU_SAMPLES: u8 = 4;
 
 pub struct Renderer {
@@ -31,7 +31,9 @@ pub struct Renderer {
 impl Renderer {
     /// `samples` is the multisampling of what it will draw into. With no mesh it draws the knot.
     pub fn new(gl: &Gl, mesh: Option<Mesh>, samples: u8) -> Result<Self> {
-        let model = ModelPass::new(gl, &mesh.unwrap_or_else(|| mesh::knot(samples > 0)))?;
+        // Only a GPU multisamples, and only a GPU can afford the fine knot.
+        let is_fine = samples > 0;
+        let model = ModelPass::new(gl, &mesh.unwrap_or_else(|| mesh::knot(is_fine)))?;
         Ok(Self { gl: gl.clone(), model, overlay: OverlayPass::new(gl)?, samples })
     }
 

@@ -53,21 +53,25 @@ pub fn program(gl: &Gl, name: &str, vertex: &str, fragment: &str) -> Result<Owne
             gl.attach_shader(program.id, shader);
             // Attached, it lives on until the program goes.
             gl.delete_shader(shader);
-            let (compiled, log) =
-                (gl.get_shader_compile_status(shader), gl.get_shader_info_log(shader));
+            let compiled = gl.get_shader_compile_status(shader);
+            let log = gl.get_shader_info_log(shader);
             ensure!(compiled, "the shader {name}.{suffix} does not compile: {}", log.trim());
         }
         gl.link_program(program.id);
-        let (linked, log) =
-            (gl.get_program_link_status(program.id), gl.get_program_info_log(program.id));
+        let linked = gl.get_program_link_status(program.id);
+        let log = gl.get_program_info_log(program.id);
         ensure!(linked, "the {name} shaders do not link: {}", log.trim());
     }
     Ok(program)
 }
 
-/// One input of a vertex shader: its number of parts, their type, and its offset. Integers are read
-/// as fractions of their range.
-pub type Attribute = (i32, u32, usize);
+/// One input of a vertex shader.
+pub struct Attribute {
+    pub parts: i32,
+    /// The type of each part. Integers are read as fractions of their range.
+    pub kind: u32,
+    pub offset: usize,
+}
 
 /// Vertices, their layout, and room for indices.
 pub struct Geometry {
@@ -80,13 +84,14 @@ impl Geometry {
     pub fn new<Vertex>(gl: &Gl, attributes: &[Attribute]) -> Result<Self> {
         let array = Owned::new(gl, Context::create_vertex_array, Context::delete_vertex_array)?;
         let buffer = || Owned::new(gl, Context::create_buffer, Context::delete_buffer);
-        let (vertices, indices) = (buffer()?, buffer()?);
+        let vertices = buffer()?;
+        let indices = buffer()?;
         // SAFETY: the context is current, and the offsets are into the buffer bound here.
         unsafe {
             gl.bind_vertex_array(Some(array.id));
             gl.bind_buffer(glow::ARRAY_BUFFER, Some(vertices.id));
             gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(indices.id));
-            for (location, &(parts, kind, offset)) in (0..).zip(attributes) {
+            for (location, &Attribute { parts, kind, offset }) in (0..).zip(attributes) {
                 let stride = size_of::<Vertex>() as i32;
                 gl.enable_vertex_attrib_array(location);
                 gl.vertex_attrib_pointer_f32(location, parts, kind, true, stride, offset as i32);

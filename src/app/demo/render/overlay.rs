@@ -1,6 +1,6 @@
 //! Draws flat shapes and text.
 
-use super::objects::{Geometry, Gl, Owned, program};
+use super::objects::{Attribute, Geometry, Gl, Owned, program};
 use super::picture::{Atlas, OverlayVertex, Picture};
 use anyhow::Result;
 use glow::{Context, HasContext};
@@ -22,10 +22,14 @@ impl OverlayPass {
         let fragment = include_str!("../../../../shaders/overlay.frag");
         let program = program(gl, "overlay", vertex, fragment)?;
         let attributes = [
-            (2, glow::FLOAT, offset_of!(OverlayVertex, position)),
-            (2, glow::FLOAT, offset_of!(OverlayVertex, texel)),
-            (2, glow::FLOAT, offset_of!(OverlayVertex, edges)),
-            (4, glow::UNSIGNED_BYTE, offset_of!(OverlayVertex, colour)),
+            Attribute { parts: 2, kind: glow::FLOAT, offset: offset_of!(OverlayVertex, position) },
+            Attribute { parts: 2, kind: glow::FLOAT, offset: offset_of!(OverlayVertex, texel) },
+            Attribute { parts: 2, kind: glow::FLOAT, offset: offset_of!(OverlayVertex, edges) },
+            Attribute {
+                parts: 4,
+                kind: glow::UNSIGNED_BYTE,
+                offset: offset_of!(OverlayVertex, colour),
+            },
         ];
         // SAFETY: the context is current, and the program is linked.
         let picture_size = unsafe { gl.get_uniform_location(program.id, "picture_size") };
@@ -36,7 +40,7 @@ impl OverlayPass {
 
     /// Draws this part of the picture's overlay.
     pub fn draw(&mut self, picture: &Picture, part: std::ops::Range<usize>) {
-        let (atlas, vertices) = (&picture.atlas, &picture.overlay);
+        let atlas = &picture.atlas;
         if part.is_empty() {
             return;
         }
@@ -46,18 +50,23 @@ impl OverlayPass {
         }
         if self.version != Some(picture.version) {
             self.version = Some(picture.version);
-            self.geometry.upload(glow::ARRAY_BUFFER, vertices, glow::STREAM_DRAW);
+            self.geometry.upload(glow::ARRAY_BUFFER, &picture.overlay, glow::STREAM_DRAW);
         }
         self.geometry.bind();
-        let (gl, size) = (&self.program.gl, picture.size);
+        let gl = &self.program.gl;
+        let size = picture.size;
         // SAFETY: the context is current, and these vertices have been uploaded.
         unsafe {
             gl.use_program(Some(self.program.id));
             gl.uniform_2_f32(self.picture_size.as_ref(), size.width as f32, size.height as f32);
             gl.enable(glow::BLEND);
             // The picture's own alpha stays at one, or a compositor would see through the text.
-            let (new, old) = (glow::SRC_ALPHA, glow::ONE_MINUS_SRC_ALPHA);
-            gl.blend_func_separate(new, old, glow::ZERO, glow::ONE);
+            gl.blend_func_separate(
+                glow::SRC_ALPHA,
+                glow::ONE_MINUS_SRC_ALPHA,
+                glow::ZERO,
+                glow::ONE,
+            );
             gl.draw_arrays(glow::TRIANGLES, part.start as i32, part.len() as i32);
             gl.disable(glow::BLEND);
         }
@@ -65,8 +74,10 @@ impl OverlayPass {
 
     /// The atlas is the only texture, so it stays bound.
     fn upload(&self, atlas: &Atlas) {
-        let (width, height) = (atlas.width as i32, (atlas.pixels.len() / atlas.width) as i32);
-        let (gl, kind) = (&self.program.gl, glow::TEXTURE_2D);
+        let gl = &self.program.gl;
+        let kind = glow::TEXTURE_2D;
+        let width = atlas.width as i32;
+        let height = atlas.pixels.len() as i32 / width;
         // SAFETY: the context is current, and with no row padding the slice is exactly the size read.
         unsafe {
             gl.bind_texture(kind, Some(self.texture.id));
@@ -74,8 +85,18 @@ impl OverlayPass {
             gl.tex_parameter_i32(kind, glow::TEXTURE_MAG_FILTER, glow::NEAREST as i32);
             gl.pixel_store_i32(glow::UNPACK_ALIGNMENT, 1);
             let pixels = glow::PixelUnpackData::Slice(Some(&atlas.pixels));
-            let (stored, given) = (glow::R8 as i32, glow::RED);
-            gl.tex_image_2d(kind, 0, stored, width, height, 0, given, glow::UNSIGNED_BYTE, pixels);
+            let stored = glow::R8 as i32;
+            gl.tex_image_2d(
+                kind,
+                0,
+                stored,
+                width,
+                height,
+                0,
+                glow::RED,
+                glow::UNSIGNED_BYTE,
+                pixels,
+            );
         }
     }
 }

@@ -4,6 +4,8 @@ use bytemuck::{Pod, Zeroable};
 use nalgebra::Rotation3;
 use std::sync::Arc;
 
+pub const BACKGROUND: [f32; 3] = [16.0 / 255.0, 19.0 / 255.0, 27.0 / 255.0];
+
 /// A size in pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Size {

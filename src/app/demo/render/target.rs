@@ -24,13 +24,15 @@ impl Target {
             (glow::COLOR_ATTACHMENT0, glow::RGBA8),
             (glow::DEPTH_ATTACHMENT, glow::DEPTH_COMPONENT24),
         ];
-        let (width, height) = (size.width as i32, size.height as i32);
+        let width = size.width as i32;
+        let height = size.height as i32;
         // SAFETY: the context is current, and every object used was made here.
         let samples = unsafe {
             let samples = gl.get_parameter_i32(glow::MAX_SAMPLES).min(samples.into());
             gl.bind_framebuffer(glow::FRAMEBUFFER, Some(framebuffer.id));
             for (buffer, (slot, format)) in attachments.iter().zip(uses) {
-                let (kind, id) = (glow::RENDERBUFFER, Some(buffer.id));
+                let kind = glow::RENDERBUFFER;
+                let id = Some(buffer.id);
                 gl.bind_renderbuffer(kind, id);
                 gl.renderbuffer_storage_multisample(kind, samples, format, width, height);
                 gl.framebuffer_renderbuffer(glow::FRAMEBUFFER, slot, kind, id);
@@ -49,7 +51,9 @@ impl Target {
     pub fn into_pixels(self) -> Result<Vec<u8>> {
         // Samples cannot be read, so they are first merged into a plain target.
         let plain = Self::new(&self.framebuffer.gl, self.size, 0)?;
-        let (gl, w, h) = (&self.framebuffer.gl, self.size.width as i32, self.size.height as i32);
+        let gl = &self.framebuffer.gl;
+        let w = self.size.width as i32;
+        let h = self.size.height as i32;
         let row_bytes = self.size.width as usize * 4;
         let mut pixels = vec![0; row_bytes * self.size.height as usize];
         // SAFETY: the context is current, and with no row padding `pixels` is exactly the size read.
