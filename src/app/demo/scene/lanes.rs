@@ -1,8 +1,8 @@
 //! Every strategy turning its own copy of the model, all fed the same frames.
 
-use super::rates::Trail;
+use super::trail::Trail;
 use crate::analysis::measure::score::MotionErrors;
-use crate::demo::meters::UPDATE_EVERY;
+use crate::demo::settings::FIGURES_EVERY;
 use crate::frames::{FrameRecord, PerStrategy, Shown, Strategy};
 use crate::units::{millis, per_second};
 use judder::MAX_STEP;
@@ -21,7 +21,9 @@ pub struct Lanes {
     motion: MotionErrors,
     /// Clamped real time, faded as each lane's `recent_steps` is.
     recent_time: f64,
+    /// Whether the last frame that was shown could be scored.
     scoring: bool,
+    /// The time of the frames since then.
     unscored: Duration,
     until_update: Duration,
 }
@@ -32,7 +34,7 @@ pub struct Lane {
     pub lead: f64,
     /// Its game time, in seconds.
     pub trail: Trail,
-    pub figures: Figures,
+    pub figures: LaneFigures,
     drift_ms: f64,
     recent_steps: f64,
     mean_squared_error: f64,
@@ -40,10 +42,10 @@ pub struct Lane {
 
 /// What a lane shows. Drift is since the lanes were last lined up.
 #[derive(Clone, Copy, Default)]
-pub struct Figures {
+pub struct LaneFigures {
     pub drift_ms: f64,
     /// `None` while frames are too long to be scored.
-    pub error_ms: Option<f64>,
+    pub judder_ms: Option<f64>,
     /// Of clamped real time, as the drift is.
     pub speed_percent: f64,
 }
@@ -56,12 +58,15 @@ impl Lanes {
     /// Puts every lane at `angle`, for a fresh race.
     pub fn line_up(&mut self, angle: f64) {
         self.true_angle = angle;
-        Strategy::ALL.into_iter().for_each(|strategy| self.line_up_one(strategy));
+        for strategy in Strategy::ALL {
+            self.line_up_one(strategy);
+        }
     }
 
     pub fn line_up_one(&mut self, strategy: Strategy) {
         let lane = &mut self.lanes[strategy as usize];
-        (lane.lead, lane.drift_ms) = (0.0, 0.0);
+        lane.lead = 0.0;
+        lane.drift_ms = 0.0;
     }
 
     /// Turns every lane at `velocity` degrees a second.
@@ -80,7 +85,7 @@ impl Lanes {
         }
         self.until_update = self.until_update.saturating_sub(raw);
         if self.until_update.is_zero() {
-            self.until_update = UPDATE_EVERY;
+            self.until_update = FIGURES_EVERY;
             self.update_figures();
         }
     }
@@ -103,9 +108,9 @@ impl Lanes {
 
     fn update_figures(&mut self) {
         for lane in &mut self.lanes {
-            lane.figures = Figures {
+            lane.figures = LaneFigures {
                 drift_ms: lane.drift_ms,
-                error_ms: self.scoring.then(|| lane.mean_squared_error.sqrt()),
+                judder_ms: self.scoring.then(|| lane.mean_squared_error.sqrt()),
                 speed_percent: 100.0 * per_second(lane.recent_steps, self.recent_time),
             };
         }

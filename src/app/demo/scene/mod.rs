@@ -1,18 +1,24 @@
 //! What moves. It knows no GL, window or clock: time and input are passed in.
 
+pub mod bars;
+mod camera;
+pub mod dial;
 pub mod lanes;
 pub mod range;
 pub mod rates;
-pub mod spin;
+mod spin;
+pub mod trail;
 
-pub use spin::{Camera, Held, MAX_SPEED, Spin};
+pub use camera::Camera;
+pub use spin::{Control, HeldKey, MAX_SPEED, Spin};
 
 use super::settings::{SceneKind, Settings};
 use crate::frames::{FrameTime, PerStrategy};
+use bars::Bars;
 use judder::MAX_STEP;
 use nalgebra::Rotation3;
 use range::Range;
-use rates::{Bars, Rates};
+use rates::Rates;
 use std::time::Duration;
 
 /// A scene that was left sooner than this was only passed through.
@@ -56,18 +62,21 @@ impl Scene {
     }
 
     pub fn time_in_lanes(&self, settings: &Settings) -> Option<Duration> {
-        Some(self.time_in_lanes).filter(|&time| settings.in_lanes() || time >= WATCHED)
+        let time = self.time_in_lanes;
+        (settings.in_lanes() || time >= WATCHED).then_some(time)
     }
 
     pub fn time_in_range(&self, settings: &Settings) -> Option<Duration> {
-        let is_on_show = settings.scene == SceneKind::Range;
-        Some(self.range.trigger_held).filter(|&time| is_on_show || time >= WATCHED)
+        let time = self.range.trigger_held;
+        (settings.scene == SceneKind::Range || time >= WATCHED).then_some(time)
     }
 
     pub fn reset(&mut self, speed: f64) {
         self.spin.reset(speed);
         self.lanes.line_up(0.0);
-        (self.rates, self.range, self.camera) = Default::default();
+        self.rates = Rates::default();
+        self.range = Range::default();
+        self.camera = Camera::default();
     }
 
     pub fn asked_speed(&self, settings: &Settings) -> AskedSpeed {

@@ -1,6 +1,6 @@
-//! One motion at a quarter, half and the full frame rate: the rates scene and the bars scene.
+//! The rates scene: one program on three machines, with and without delta time.
 
-use super::spin::Dial;
+use super::dial::Dial;
 use crate::frames::TICK;
 use std::time::Duration;
 
@@ -32,45 +32,5 @@ impl Rates {
                 machine.scaled.turn(speed * delta_time.as_secs_f64());
             }
         }
-    }
-}
-
-/// Each row moves once in this many frames.
-pub const ROWS: [(u64, &str); 3] = [(1, "full"), (2, "half"), (4, "quarter")];
-
-#[derive(Default)]
-pub struct Bars {
-    /// Each row's places, as degrees of the spin.
-    pub rows: [Trail; ROWS.len()],
-    pub pointer: Option<[f32; 2]>,
-    frames: u64,
-}
-
-impl Bars {
-    pub fn advance(&mut self, turned: f64) {
-        for (trail, (every, _)) in self.rows.iter_mut().zip(ROWS) {
-            if self.frames.is_multiple_of(every) {
-                trail.push(turned);
-            }
-        }
-        self.frames += 1;
-    }
-}
-
-pub const TRAIL_LENGTH: usize = 12;
-
-/// The last few places of something that moves, newest first. Drawn together, they show uneven
-/// steps in a still picture.
-#[derive(Clone, Copy, Default)]
-pub struct Trail(pub [f64; TRAIL_LENGTH]);
-
-impl Trail {
-    pub fn push(&mut self, value: f64) {
-        self.0.rotate_right(1);
-        self.0[0] = value;
-    }
-
-    pub fn advance(&mut self, by: f64) {
-        self.push(self.0[0] + by);
     }
 }

@@ -9,6 +9,7 @@ pub const RANGE_LENGTH: f64 = 160.0;
 /// A missile overlaps the jet while its nose is between `JET_AT` and here.
 const CLEAR_OF_JET: f64 = JET_AT + JET_LENGTH + MISSILE_LENGTH;
 
+/// In seconds.
 const LAUNCH_EVERY: f64 = 0.3;
 /// Multiples of this stagger the launches. Evenly timed missiles would keep in step with the
 /// frames, and all hit or all miss.
@@ -28,6 +29,26 @@ pub struct Missile {
     pub missed: bool,
 }
 
+// Both tests are for a missile whose nose has reached the jet.
+impl Missile {
+    /// The plain test looks only at where the missile is now.
+    pub fn overlaps_jet(&self) -> bool {
+        self.nose <= CLEAR_OF_JET
+    }
+
+    /// The swept test looks at its whole path since the last step.
+    pub fn swept_jet(&self) -> bool {
+        self.previous <= CLEAR_OF_JET
+    }
+}
+
+/// A missile just after it passed through the jet.
+#[derive(Clone, Copy)]
+pub struct Miss {
+    pub at: Duration,
+    pub missile: Missile,
+}
+
 #[derive(Default)]
 pub struct Missiles {
     pub flying: Vec<Missile>,
@@ -35,8 +56,7 @@ pub struct Missiles {
     pub finished: u64,
     pub hits: u64,
     pub last_hit: Option<Duration>,
-    /// When the last miss was, and the missile just after it.
-    pub last_miss: Option<(Duration, Missile)>,
+    pub last_miss: Option<Miss>,
     launched: u64,
 }
 
@@ -46,7 +66,7 @@ impl Missiles {
     }
 
     /// Moves on by `step`, to the time `now`.
-    pub fn advance(&mut self, now: Duration, step: Duration, speed: f64, swept: bool) {
+    pub fn fly(&mut self, now: Duration, step: Duration, speed: f64) {
         for missile in &mut self.flying {
             missile.previous = missile.nose;
             missile.nose += speed * step.as_secs_f64();
@@ -56,22 +76,24 @@ impl Missiles {
             self.flying.push(Missile { nose: speed * flown, previous: 0.0, missed: false });
             self.launched += 1;
         }
+    }
+
+    /// Judges each missile that has just reached the jet, and removes those that hit or left the range.
+    pub fn collide(&mut self, now: Duration, hits_jet: fn(&Missile) -> bool) {
         self.flying.retain_mut(|missile| {
-            if missile.missed || missile.nose < JET_AT {
+            let has_just_arrived = !missile.missed && missile.nose >= JET_AT;
+            if !has_just_arrived {
                 return missile.nose < RANGE_LENGTH;
             }
-            // A plain test looks where the missile is now. A swept one looks at its whole path.
-            let rearmost = if swept { missile.previous } else { missile.nose };
-            let hit = rearmost <= CLEAR_OF_JET;
             self.finished += 1;
-            self.hits += u64::from(hit);
-            missile.missed = !hit;
-            if hit {
+            if hits_jet(missile) {
+                self.hits += 1;
                 self.last_hit = Some(now);
-            } else {
-                self.last_miss = Some((now, *missile));
+                return false;
             }
-            !hit
+            missile.missed = true;
+            self.last_miss = Some(Miss { at: now, missile: *missile });
+            true
         });
     }
 

@@ -6,7 +6,7 @@ mod missiles;
 mod tests;
 
 pub use gun::{Gun, ROUNDS_PER_SECOND};
-pub use missiles::{JET_AT, MISSILE_LENGTH, Missiles, RANGE_LENGTH, longest_safe_step};
+pub use missiles::{JET_AT, MISSILE_LENGTH, Missile, Missiles, RANGE_LENGTH, longest_safe_step};
 
 use crate::analysis::report::run::RangeResult;
 use crate::frames::{SIXTY_HERTZ, TICK};
@@ -17,12 +17,38 @@ use std::time::Duration;
 const METRES_PER_DEGREE: f64 = 3.0;
 const SLOWEST_MISSILE: f64 = 45.0;
 
-/// Each lane's key in the JSON, and its name. The JSON keeps `per-frame`, which elsewhere means
-/// motion that is not scaled at all.
-const METHODS: [(&str, &str); 3] =
-    [("per-frame", "delta time"), ("fixed", "fixed steps"), ("swept", "swept")];
+/// How a lane moves its missiles and fires its gun.
+#[derive(Clone, Copy, PartialEq)]
+enum Method {
+    /// One step a frame. It tests for overlap, and polls the trigger, once.
+    DeltaTime,
+    /// The same, in steps of 1/60 s.
+    FixedSteps,
+    /// One step a frame. It tests the whole path, and gives each round its own time within the step.
+    Swept,
+}
+
+impl Method {
+    fn name(self) -> &'static str {
+        match self {
+            Self::DeltaTime => "delta time",
+            Self::FixedSteps => "fixed steps",
+            Self::Swept => "swept",
+        }
+    }
+
+    /// `per-frame` elsewhere means motion that is not scaled at all, but a JSON value cannot change.
+    fn in_json(self) -> &'static str {
+        match self {
+            Self::DeltaTime => "per-frame",
+            Self::FixedSteps => "fixed",
+            Self::Swept => "swept",
+        }
+    }
+}
 
 pub struct RangeLane {
+    method: Method,
     pub time: Duration,
     pub missiles: Missiles,
     pub gun: Gun,
@@ -42,9 +68,8 @@ pub fn missile_speed(throttle: f64) -> f64 {
 
 impl Default for Range {
     fn default() -> Self {
-        let lane =
-            |_| RangeLane { time: Duration::ZERO, missiles: Missiles::new(), gun: Gun::new() };
-        Self { lanes: METHODS.map(lane), fixed: SIXTY_HERTZ, trigger_held: Duration::ZERO }
+        let lanes = [Method::DeltaTime, Method::FixedSteps, Method::Swept].map(RangeLane::new);
+        Self { lanes, fixed: SIXTY_HERTZ, trigger_held: Duration::ZERO }
     }
 }
 
@@ -54,30 +79,40 @@ impl Range {
     pub fn advance(&mut self, raw: Duration, speed: f64) {
         let step = raw.min(MAX_STEP);
         self.trigger_held += raw;
-        let [per_frame, fixed, swept] = &mut self.lanes;
-        per_frame.advance(step, speed, false);
-        (0..self.fixed.advance(step)).for_each(|_| fixed.advance(TICK, speed, false));
-        swept.advance(step, speed, true);
+        let [delta_time, fixed_steps, swept] = &mut self.lanes;
+        delta_time.advance(step, speed);
+        for _ in 0..self.fixed.advance(step) {
+            fixed_steps.advance(TICK, speed);
+        }
+        swept.advance(step, speed);
     }
 
     pub fn results(&self) -> [RangeResult; 3] {
-        std::array::from_fn(|lane| RangeResult {
-            method: METHODS[lane].0,
-            name: METHODS[lane].1,
-            missiles: self.lanes[lane].missiles.finished,
-            hits: self.lanes[lane].missiles.hits,
+        self.lanes.each_ref().map(|lane| RangeResult {
+            method: lane.method.in_json(),
+            name: lane.method.name(),
+            missiles: lane.missiles.finished,
+            hits: lane.missiles.hits,
             rounds_expected: gun::rounds_due(self.trigger_held),
-            rounds_fired: self.lanes[lane].gun.fired,
+            rounds_fired: lane.gun.fired,
         })
     }
 }
 
 impl RangeLane {
-    /// A plain step tests for overlap and polls the trigger once. A swept one tests the whole path,
-    /// and gives each round its own time within the step.
-    fn advance(&mut self, step: Duration, speed: f64, swept: bool) {
+    fn new(method: Method) -> Self {
+        Self { method, time: Duration::ZERO, missiles: Missiles::new(), gun: Gun::new() }
+    }
+
+    fn advance(&mut self, step: Duration, speed: f64) {
         self.time += step;
-        self.missiles.advance(self.time, step, speed, swept);
-        if swept { self.gun.fire_all_due(self.time) } else { self.gun.poll(self.time) }
+        self.missiles.fly(self.time, step, speed);
+        if self.method == Method::Swept {
+            self.missiles.collide(self.time, Missile::swept_jet);
+            self.gun.fire_all_due(self.time);
+        } else {
+            self.missiles.collide(self.time, Missile::overlaps_jet);
+            self.gun.poll(self.time);
+        }
     }
 }
