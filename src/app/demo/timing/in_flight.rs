@@ -73,15 +73,7 @@ impl InFlight {
             newest.expires.get_or_insert(now.saturating_add(TIMEOUT));
         }
         loop {
-            let frame = self.frames.front()?;
-            let given_up = self.frames.len() >= CAPACITY || frame.expires <= Some(now);
-            let fate = match frame.fate {
-                Fate::Dropped if self.display.is_none() => Fate::Awaited,
-                fate => fate,
-            };
-            if fate == Fate::Awaited && !given_up {
-                return None;
-            }
+            let fate = self.settled_fate_of_oldest(now)?;
             let Frame { started, record, .. } = self.frames.pop_front()?.frame;
             self.oldest += 1;
             let shown = self.shown(fate, started);
@@ -93,6 +85,17 @@ impl InFlight {
                 None => {}
             }
         }
+    }
+
+    /// `None` while it is worth waiting for.
+    fn settled_fate_of_oldest(&self, now: Duration) -> Option<Fate> {
+        let oldest = self.frames.front()?;
+        let is_believed = oldest.fate != Fate::Dropped || self.display.is_some();
+        if oldest.fate != Fate::Awaited && is_believed {
+            return Some(oldest.fate);
+        }
+        let has_expired = oldest.expires.is_none_or(|expires| expires <= now);
+        (has_expired || self.frames.len() >= CAPACITY).then_some(Fate::Unknown)
     }
 
     /// The timed frames that are still waiting, oldest first.

@@ -42,7 +42,8 @@ impl Timer {
     pub fn skip_pause(&mut self) {
         // A replay's times come from its log, so the pause is in none of them anyway.
         if self.replay.is_none() {
-            (self.by_counter, self.by_clock) = (FrameTimer::new(), FrameTimer::new());
+            self.by_counter = FrameTimer::new();
+            self.by_clock = FrameTimer::new();
         }
     }
 }
@@ -76,8 +77,10 @@ impl Replay {
 
     /// The real time at which the next frame is due.
     pub fn deadline(&self) -> Duration {
-        let due = self.origin.zip(self.next).filter(|_| self.paced);
-        due.map_or(Duration::ZERO, |(origin, next)| origin + next)
+        match (self.origin, self.next) {
+            (Some(origin), Some(next)) if self.paced => origin + next,
+            _ => Duration::ZERO,
+        }
     }
 
     /// The clock reading of the frame that starts at the real time `now`.

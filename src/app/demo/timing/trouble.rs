@@ -10,18 +10,18 @@ const HITCH_EVERY: Duration = Duration::from_secs(2);
 pub const KEY_HITCH: Duration = judder::MAX_STEP.saturating_mul(2);
 
 #[derive(Clone, Copy, Default, clap::Args)]
-#[command(next_help_heading = "Trouble")]
+#[command(next_help_heading = "Making frames slow or uneven")]
 pub struct TroubleSettings {
-    /// Extra work in every frame
+    /// Milliseconds of extra work in every frame
     #[arg(long, value_name = "MS", default_value = "0", value_parser = ms, hide_short_help = true)]
     pub load: Duration,
-    /// Random extra work in every frame, from 0 to this
+    /// Random extra work in every frame, from 0 to this many milliseconds
     #[arg(long, value_name = "MS", default_value = "0", value_parser = ms, hide_short_help = true)]
     pub jitter: Duration,
-    /// One stall of this length every two seconds
+    /// One stall of this many milliseconds every two seconds
     #[arg(long, value_name = "MS", default_value = "0", value_parser = ms, hide_short_help = true)]
     pub hitch: Duration,
-    /// Seed of --jitter
+    /// The same seed gives the same --jitter
     #[arg(long, value_name = "N", default_value = "1", hide_short_help = true)]
     pub seed: u64,
 }
@@ -38,9 +38,13 @@ pub struct Trouble {
 
 impl Trouble {
     pub fn new(settings: TroubleSettings) -> Self {
-        let random = Pcg64::seed_from_u64(settings.seed);
-        let [since_hitch, once, latest] = [Duration::ZERO; 3];
-        Self { settings, random, since_hitch, once, latest }
+        Self {
+            settings,
+            random: Pcg64::seed_from_u64(settings.seed),
+            since_hitch: Duration::ZERO,
+            once: Duration::ZERO,
+            latest: Duration::ZERO,
+        }
     }
 
     pub fn work_once(&mut self, time: Duration) {

@@ -11,8 +11,9 @@ const LONGEST_NAP: Duration = Duration::from_millis(50);
 const NEAR: Duration = Duration::from_millis(1);
 
 #[derive(Default)]
-pub struct Pacer {
-    pub planner: ScreenPacer,
+pub struct Waiter {
+    /// Decides when each frame is due.
+    pub pacer: ScreenPacer,
     sleeper: Sleeper,
     /// When a replay's next frame is due.
     pub not_before: Duration,
@@ -20,11 +21,11 @@ pub struct Pacer {
     pub waited: bool,
 }
 
-impl Pacer {
+impl Waiter {
     pub fn set_pacing(&mut self, pacing: Pacing) {
-        self.planner.set_vsync(pacing.swaps_wait());
-        self.planner.set_cap(pacing.cap);
-        self.planner.set_low_latency(pacing.to_display);
+        self.pacer.set_vsync(pacing.swaps_wait());
+        self.pacer.set_cap(pacing.cap);
+        self.pacer.set_low_latency(pacing.to_display);
     }
 
     /// Sleeps until the next frame is nearly due, or for one nap of a long wait.
@@ -52,6 +53,6 @@ impl Pacer {
     }
 
     fn deadline(&self) -> Duration {
-        self.planner.deadline().max(self.not_before)
+        self.pacer.deadline().max(self.not_before)
     }
 }
