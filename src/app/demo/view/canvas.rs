@@ -1,18 +1,20 @@
 //! Flat shapes and text as one list of triangles, in pixels from the top left.
 
-use super::font::{Font, Glyph};
-use crate::demo::render::{OverlayVertex, Picture};
+use super::font::{Font, Glyph, TextSize};
+use super::rect::{Point, Rect};
+use crate::demo::render::{OverlayVertex, Picture, Size};
 use std::fmt::{self, Display, Write};
 
 /// More than any scene draws, so that the list never grows during a run.
 const VERTICES: usize = 1 << 16;
+/// Short enough for an arc to look round.
 const DEGREES_PER_ARC_QUAD: f64 = 5.0;
 /// The atlas's first pixel, which is solid.
 const SOLID: Quad = [[0.5; 2]; 4];
+/// Every corner is a whole pixel inside the edges, so nothing fades.
 const HARD_EDGES: Quad = [[1.0; 2]; 4];
 
 pub type Colour = [u8; 4];
-pub type Point = [f32; 2];
 /// The corners go round the shape.
 type Quad = [Point; 4];
 
@@ -25,46 +27,6 @@ pub const PINK: Colour = [204, 121, 167, 255];
 pub const YELLOW: Colour = [240, 228, 66, 255];
 pub const ORANGE: Colour = [230, 159, 0, 255];
 
-#[derive(Clone, Copy, Debug)]
-pub struct Rect {
-    pub x: f32,
-    pub y: f32,
-    pub width: f32,
-    pub height: f32,
-}
-
-impl Rect {
-    pub fn right(&self) -> f32 {
-        self.x + self.width
-    }
-
-    pub fn bottom(&self) -> f32 {
-        self.y + self.height
-    }
-
-    pub fn centre(&self) -> Point {
-        [self.x + self.width / 2.0, self.y + self.height / 2.0]
-    }
-
-    pub fn inset(&self, by: f32) -> Self {
-        let (width, height) = ((self.width - 2.0 * by).max(0.0), (self.height - 2.0 * by).max(0.0));
-        Self { x: self.x + by, y: self.y + by, width, height }
-    }
-
-    /// Takes a strip off the top and returns it.
-    pub fn cut_top(&mut self, height: f32) -> Self {
-        let strip = Self { height: height.min(self.height), ..*self };
-        (self.y, self.height) = (strip.bottom(), self.height - strip.height);
-        strip
-    }
-
-    pub fn cut_bottom(&mut self, height: f32) -> Self {
-        let height = height.min(self.height);
-        self.height -= height;
-        Self { y: self.bottom(), height, ..*self }
-    }
-}
-
 pub struct Canvas {
     pub picture: Picture,
     pub font: Font,
@@ -76,9 +38,23 @@ impl Canvas {
         Self { picture, font: Font::new() }
     }
 
+    /// Starts a new picture, in the memory of the last.
+    pub fn clear(&mut self, size: Size) {
+        self.picture.size = size;
+        self.picture.version += 1;
+        self.picture.models.clear();
+        self.picture.overlay.clear();
+        self.picture.behind_models = 0;
+    }
+
     /// The height of a line of text: the unit of all layout.
     pub fn line(&self) -> f32 {
         self.font.line()
+    }
+
+    /// The room between two parts of the picture.
+    pub fn gap(&self) -> f32 {
+        (self.line() / 3.0).round()
     }
 
     /// The width of a thin line.
@@ -88,7 +64,7 @@ impl Canvas {
 
     /// How many characters fit in `width`.
     pub fn columns(&self, width: f32) -> usize {
-        (width / self.font.advance(false)) as usize
+        (width / self.font.advance(TextSize::Normal)) as usize
     }
 
     pub fn fill(&mut self, rect: Rect, colour: Colour) {
@@ -113,16 +89,19 @@ impl Canvas {
 
     /// Writes from `at`, the top left, and returns where more text would go.
     pub fn text(&mut self, at: Point, colour: Colour, text: impl Display) -> Point {
-        self.write(at, colour, false, text)
+        self.write(at, colour, TextSize::Normal, text)
     }
 
     /// A band between two radii, from a clock-face angle and sweeping so many degrees.
     pub fn arc(&mut self, centre: Point, radii: [f32; 2], [from, sweep]: [f64; 2], colour: Colour) {
-        let (inner, outer) = (radii[0] - 0.5, radii[1] + 0.5);
+        // The edges fade over a pixel, half of which is outside the band.
+        let inner = radii[0] - 0.5;
+        let outer = radii[1] + 0.5;
         let quads = (sweep.abs() / DEGREES_PER_ARC_QUAD).ceil();
         let point =
             |quad: u32, radius| polar(centre, radius, from + sweep * f64::from(quad) / quads);
-        for (quad, next) in (0..quads as u32).zip(1..) {
+        for quad in 0..quads as u32 {
+            let next = quad + 1;
             let corners =
                 [point(quad, inner), point(next, inner), point(next, outer), point(quad, outer)];
             self.soft_quad(corners, outer - inner, colour);
@@ -141,7 +120,8 @@ impl Canvas {
 
     /// A tick in `strip` at each place, newest first and fading with age.
     pub fn trail(&mut self, strip: Rect, places: impl ExactSizeIterator<Item = f32>) {
-        let (count, width) = (places.len(), 2.0 * self.hair());
+        let count = places.len();
+        let width = 2.0 * self.hair();
         for (age, x) in places.enumerate() {
             let colour =
                 faded(if age == 0 { TEXT } else { BLUE }, 1.0 - 0.5 * age as f32 / count as f32);
@@ -152,7 +132,7 @@ impl Canvas {
     }
 
     pub fn large_text(&mut self, at: Point, colour: Colour, text: impl Display) -> Point {
-        self.write(at, colour, true, text)
+        self.write(at, colour, TextSize::Large, text)
     }
 
     /// Writes up to `at`, the top right, and returns where the text starts.
@@ -165,19 +145,19 @@ impl Canvas {
     pub fn width_of(&self, text: impl Display) -> f32 {
         let mut count = 0.0;
         each_character(text, |_| count += 1.0);
-        count * self.font.advance(false)
+        count * self.font.advance(TextSize::Normal)
     }
 
-    fn write(&mut self, at: Point, colour: Colour, large: bool, text: impl Display) -> Point {
+    fn write(&mut self, at: Point, colour: Colour, size: TextSize, text: impl Display) -> Point {
         let [mut x, y] = at.map(f32::round);
         each_character(text, |character| {
-            let Glyph { texel, size: [width, height], offset } = self.font.glyph(character, large);
+            let Glyph { texel, size: [width, height], offset } = self.font.glyph(character, size);
             if width > 0.0 {
                 let on_screen = Rect { x: x + offset[0], y: y + offset[1], width, height };
                 let in_atlas = Rect { x: texel[0], y: texel[1], width, height };
                 self.push_quad(corners(on_screen), corners(in_atlas), HARD_EDGES, colour);
             }
-            x += self.font.advance(large);
+            x += self.font.advance(size);
         });
         [x, y]
     }
@@ -193,71 +173,6 @@ impl Canvas {
     }
 }
 
-/// Lays items of text out like words, from the top of an area, and leaves out what does not fit.
-pub struct Flow<'a> {
-    canvas: &'a mut Canvas,
-    area: Rect,
-    at: Point,
-}
-
-impl<'a> Flow<'a> {
-    pub fn new(canvas: &'a mut Canvas, area: Rect) -> Self {
-        Self { canvas, area, at: [area.x, area.y] }
-    }
-
-    /// An item is a fixed name and a value, each in its own colour.
-    pub fn item(&mut self, name: (Colour, &str), value: (Colour, impl Display)) {
-        let (space, line) = (self.canvas.width_of(' '), self.canvas.line());
-        let widths = [self.canvas.width_of(name.1), self.canvas.width_of(&value.1)];
-        let gap = space.min(widths[0]).min(widths[1]);
-        let width = widths[0] + gap + widths[1];
-        if self.at[0] + width > self.area.right() {
-            self.end_line();
-        }
-        if width <= self.area.width && self.at[1] + line <= self.area.bottom() {
-            let [x, y] = self.canvas.text(self.at, name.0, name.1);
-            let [x, y] = self.canvas.text([x + gap, y], value.0, value.1);
-            self.at = [x + 2.0 * space, y];
-        }
-    }
-
-    pub fn end_line(&mut self) {
-        if self.at[0] > self.area.x {
-            self.at = [self.area.x, self.at[1] + self.canvas.line()];
-        }
-    }
-
-    /// The part of the area below the items.
-    pub fn rest(mut self) -> Rect {
-        self.end_line();
-        self.area.cut_top(self.at[1] - self.area.y);
-        self.area
-    }
-}
-
-/// A number, or a dash if there is none.
-pub struct Figure(pub Option<f64>);
-
-impl Display for Figure {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.0 {
-            Some(number) => number.fmt(f),
-            None => write!(f, "{:>1$}", "-", f.width().unwrap_or(1)),
-        }
-    }
-}
-
-/// A number to three significant digits.
-pub struct Digits(pub f64);
-
-impl Display for Digits {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let powers = [99.95, 9.995, 0.9995, 0.09995];
-        let decimals = powers.iter().filter(|&&it| self.0 != 0.0 && self.0.abs() < it).count();
-        write!(f, "{:.decimals$}", self.0 + 0.0)
-    }
-}
-
 pub fn faded([red, green, blue, _]: Colour, opacity: f32) -> Colour {
     [red, green, blue, (255.0 * opacity) as u8]
 }
@@ -268,7 +183,8 @@ fn polar([x, y]: Point, radius: f32, clock_face_degrees: f64) -> Point {
 }
 
 fn corners(rect: Rect) -> Quad {
-    let (right, bottom) = (rect.right(), rect.bottom());
+    let right = rect.right();
+    let bottom = rect.bottom();
     [[rect.x, rect.y], [right, rect.y], [right, bottom], [rect.x, bottom]]
 }
 

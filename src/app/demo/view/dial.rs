@@ -1,9 +1,11 @@
 //! The model inside a dial, which has a tick for each recent frame.
 
-use super::View;
-use super::canvas::{BLUE, Canvas, DIM, Digits, FAINT, Point, Rect, TEXT, faded};
+use super::canvas::{BLUE, Canvas, DIM, FAINT, TEXT, faded};
+use super::inputs::View;
+use super::numbers::Digits;
+use super::rect::{Point, Rect};
 use crate::demo::render::Placement;
-use crate::demo::scene::spin::{Dial, SPAN};
+use crate::demo::scene::dial::{Dial, SPAN};
 use crate::frames::Strategy;
 use crate::units::millis;
 
@@ -15,10 +17,9 @@ const TICKS: &str = "  (each tick is one frame)";
 /// The default scene. `header` is the place of the HUD's header, if that is shown.
 pub fn scene(canvas: &mut Canvas, mut stage: Rect, header: Option<Rect>, view: &View) {
     if let Some(header) = header {
-        let line = canvas.line();
-        let row = stage.cut_bottom(line);
+        let row = stage.cut_bottom(canvas.line());
         arithmetic(canvas, row, view);
-        stage.cut_bottom((line / 3.0).round());
+        stage.cut_bottom(canvas.gap());
         // The dial is round, so its top may fit between the figures in the header's corners.
         let chord = 2.0 * ((stage.height + header.height) * header.height).sqrt();
         let gap = header.width - 2.0 * canvas.width_of(' ') * super::status::CORNER_COLUMNS;
@@ -35,7 +36,8 @@ fn arithmetic(canvas: &mut Canvas, row: Rect, view: &View) {
     let Some(frame) = view.meters.readout.frame else { return };
     let speed = view.meters.readout.speed;
     if speed.paused {
-        return canvas.centred(row, TEXT, format_args!("speed {speed}"));
+        canvas.centred(row, TEXT, format_args!("speed {speed}"));
+        return;
     }
     let turn = Digits(speed.value * frame.step.as_secs_f64());
     let measured_ms = Digits(millis(frame.measured));
@@ -54,35 +56,46 @@ fn arithmetic(canvas: &mut Canvas, row: Rect, view: &View) {
 
 /// Both fit within `radius`.
 pub fn with_model(canvas: &mut Canvas, centre: Point, radius: f32, dial: &Dial, view: &View) {
-    let (hair, length) = (canvas.hair(), (0.05 * radius).max(0.4 * canvas.line()));
-    let ring = [radius - length, radius];
-    let behind = dial.marks.back().map_or(0.0, |oldest| dial.angle - oldest);
-    let ahead = (360.0 - behind.abs()).copysign(behind);
-    canvas.arc(centre, [ring[0], ring[0] + hair], [dial.angle, ahead], FAINT);
+    let hair = canvas.hair();
+    let tick_length = (0.05 * radius).max(0.4 * canvas.line());
+    let inner = radius - tick_length;
 
-    // Ticks that would touch are drawn as one band.
-    let touching = f64::from(1.7 * hair / radius).to_degrees();
+    // A faint line closes the circle where there are no ticks.
+    let ticked = dial.marks.back().map_or(0.0, |oldest| dial.angle - oldest);
+    let unticked = (360.0 - ticked.abs()).copysign(ticked);
+    canvas.arc(centre, [inner, inner + hair], [dial.angle, unticked], FAINT);
+    ticks(canvas, centre, [inner, radius], dial);
+    canvas.spoke(centre, [inner - 0.7 * tick_length, radius], dial.angle, 3.0 * hair, TEXT);
+
+    canvas.picture.models.push(Placement {
+        centre,
+        radius: (0.97 * inner).max(1.0),
+        orientation: view.scene.orientation(dial.angle),
+    });
+}
+
+/// They fade with age. Those that would touch are drawn as one band.
+fn ticks(canvas: &mut Canvas, centre: Point, radii: [f32; 2], dial: &Dial) {
+    let hair = canvas.hair();
+    let touching_degrees = f64::from(1.7 * hair / radii[1]).to_degrees();
+    let touch = |one: f64, other: f64| (one - other).abs() < touching_degrees;
     let mut marks = dial.marks.iter().copied().peekable();
-    let mut from = marks.next();
-    while let Some(start) = from {
+    let mut next_start = marks.next();
+    while let Some(start) = next_start {
         let mut end = start;
         while (end - start).abs() < LONGEST_BAND
-            && let Some(mark) = marks.next_if(|mark| (mark - end).abs() < touching)
+            && let Some(mark) = marks.next_if(|&mark| touch(mark, end))
         {
             end = mark;
         }
         let age = ((dial.angle - start).abs() / SPAN) as f32;
         let colour = faded(BLUE, 1.0 - age * age);
         if end == start {
-            canvas.spoke(centre, ring, start, 1.3 * hair, colour);
+            canvas.spoke(centre, radii, start, 1.3 * hair, colour);
         } else {
-            canvas.arc(centre, ring, [start, end - start], colour);
+            canvas.arc(centre, radii, [start, end - start], colour);
         }
-        let band_goes_on = marks.peek().is_some_and(|mark| (mark - end).abs() < touching);
-        from = if band_goes_on { Some(end) } else { marks.next() };
+        let band_goes_on = marks.peek().is_some_and(|&mark| touch(mark, end));
+        next_start = if band_goes_on { Some(end) } else { marks.next() };
     }
-    canvas.spoke(centre, [ring[0] - 0.7 * length, radius], dial.angle, 3.0 * hair, TEXT);
-
-    let (radius, orientation) = (0.97 * ring[0], view.scene.orientation(dial.angle));
-    canvas.picture.models.push(Placement { centre, radius: radius.max(1.0), orientation });
 }

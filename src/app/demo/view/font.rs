@@ -13,6 +13,18 @@ const LARGE_SCALE: f32 = 2.0;
 const ATLAS_COLUMNS: usize = 40;
 const ATLAS_LINES: usize = 28;
 
+/// As shares of the font's size: the width of its characters, and a comfortable height for a line.
+const CHARACTER_WIDTH: f32 = 0.6;
+const LINE_HEIGHT: f32 = 1.28;
+/// Blending in sRGB thins light text on a dark ground. Raising coverage to this power gives the weight back.
+const THICKENING: f32 = 0.75;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum TextSize {
+    Normal,
+    Large,
+}
+
 /// A glyph's pixels in the atlas, and their place from the top left of its character cell.
 #[derive(Clone, Copy, Default)]
 pub struct Glyph {
@@ -26,7 +38,7 @@ pub struct Font {
     /// The em, in pixels.
     size: f32,
     pub atlas: Arc<Atlas>,
-    glyphs: HashMap<(char, bool), Glyph>,
+    glyphs: HashMap<(char, TextSize), Glyph>,
     /// Glyphs are packed in rows: where the next goes, and the bottom of its row so far.
     free: [usize; 2],
     row_bottom: usize,
@@ -36,8 +48,14 @@ impl Font {
     /// A font with nothing baked: call `resize` before use.
     pub fn new() -> Self {
         let face = FontRef::try_from_slice(dejavu::sans_mono::regular()).expect("a built-in font");
-        let (atlas, glyphs) = Default::default();
-        Self { face, size: 0.0, atlas, glyphs, free: [0; 2], row_bottom: 0 }
+        Self {
+            face,
+            size: 0.0,
+            atlas: Arc::default(),
+            glyphs: HashMap::new(),
+            free: [0; 2],
+            row_bottom: 0,
+        }
     }
 
     pub fn resize(&mut self, size: f32) {
@@ -45,41 +63,50 @@ impl Font {
             return;
         }
         self.size = size;
-        let width = ATLAS_COLUMNS * self.advance(false) as usize;
+        let width = ATLAS_COLUMNS * self.advance(TextSize::Normal) as usize;
         let mut pixels = vec![0; width * ATLAS_LINES * self.line() as usize];
         pixels[0] = u8::MAX;
         self.atlas = Arc::new(Atlas { width, pixels, version: self.atlas.version });
-        (self.free, self.row_bottom) = ([1, 0], 1);
+        // The first pixel is the solid one.
+        self.free = [1, 0];
+        self.row_bottom = 1;
         self.glyphs.clear();
-        LARGE_CHARACTERS.chars().for_each(|character| _ = self.glyph(character, true));
-        (' '..='~').chain(SYMBOLS.chars()).for_each(|character| _ = self.glyph(character, false));
+        for character in LARGE_CHARACTERS.chars() {
+            self.glyph(character, TextSize::Large);
+        }
+        for character in (' '..='~').chain(SYMBOLS.chars()) {
+            self.glyph(character, TextSize::Normal);
+        }
     }
 
     /// The width of a character. Whole pixels keep text sharp.
-    pub fn advance(&self, large: bool) -> f32 {
-        (self.em(large) * 0.6).round()
+    pub fn advance(&self, size: TextSize) -> f32 {
+        (self.em(size) * CHARACTER_WIDTH).round()
     }
 
     pub fn line(&self) -> f32 {
-        (self.size * 1.28).round()
+        (self.size * LINE_HEIGHT).round()
     }
 
-    pub fn glyph(&mut self, character: char, large: bool) -> Glyph {
-        if let Some(&glyph) = self.glyphs.get(&(character, large)) {
+    pub fn glyph(&mut self, character: char, size: TextSize) -> Glyph {
+        if let Some(&glyph) = self.glyphs.get(&(character, size)) {
             return glyph;
         }
-        let glyph = self.bake(character, large).unwrap_or_default();
-        self.glyphs.insert((character, large), glyph);
+        let glyph = self.bake(character, size).unwrap_or_default();
+        self.glyphs.insert((character, size), glyph);
         glyph
     }
 
-    fn em(&self, large: bool) -> f32 {
-        if large { self.size * LARGE_SCALE } else { self.size }
+    fn em(&self, size: TextSize) -> f32 {
+        match size {
+            TextSize::Normal => self.size,
+            TextSize::Large => self.size * LARGE_SCALE,
+        }
     }
 
     /// `None` for a blank, and once the atlas is full.
-    fn bake(&mut self, character: char, large: bool) -> Option<Glyph> {
-        let scale = self.em(large) * self.face.height_unscaled() / self.face.units_per_em()?;
+    fn bake(&mut self, character: char, size: TextSize) -> Option<Glyph> {
+        let scale = self.em(size) * self.face.height_unscaled() / self.face.units_per_em()?;
         let face = self.face.as_scaled(scale);
         let position = point(0.0, face.ascent().round());
         let glyph = face.glyph_id(character).with_scale_and_position(scale, position);
@@ -89,8 +116,7 @@ impl Font {
         let atlas = Arc::make_mut(&mut self.atlas);
         outline.draw(|x, y, coverage| {
             let pixel = &mut atlas.pixels[(top + y as usize) * atlas.width + left + x as usize];
-            // Blending in sRGB thins light text on a dark ground; this gives the weight back.
-            *pixel = (coverage.max(0.0).powf(0.75) * 255.0) as u8;
+            *pixel = (coverage.max(0.0).powf(THICKENING) * 255.0) as u8;
         });
         atlas.version += 1;
         Some(Glyph {

@@ -1,72 +1,143 @@
 //! The scrolling trace of frame times, with marks for what happened on screen.
 
-use super::View;
-use super::canvas::{BLUE, Canvas, Colour, DIM, FAINT, Flow, ORANGE, PINK, Rect, TEXT, YELLOW};
-use crate::demo::meters::{Slice, TargetRate};
+use super::canvas::{BLUE, Canvas, Colour, DIM, FAINT, ORANGE, PINK, TEXT, YELLOW};
+use super::flow::Flow;
+use super::inputs::View;
+use super::rect::Rect;
+use crate::demo::history::Slice;
+use crate::demo::meters::TargetRate;
 
-/// The graph's least height, in frames of the length that they should be.
+/// The top of the graph is at least this many times the length that frames should be.
 const HEADROOM: f32 = 2.2;
+/// It is also this many times the longest frame that is no hitch.
+const ROOM_ABOVE_USUAL: f32 = 1.1;
+/// A graph narrower than this, in characters, is left out.
 const LEAST_COLUMNS: usize = 30;
 
-type Mark = (&'static str, Colour, fn(&Slice) -> bool);
-const MARKS: [Mark; 2] =
-    [("dropped", PINK, |it| it.dropped), ("repeated", YELLOW, |it| it.repeated)];
+/// A row of marks under the graph.
+struct Mark {
+    name: &'static str,
+    colour: Colour,
+    happened: fn(&Slice) -> bool,
+}
+
+const MARKS: [Mark; 2] = [
+    Mark { name: "dropped", colour: PINK, happened: |slice| slice.dropped },
+    Mark { name: "repeated", colour: YELLOW, happened: |slice| slice.repeated },
+];
+
+struct Graph<'a> {
+    area: Rect,
+    /// The frame time at its top.
+    top_ms: f32,
+    slices: &'a [Slice],
+}
 
 pub fn frame_times(canvas: &mut Canvas, mut area: Rect, view: &View) {
-    let (line, hair, slices) = (canvas.line(), canvas.hair(), &view.meters.history.slices);
     if canvas.columns(area.width) < LEAST_COLUMNS {
         return;
     }
+    let line = canvas.line();
     title(canvas, area.cut_top(line), view);
     // The top label stands half a line above the graph.
     area.cut_top((line / 2.0).round());
-
-    let TargetRate { name, fps } = view.meters.target(view.settings.pacing);
-    let period = (1e3 / fps) as f32;
-    let usual = slices.iter().filter(|it| !it.hitch).map(|it| it.longest_ms).fold(0.0, f32::max);
-    let full_scale = round_up((HEADROOM * period).max(1.1 * usual));
     area.width -= canvas.width_of(" 16.7 ms refresh");
-    let mut marks = area.cut_bottom(7.0 * hair);
-    let height_of = |ms: f32| (area.bottom() - area.height * (ms / full_scale).min(1.0)).round();
-    for ms in [0.0, period, full_scale] {
-        canvas.fill(Rect { y: height_of(ms), height: hair, ..area }, FAINT);
-    }
-    let (top, mark) = ((area.y - line / 2.0).round(), height_of(period) - line / 2.0);
-    canvas.text([area.right(), top], DIM, format_args!(" {full_scale} ms"));
-    let decimals = if period < 99.0 { 1 } else { 0 };
-    let label = format_args!(" {period:.decimals$} ms {name}");
-    canvas.text([area.right(), mark.max(top + line)], TEXT, label);
+    let marks_area = area.cut_bottom(7.0 * canvas.hair());
 
-    let edge = |index: usize| (area.x + area.width * index as f32 / slices.len() as f32).round();
-    let (mut start, mut last_y) = (0, None);
-    // Neighbours that look the same are one quad: a steady frame rate costs next to nothing.
-    let look = |slice: &Slice| (slice.longest_ms > 0.0, height_of(slice.longest_ms), slice.hitch);
-    for run in slices.chunk_by(|a, b| look(a) == look(b)) {
-        let (x, (drawn, y, hitch)) = (edge(start), look(&run[0]));
-        start += run.len();
-        if drawn {
-            let (from, was_hitch) = last_y.unwrap_or((y, false));
-            let colour = |hitch| if hitch { ORANGE } else { BLUE };
-            if (y - from).abs() > 2.0 * hair {
-                let rise = Rect { x, y: y.min(from), width: hair, height: (y - from).abs() };
-                canvas.fill(rise, colour(hitch || was_hitch));
+    let slices = &view.meters.history.slices;
+    let target = view.meters.target(view.settings.pacing);
+    let graph = Graph { area, top_ms: top_ms(slices, &target), slices };
+    graph.scale(canvas, &target);
+    graph.trace(canvas);
+    graph.changes_of_mode(canvas);
+    graph.marks(canvas, marks_area);
+}
+
+/// Hitches may go off the top. It has one significant digit, so that the scale seldom changes.
+fn top_ms(slices: &[Slice], target: &TargetRate) -> f32 {
+    let usual = slices.iter().filter(|slice| !slice.hitch);
+    let longest_usual = usual.map(|slice| slice.longest_ms).fold(0.0, f32::max);
+    let needed = (HEADROOM * target.period_ms()).max(ROOM_ABOVE_USUAL * longest_usual);
+    let unit = 10f32.powf(needed.log10().floor()).max(1.0);
+    (needed / unit).ceil() * unit
+}
+
+impl Graph<'_> {
+    /// The left edge of a slice.
+    fn x(&self, index: usize) -> f32 {
+        (self.area.x + self.area.width * index as f32 / self.slices.len() as f32).round()
+    }
+
+    fn y(&self, ms: f32) -> f32 {
+        (self.area.bottom() - self.area.height * (ms / self.top_ms).min(1.0)).round()
+    }
+
+    /// Each run of neighbours that are `alike`: its first slice, and the part of the graph that it covers.
+    /// A run is one quad, so a steady frame rate costs next to nothing.
+    fn runs(&self, alike: impl Fn(&Slice, &Slice) -> bool) -> impl Iterator<Item = (Slice, Rect)> {
+        let mut end = 0;
+        self.slices.chunk_by(alike).map(move |run| {
+            let x = self.x(end);
+            end += run.len();
+            (run[0], Rect { x, width: self.x(end) - x, ..self.area })
+        })
+    }
+
+    fn scale(&self, canvas: &mut Canvas, target: &TargetRate) {
+        let line = canvas.line();
+        let period_ms = target.period_ms();
+        for ms in [0.0, period_ms, self.top_ms] {
+            canvas.fill(Rect { y: self.y(ms), height: canvas.hair(), ..self.area }, FAINT);
+        }
+        let top_label_y = (self.area.y - line / 2.0).round();
+        canvas.text([self.area.right(), top_label_y], DIM, format_args!(" {} ms", self.top_ms));
+
+        let label_y = (self.y(period_ms) - line / 2.0).max(top_label_y + line);
+        let decimals = if period_ms < 99.0 { 1 } else { 0 };
+        let label = format_args!(" {period_ms:.decimals$} ms {}", target.name);
+        canvas.text([self.area.right(), label_y], TEXT, label);
+    }
+
+    fn trace(&self, canvas: &mut Canvas) {
+        let hair = canvas.hair();
+        let colour = |is_hitch| if is_hitch { ORANGE } else { BLUE };
+        let has_frames = |slice: &Slice| slice.longest_ms > 0.0;
+        let look = |slice: &Slice| (has_frames(slice), self.y(slice.longest_ms), slice.hitch);
+        let mut previous: Option<Slice> = None;
+        for (slice, place) in self.runs(|one, other| look(one) == look(other)) {
+            if !has_frames(&slice) {
+                continue;
             }
-            let level = Rect { x, y: y - hair, width: edge(start) - x, height: 2.0 * hair };
-            canvas.fill(level, colour(hitch));
-            last_y = Some((y, hitch));
+            let y = self.y(slice.longest_ms);
+            if let Some(previous) = previous.replace(slice) {
+                let previous_y = self.y(previous.longest_ms);
+                let height = (y - previous_y).abs();
+                if height > 2.0 * hair {
+                    let rise = Rect { x: place.x, y: y.min(previous_y), width: hair, height };
+                    canvas.fill(rise, colour(slice.hitch || previous.hitch));
+                }
+            }
+            canvas.fill(Rect { y: y - hair, height: 2.0 * hair, ..place }, colour(slice.hitch));
         }
     }
-    for (index, _) in slices.iter().enumerate().filter(|(_, slice)| slice.new_mode) {
-        canvas.fill(Rect { x: edge(index), width: hair, ..area }, TEXT);
+
+    fn changes_of_mode(&self, canvas: &mut Canvas) {
+        for (index, slice) in self.slices.iter().enumerate() {
+            if slice.new_mode {
+                canvas.fill(Rect { x: self.x(index), width: canvas.hair(), ..self.area }, TEXT);
+            }
+        }
     }
-    marks.cut_top(hair);
-    for (_, colour, happened) in MARKS {
-        let (row, mut start) = (marks.cut_top(3.0 * hair), 0);
-        for run in slices.chunk_by(|a, b| happened(a) == happened(b)) {
-            let x = edge(start);
-            start += run.len();
-            if happened(&run[0]) {
-                canvas.fill(Rect { x, y: row.y + hair, width: edge(start) - x, ..row }, colour);
+
+    fn marks(&self, canvas: &mut Canvas, mut area: Rect) {
+        let hair = canvas.hair();
+        area.cut_top(hair);
+        for Mark { colour, happened, .. } in MARKS {
+            let row = area.cut_top(3.0 * hair);
+            for (slice, place) in self.runs(|one, other| happened(one) == happened(other)) {
+                if happened(&slice) {
+                    canvas.fill(Rect { y: row.y + hair, height: row.height, ..place }, colour);
+                }
             }
         }
     }
@@ -74,14 +145,17 @@ pub fn frame_times(canvas: &mut Canvas, mut area: Rect, view: &View) {
 
 /// The title, a key to whatever marks are in view, and what the table would say of a lone mode.
 fn title(canvas: &mut Canvas, row: Rect, view: &View) {
-    let (mut flow, slices) = (Flow::new(canvas, row), &view.meters.history.slices);
-    flow.item((DIM, "Frame time, last 6 s"), (DIM, ""));
-    let worst = slices.iter().filter(|it| it.hitch).map(|it| it.longest_ms).reduce(f32::max);
-    if let Some(ms) = worst {
-        flow.item((ORANGE, "hitch"), (ORANGE, format_args!("{ms:.0} ms")));
+    let slices = &view.meters.history.slices;
+    let mut flow = Flow::new(canvas, row);
+    flow.label(DIM, "Frame time, last 6 s");
+    let hitches = slices.iter().filter(|slice| slice.hitch);
+    if let Some(worst_ms) = hitches.map(|slice| slice.longest_ms).reduce(f32::max) {
+        flow.item((ORANGE, "hitch"), (ORANGE, format_args!("{worst_ms:.0} ms")));
     }
-    for (name, colour, _) in MARKS.iter().filter(|(.., happened)| slices.iter().any(happened)) {
-        flow.item((*colour, name), (*colour, ""));
+    for mark in MARKS {
+        if slices.iter().any(mark.happened) {
+            flow.label(mark.colour, mark.name);
+        }
     }
     if let [mode] = view.meters.modes.tried[..]
         && let Some((fps, ms)) = mode.shown_fps().zip(mode.latency_ms())
@@ -89,10 +163,4 @@ fn title(canvas: &mut Canvas, row: Rect, view: &View) {
         flow.item((DIM, "shown"), (TEXT, format_args!("{fps:.0} FPS")));
         flow.item((DIM, "latency"), (TEXT, format_args!("{ms:.0} ms")));
     }
-}
-
-/// To one significant digit, so that the scale seldom changes.
-fn round_up(ms: f32) -> f32 {
-    let unit = 10f32.powf(ms.log10().floor()).max(1.0);
-    (ms / unit).ceil() * unit
 }

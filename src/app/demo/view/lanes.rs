@@ -1,15 +1,17 @@
 //! The grid of lanes: for each strategy a model in a dial, and its figures.
 
-use super::View;
-use super::canvas::{BLUE, Canvas, DIM, FAINT, Figure, Flow, ORANGE, Rect, TEXT};
+use super::canvas::{BLUE, Canvas, DIM, FAINT, ORANGE, TEXT};
+use super::flow::Flow;
+use super::inputs::View;
+use super::numbers::OrDash;
+use super::rect::Rect;
 use crate::demo::render::Placement;
-use crate::demo::scene::lanes::{Figures, Lane};
-use crate::demo::scene::rates::TRAIL_LENGTH;
+use crate::demo::scene::lanes::{Lane, LaneFigures};
 use crate::frames::Strategy;
 
 /// Figures beyond these stand out.
 const DRIFT_TO_NOTICE_MS: f64 = 25.0;
-const ERROR_TO_NOTICE_MS: f64 = 2.0;
+const JUDDER_TO_NOTICE_MS: f64 = 2.0;
 const SPEED_TO_NOTICE_PERCENT: f64 = 7.0;
 /// The widest line of a lane's figures, and a space.
 const COLUMNS: usize = 15;
@@ -72,15 +74,18 @@ fn lane(canvas: &mut Canvas, mut cell: Rect, strategy: Strategy, view: &View) {
 }
 
 /// From the bottom up, for as long as they leave room for the model.
-fn figures(canvas: &mut Canvas, cell: &mut Rect, figures: Figures) {
-    let Figures { drift_ms, error_ms, speed_percent } = figures;
+fn figures(canvas: &mut Canvas, cell: &mut Rect, figures: LaneFigures) {
+    let LaneFigures { drift_ms, judder_ms, speed_percent } = figures;
     let line = canvas.line();
     let mut write = |stands_out: bool, text: std::fmt::Arguments| {
         if cell.height > LEAST_MODEL_LINES * line {
             canvas.centred(cell.cut_bottom(line), if stands_out { ORANGE } else { DIM }, text);
         }
     };
-    write(error_ms > Some(ERROR_TO_NOTICE_MS), format_args!("judder {:.1} ms", Figure(error_ms)));
+    write(
+        judder_ms > Some(JUDDER_TO_NOTICE_MS),
+        format_args!("judder {:.1} ms", OrDash(judder_ms)),
+    );
     let has_drifted = drift_ms.abs() > DRIFT_TO_NOTICE_MS;
     if drift_ms.abs() < 9999.0 {
         write(has_drifted, format_args!("drift {:+} ms", drift_ms.round() as i32));
@@ -93,12 +98,12 @@ fn figures(canvas: &mut Canvas, cell: &mut Rect, figures: Figures) {
 
 /// Every lane's ticks have the same scale, on which real time spans most of the strip.
 fn recent_steps(canvas: &mut Canvas, strip: Rect, lane: &Lane, view: &View) {
-    let real = &view.scene.lanes.true_trail.0;
-    let real_seconds = (real[0] - real[TRAIL_LENGTH - 1]).max(1e-9) as f32;
+    let real = &view.scene.lanes.true_trail;
+    let real_seconds = (real.newest() - real.oldest()).max(1e-9) as f32;
     let pixels_a_second = 0.75 * strip.width / real_seconds;
     let newest_x = strip.x + 0.88 * strip.width;
-    let place = |time: f64| newest_x - (lane.trail.0[0] - time) as f32 * pixels_a_second;
-    canvas.trail(strip.inset(canvas.hair()), lane.trail.0.into_iter().map(place));
+    let place = |time: f64| newest_x - (lane.trail.newest() - time) as f32 * pixels_a_second;
+    canvas.trail(strip.inset(canvas.hair()), lane.trail.places.into_iter().map(place));
 }
 
 fn model_in_ring(canvas: &mut Canvas, cell: Rect, lane: &Lane, view: &View) {

@@ -3,131 +3,129 @@
 mod bars;
 mod canvas;
 mod dial;
-mod font;
+mod flow;
+pub mod font;
 mod graph;
+mod inputs;
 mod lanes;
+mod numbers;
 mod panels;
 mod range;
 mod rates;
+mod rect;
 mod status;
 pub mod table;
 #[cfg(test)]
 mod tests;
 
 pub use canvas::Canvas;
+pub use inputs::{Notice, View};
 
-use crate::analysis::measure::vsync::Observed;
-use crate::demo::meters::Meters;
 use crate::demo::modes::MOST_MODES;
 use crate::demo::render::{Placement, Size};
-use crate::demo::scene::Scene;
-use crate::demo::settings::{SceneKind, Settings};
-use canvas::{Colour, ORANGE, Rect, TEXT};
-use std::time::Duration;
+use crate::demo::settings::SceneKind;
+use rect::Rect;
 
-/// Long enough to read an error.
-const WARNING_TIME: Duration = Duration::from_secs(10);
-/// The HUD is left out of a picture smaller than this, in lines of text.
-const LEAST_LINES: [f32; 2] = [22.0, 16.0];
+// Layout is in lines of text, so that it scales with the font.
 
-/// In pixels, in the default window.
+/// A picture smaller than this has no text at all.
+const LEAST_WIDTH_LINES: f32 = 22.0;
+const LEAST_HEIGHT_LINES: f32 = 16.0;
+/// A scene that has less height than this is left out.
+const LEAST_SCENE_LINES: f32 = 3.0;
+/// Any scene but the plain one needs this height to have the graph under it.
+const LINES_FOR_GRAPH: f32 = 24.0;
+/// The lanes have no table, and need the room.
+const GRAPH_LINES_UNDER_LANES: f32 = 3.5;
+
+/// In pixels: in the default window, and at the least and the most.
 const USUAL_FONT_SIZE: f32 = 14.0;
-
-/// A message for the HUD.
-pub struct Notice {
-    pub text: String,
-    colour: Colour,
-    until: Duration,
-}
-
-impl Notice {
-    pub fn progress(text: String) -> Self {
-        Self { text, colour: TEXT, until: Duration::MAX }
-    }
-
-    /// `elapsed` is the time of the run so far.
-    pub fn warning(text: String, elapsed: Duration) -> Self {
-        Self { text, colour: ORANGE, until: elapsed + WARNING_TIME }
-    }
-}
-
-/// All that a picture is made from.
-pub struct View<'a> {
-    pub settings: &'a Settings,
-    pub scene: &'a Scene,
-    pub meters: &'a Meters,
-    pub notice: Option<&'a Notice>,
-    pub observed: Observed,
-}
+const LEAST_FONT_SIZE: f32 = 11.0;
+const GREATEST_FONT_SIZE: f32 = 96.0;
+/// The picture is at least this many times the font's size, across and down.
+const FONT_SIZES_ACROSS: f32 = 50.0;
+const FONT_SIZES_DOWN: f32 = 42.0;
 
 impl View<'_> {
     /// Makes the canvas's picture afresh.
     pub fn compose(&self, canvas: &mut Canvas, size: Size) {
-        let picture = &mut canvas.picture;
-        (picture.size, picture.version) = (size, picture.version + 1);
-        picture.models.clear();
-        picture.overlay.clear();
-        picture.behind_models = 0;
+        canvas.clear(size);
         let whole = Rect { x: 0.0, y: 0.0, width: size.width as f32, height: size.height as f32 };
         canvas.font.resize(self.font_size(whole));
         let line = canvas.line();
-        let fits = whole.width >= LEAST_LINES[0] * line && whole.height >= LEAST_LINES[1] * line;
-        let hud = self.settings.hud && fits;
+        let text_fits =
+            whole.width >= LEAST_WIDTH_LINES * line && whole.height >= LEAST_HEIGHT_LINES * line;
+        let has_hud = self.settings.hud && text_fits;
 
         // Each part cuts its own place out of the stage, and the scene gets what is left.
         let mut stage = whole.inset((line / 2.0).round());
-        let header = hud.then(|| self.hud(canvas, &mut stage));
-        if let Some(notice) = self.notice.filter(|it| fits && self.meters.elapsed < it.until) {
+        let header = has_hud.then(|| self.hud(canvas, &mut stage));
+        if let Some(notice) = self.notice
+            && text_fits
+            && self.meters.elapsed < notice.until
+        {
             panels::notice(canvas, &mut stage, notice.colour, &notice.text);
         }
         match self.settings.scene {
-            _ if fits && stage.height < 3.0 * line => {}
+            _ if text_fits && stage.height < LEAST_SCENE_LINES * line => {}
             SceneKind::Spin if self.settings.show_lanes => lanes::grid(canvas, stage, self),
-            SceneKind::Spin if fits => dial::scene(canvas, stage, header, self),
-            SceneKind::Spin => canvas.picture.models.push(Placement {
-                centre: stage.centre(),
-                radius: (stage.width.min(stage.height) / 2.0).max(1.0) * self.scene.camera.zoom,
-                orientation: self.scene.orientation(self.scene.spin.dial.angle),
-            }),
+            SceneKind::Spin if text_fits => dial::scene(canvas, stage, header, self),
+            SceneKind::Spin => self.model_alone(canvas, stage),
             SceneKind::Rates => rates::scene(canvas, stage, self),
-            SceneKind::Bars => bars::scene(canvas, stage, hud, self),
-            SceneKind::Range => range::scene(canvas, stage, &self.scene.range, self),
+            SceneKind::Bars => bars::scene(canvas, stage, has_hud, self),
+            SceneKind::Range => range::scene(canvas, stage, self),
         }
         canvas.picture.atlas = canvas.font.atlas.clone();
     }
 
+    fn model_alone(&self, canvas: &mut Canvas, stage: Rect) {
+        canvas.picture.models.push(Placement {
+            centre: stage.centre(),
+            radius: (stage.width.min(stage.height) / 2.0).max(1.0) * self.scene.camera.zoom,
+            orientation: self.scene.orientation(self.scene.spin.dial.angle),
+        });
+    }
+
     /// Returns the header's place.
     fn hud(&self, canvas: &mut Canvas, stage: &mut Rect) -> Rect {
-        let (line, is_tall) = (canvas.line(), stage.height >= 24.0 * canvas.line());
-        let gap = (line / 3.0).round();
+        let is_tall = stage.height >= LINES_FOR_GRAPH * canvas.line();
         if self.settings.help {
             panels::help(canvas, stage, self);
         } else {
-            status::keys(canvas, stage.cut_bottom(line), self);
+            status::keys(canvas, stage.cut_bottom(canvas.line()), self);
         }
-        stage.cut_bottom(gap);
+        stage.cut_bottom(canvas.gap());
         let header = status::header(canvas, stage, self);
         let has_room = is_tall && self.settings.scene != SceneKind::Rates;
         if !self.settings.help && (has_room || self.settings.shows_lone_model()) {
-            // The lanes have no table, and need the room.
-            let lines = if self.settings.in_lanes() { 3.5 } else { (1 + MOST_MODES) as f32 };
-            let height = (lines * line).round();
-            let mut graph = stage.cut_bottom(height);
-            stage.cut_bottom(gap);
-            // The table goes beside the graph, so that the scene keeps its size when it appears.
-            let is_above = stage.height >= stage.width + height;
-            let mut above = stage.cut_bottom(if is_above { height + gap } else { 0.0 });
-            above.cut_top(gap);
-            table::modes(canvas, if is_above { &mut above } else { &mut graph }, self);
-            graph::frame_times(canvas, graph, self);
+            self.graph_and_table(canvas, stage);
         }
         header
+    }
+
+    /// The table goes beside the graph, or above it where a tall window has room to spare. Either way,
+    /// the scene keeps its size when the table appears.
+    fn graph_and_table(&self, canvas: &mut Canvas, stage: &mut Rect) {
+        let table_lines = (1 + MOST_MODES) as f32;
+        let lines = if self.settings.in_lanes() { GRAPH_LINES_UNDER_LANES } else { table_lines };
+        let height = (lines * canvas.line()).round();
+        let mut graph = stage.cut_bottom(height);
+        stage.cut_bottom(canvas.gap());
+        if stage.height >= stage.width + height {
+            let mut above = stage.cut_bottom(height + canvas.gap());
+            above.cut_top(canvas.gap());
+            table::modes(canvas, &mut above, self);
+        } else {
+            table::modes(canvas, &mut graph, self);
+        }
+        graph::frame_times(canvas, graph, self);
     }
 
     /// Text grows with the picture, so that it can be read on a projector as on a desk. The lanes
     /// have much text, so there it grows more slowly, and leaves the room to the models.
     fn font_size(&self, picture: Rect) -> f32 {
-        let mut size = (picture.width / 50.0).min(picture.height / 42.0).clamp(11.0, 96.0);
+        let to_fit = (picture.width / FONT_SIZES_ACROSS).min(picture.height / FONT_SIZES_DOWN);
+        let mut size = to_fit.clamp(LEAST_FONT_SIZE, GREATEST_FONT_SIZE);
         if self.settings.in_lanes() && size > USUAL_FONT_SIZE {
             size = USUAL_FONT_SIZE + (size - USUAL_FONT_SIZE) / 2.0;
         }

@@ -1,7 +1,10 @@
 //! The list of keys, and a notice. Each cuts its place out of the area given.
 
-use super::View;
-use super::canvas::{BLUE, Canvas, Colour, DIM, Figure, Flow, Rect, TEXT};
+use super::canvas::{BLUE, Canvas, Colour, DIM, TEXT};
+use super::flow::Flow;
+use super::inputs::View;
+use super::numbers::OrDash;
+use super::rect::Rect;
 use super::status::accepted_keys;
 use crate::text::wrap;
 
@@ -25,14 +28,15 @@ pub fn help(canvas: &mut Canvas, area: &mut Rect, view: &View) {
         }
     }
     list.cut_top((rows as f32 + 0.5) * line);
-    let (mut flow, readout) = (Flow::new(canvas, list), &view.meters.readout);
+    let readout = &view.meters.readout;
+    let mut flow = Flow::new(canvas, list);
     for (name, rate) in [
         ("FPS over 1 frame", readout.instant),
         ("10 frames", readout.over_frames),
         ("0.5 s", readout.over_interval),
         ("the run", readout.over_run),
     ] {
-        flow.item((DIM, name), (TEXT, format_args!("{:.1}", Figure(rate))));
+        flow.item((DIM, name), (TEXT, format_args!("{:.1}", OrDash(rate))));
     }
 }
 

@@ -1,42 +1,88 @@
 //! Three machines side by side: a row without delta time, and a row with it.
 
-use super::canvas::{BLUE, Canvas, ORANGE, Rect, TEXT};
-use super::{View, dial};
+use super::canvas::{BLUE, Canvas, ORANGE, TEXT};
+use super::dial;
+use super::inputs::View;
+use super::rect::Rect;
 use crate::demo::scene::rates::MACHINES;
 use crate::frames::TICK;
 
+/// A row's title and captions, and the gaps around them, take about this many lines.
+const TEXT_LINES: f32 = 4.0;
+/// In a wide window the dials keep together: a cell is at most this many times as wide as high.
+const WIDEST_CELL: f32 = 1.6;
+
+#[derive(Clone, Copy)]
+enum Motion {
+    WithoutDeltaTime,
+    WithDeltaTime,
+}
+
 pub fn scene(canvas: &mut Canvas, mut area: Rect, view: &View) {
-    let (line, speed) = (canvas.line(), view.scene.spin.velocity());
-    let (fps, per_frame) = (view.meters.readout.over_frames, speed * TICK.as_secs_f64());
-    let (gap, width) = ((line / 3.0).round(), area.width / MACHINES.len() as f32);
+    let third = area.width / MACHINES.len() as f32;
     // In a tall window the rows keep close to their dials, in the middle.
-    let height = (area.height / 2.0).min(width + 4.0 * line).floor();
+    let height = (area.height / 2.0).min(third + TEXT_LINES * canvas.line()).floor();
     area.cut_top((area.height / 2.0 - height).floor());
-    let (width, has_text) = (width.min(1.6 * height), height >= 4.0 * line);
-    for scaled in [false, true] {
-        let mut row = area.cut_top(height);
+    let cell_width = third.min(WIDEST_CELL * height);
+    for motion in [Motion::WithoutDeltaTime, Motion::WithDeltaTime] {
+        row(canvas, area.cut_top(height), cell_width, motion, view);
+    }
+}
+
+fn row(canvas: &mut Canvas, mut area: Rect, cell_width: f32, motion: Motion, view: &View) {
+    let line = canvas.line();
+    let speed = view.scene.spin.velocity();
+    let has_text = area.height >= TEXT_LINES * line;
+    if has_text {
+        area.cut_top(canvas.gap());
+        title(canvas, area.cut_top(line), motion, speed);
+    }
+    for (index, machine) in view.scene.rates.machines.iter().enumerate() {
+        let cells_from_middle = index as f32 - MACHINES.len() as f32 / 2.0;
+        let x = area.centre()[0] + cells_from_middle * cell_width;
+        let mut cell = Rect { x, width: cell_width, ..area };
         if has_text {
-            row.cut_top(gap);
-            let (colour, title) = match scaled {
-                true => (BLUE, format_args!("With delta time: angle += {speed:.0}° × dt")),
-                false => (ORANGE, format_args!("Without delta time: angle += {per_frame:.1}°")),
-            };
-            canvas.centred(row.cut_top(line), colour, title);
-        }
-        for (index, (machine, every)) in view.scene.rates.machines.iter().zip(MACHINES).enumerate()
-        {
-            let mut cell = Rect { x: row.centre()[0] + (index as f32 - 1.5) * width, width, ..row };
-            if let Some(fps) = fps.filter(|_| has_text).map(|fps| fps / every as f64) {
-                let turns = if scaled { speed } else { fps * per_frame };
-                let both = format_args!(" {fps:.0} FPS: {turns:.0}°/s ");
-                let rate = format_args!("{fps:.0} FPS");
-                let caption = if canvas.width_of(both) <= width { both } else { rate };
-                canvas.centred(Rect { y: cell.bottom() - line, ..cell }, TEXT, caption);
+            let place = cell.cut_bottom(line);
+            if let Some(our_fps) = view.meters.readout.over_frames {
+                caption(canvas, place, motion, speed, our_fps / MACHINES[index] as f64);
             }
-            cell.cut_bottom(if has_text { line } else { 0.0 });
-            let radius = 0.47 * cell.width.min(cell.height) * view.scene.camera.zoom.min(1.0);
-            let dial = if scaled { &machine.scaled } else { &machine.per_frame };
-            dial::with_model(canvas, cell.centre(), radius, dial, view);
         }
+        let radius = 0.47 * cell.width.min(cell.height) * view.scene.camera.zoom.min(1.0);
+        let dial = match motion {
+            Motion::WithoutDeltaTime => &machine.per_frame,
+            Motion::WithDeltaTime => &machine.scaled,
+        };
+        dial::with_model(canvas, cell.centre(), radius, dial, view);
+    }
+}
+
+/// The turn of each frame, for a program that takes every frame to be 1/60 s.
+fn fixed_turn(speed: f64) -> f64 {
+    speed * TICK.as_secs_f64()
+}
+
+fn title(canvas: &mut Canvas, place: Rect, motion: Motion, speed: f64) {
+    let turn = fixed_turn(speed);
+    match motion {
+        Motion::WithoutDeltaTime => {
+            canvas.centred(place, ORANGE, format_args!("Without delta time: angle += {turn:.1}°"));
+        }
+        Motion::WithDeltaTime => {
+            canvas.centred(place, BLUE, format_args!("With delta time: angle += {speed:.0}° × dt"));
+        }
+    }
+}
+
+/// A machine's frame rate, and if there is room the speed that its model really has.
+fn caption(canvas: &mut Canvas, place: Rect, motion: Motion, speed: f64, fps: f64) {
+    let real_speed = match motion {
+        Motion::WithoutDeltaTime => fps * fixed_turn(speed),
+        Motion::WithDeltaTime => speed,
+    };
+    let both = format_args!(" {fps:.0} FPS: {real_speed:.0}°/s ");
+    if canvas.width_of(both) <= place.width {
+        canvas.centred(place, TEXT, both);
+    } else {
+        canvas.centred(place, TEXT, format_args!("{fps:.0} FPS"));
     }
 }

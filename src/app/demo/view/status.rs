@@ -1,7 +1,10 @@
 //! The HUD's text: figures at the top, and keys at the bottom.
 
-use super::View;
-use super::canvas::{BLUE, Canvas, DIM, Figure, Flow, ORANGE, Rect, TEXT};
+use super::canvas::{BLUE, Canvas, Colour, DIM, ORANGE, TEXT};
+use super::flow::Flow;
+use super::inputs::View;
+use super::numbers::OrDash;
+use super::rect::Rect;
 use crate::analysis::measure::vsync::Observed;
 use crate::demo::keys::{BINDINGS, Binding};
 use crate::demo::platform::clock::{ChosenClock, Clock};
@@ -13,18 +16,34 @@ pub const CORNER_COLUMNS: f32 = 24.0;
 
 /// Cuts a place off the top for the rate and the mode, which it returns, and for whatever else is in force.
 pub fn header(canvas: &mut Canvas, area: &mut Rect, view: &View) -> Rect {
-    let (line, right) = (canvas.line(), area.right());
+    let line = canvas.line();
     let top = area.cut_top(2.0 * line);
     if top.height < 2.0 * line {
         return top;
     }
     let fps = view.meters.readout.over_frames;
     let [fps_end, _] =
-        canvas.large_text([top.x, top.y], TEXT, format_args!("{:.1} FPS", Figure(fps)));
+        canvas.large_text([top.x, top.y], TEXT, format_args!("{:.1} FPS", OrDash(fps)));
 
-    let (pacing, has_display_times) =
-        (view.settings.pacing, view.meters.modes.current.shown_fps().is_some());
-    let (colour, observed) = match view.observed {
+    let mut write_at_right = |y: f32, colour: Colour, text: std::fmt::Arguments| {
+        if fps_end + canvas.width_of(text) < top.right() {
+            canvas.text_before([top.right(), y], colour, text);
+        }
+    };
+    write_at_right(top.y, TEXT, format_args!("{:#}", view.settings.pacing));
+    let (colour, pace) = what_sets_the_pace(view);
+    write_at_right(top.y + line, colour, format_args!("{pace}"));
+
+    let mut flow = Flow::new(canvas, *area);
+    conditions(&mut flow, view);
+    *area = flow.rest();
+    top
+}
+
+fn what_sets_the_pace(view: &View) -> (Colour, &'static str) {
+    let pacing = view.settings.pacing;
+    let has_display_times = view.meters.modes.current.shown_fps().is_some();
+    match view.observed {
         _ if pacing.to_display && has_display_times => (BLUE, "timed to the refresh"),
         Observed::Pending | Observed::Unclear => (DIM, ""),
         Observed::NoDisplay => (DIM, "no display"),
@@ -33,21 +52,12 @@ pub fn header(canvas: &mut Canvas, area: &mut Rect, view: &View) -> Rect {
         Observed::Free => (BLUE, "faster than the display"),
         Observed::AtRefresh => (BLUE, "at the display's rate"),
         Observed::Capped => (DIM, "the cap sets the pace"),
-    };
-    let lines = [(TEXT, format_args!("{pacing:#}")), (colour, format_args!("{observed}"))];
-    for ((colour, text), y) in lines.into_iter().zip([top.y, top.y + line]) {
-        if fps_end + canvas.width_of(text) < right {
-            canvas.text_before([right, y], colour, text);
-        }
     }
-    let mut flow = Flow::new(canvas, *area);
-    conditions(&mut flow, view);
-    *area = flow.rest();
-    top
 }
 
+/// Whatever is not the default.
 fn conditions(flow: &mut Flow, view: &View) {
-    let (settings, readout) = (view.settings, &view.meters.readout);
+    let settings = view.settings;
     if !settings.shows_lone_model() {
         flow.item((DIM, "speed"), (TEXT, view.scene.asked_speed(settings)));
     }
@@ -69,7 +79,8 @@ fn conditions(flow: &mut Flow, view: &View) {
     for (name, time) in times.into_iter().filter(|(_, time)| !time.is_zero()) {
         flow.item((DIM, name), (TEXT, format_args!("{} ms", millis(time))));
     }
-    if let Some([one, ten]) = readout.by_clock.filter(|_| settings.clock != ChosenClock::default())
+    if settings.clock != ChosenClock::default()
+        && let Some([one, ten]) = view.meters.readout.by_clock
     {
         flow.end_line();
         flow.item((DIM, "FPS by that clock, over 1 frame"), (ORANGE, format_args!("{one:3.0}")));
@@ -83,11 +94,13 @@ pub fn accepted_keys(view: &View) -> impl DoubleEndedIterator<Item = &'static Bi
 
 /// As many as fit in one row, and at its end the key that shows the rest.
 pub fn keys(canvas: &mut Canvas, row: Rect, view: &View) {
-    let mut keys = accepted_keys(view).filter(|key| !key.short.is_empty());
-    let Some(last) = keys.next_back() else { return };
+    let mut keys = accepted_keys(view).filter_map(|key| Some((key.label, key.in_bar?)));
+    let Some((last_label, last_word)) = keys.next_back() else { return };
     let space = canvas.width_of(' ');
-    let [x, y] = canvas.text_before([row.right(), row.y], DIM, last.short);
-    let [x, _] = canvas.text_before([x - space, y], TEXT, last.label);
-    let mut flow = Flow::new(canvas, Rect { width: x - 2.0 * space - row.x, ..row });
-    keys.for_each(|key| flow.item((TEXT, key.label), (DIM, key.short)));
+    let [word_x, y] = canvas.text_before([row.right(), row.y], DIM, last_word);
+    let [label_x, _] = canvas.text_before([word_x - space, y], TEXT, last_label);
+    let mut flow = Flow::new(canvas, Rect { width: label_x - 2.0 * space - row.x, ..row });
+    for (label, word) in keys {
+        flow.item((TEXT, label), (DIM, word));
+    }
 }

@@ -1,7 +1,9 @@
 //! The table that compares the modes that have been tried.
 
-use super::View;
-use super::canvas::{BLUE, Canvas, DIM, Digits, Figure, ORANGE, Rect, TEXT};
+use super::canvas::{BLUE, Canvas, DIM, ORANGE, TEXT};
+use super::inputs::View;
+use super::numbers::{Digits, OrDash};
+use super::rect::Rect;
 use crate::demo::modes::ModeRow;
 use std::fmt::{self, Display, Formatter};
 
@@ -9,7 +11,7 @@ use std::fmt::{self, Display, Formatter};
 const GAP: f32 = 3.0;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Column {
+pub enum HudColumn {
     Fps,
     Step,
     Spin,
@@ -18,7 +20,7 @@ pub enum Column {
     Cpu,
 }
 
-impl Column {
+impl HudColumn {
     /// Judder and latency say more of a mode than CPU time does, and there is no room for all three.
     pub fn all_for(rows: &[ModeRow]) -> &'static [Self] {
         if rows.iter().any(|row| row.latency_ms().is_some()) {
@@ -50,7 +52,7 @@ impl Column {
 
 /// One figure of the table, with its unit.
 pub struct Cell<'a> {
-    pub column: Column,
+    pub column: HudColumn,
     pub row: &'a ModeRow,
     /// Of the spin, in degrees a second.
     pub speed: f64,
@@ -60,12 +62,12 @@ impl Display for Cell<'_> {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let row = self.row;
         match self.column {
-            Column::Fps => write!(f, "{:.0}", row.fps()),
-            Column::Step => write!(f, "{}°", Digits(row.step_degrees(self.speed))),
-            Column::Spin => write!(f, "{:.0}%", Figure(row.spin.percent())),
-            Column::Judder => write!(f, "{:.1} ms", Figure(row.judder_ms())),
-            Column::Latency => write!(f, "{:.0} ms", Figure(row.latency_ms())),
-            Column::Cpu => write!(f, "{:.0}%", Figure(row.cpu_percent())),
+            HudColumn::Fps => write!(f, "{:.0}", row.fps()),
+            HudColumn::Step => write!(f, "{}°", Digits(row.step_degrees(self.speed))),
+            HudColumn::Spin => write!(f, "{:.0}%", OrDash(row.spin.percent())),
+            HudColumn::Judder => write!(f, "{:.1} ms", OrDash(row.judder_ms())),
+            HudColumn::Latency => write!(f, "{:.0} ms", OrDash(row.latency_ms())),
+            HudColumn::Cpu => write!(f, "{:.0}%", OrDash(row.cpu_percent())),
         }
     }
 }
@@ -81,10 +83,10 @@ pub fn modes(canvas: &mut Canvas, area: &mut Rect, view: &View) {
 
     let character = canvas.width_of(' ');
     let names_width = rows.iter().map(|row| canvas.width_of(row.pacing)).fold(0.0, f32::max);
-    let width_of = |columns: &[Column]| {
+    let width_of = |columns: &[HudColumn]| {
         names_width + character * columns.iter().map(|column| column.width()).sum::<usize>() as f32
     };
-    let mut columns = Column::all_for(rows);
+    let mut columns = HudColumn::all_for(rows);
     while width_of(columns) > area.width
         && let [fewer @ .., _] = columns
     {
@@ -105,7 +107,7 @@ pub fn modes(canvas: &mut Canvas, area: &mut Rect, view: &View) {
         right += character * column.width() as f32;
         canvas.text_before([right, table.y], DIM, column.heading());
         for (index, row) in rows.iter().enumerate() {
-            let is_wrong = column == Column::Spin && row.spin.is_off();
+            let is_wrong = column == HudColumn::Spin && row.spin.is_off();
             let colour = if is_wrong { ORANGE } else { colour_of(row) };
             let cell = Cell { column, row, speed: view.meters.readout.speed.value };
             canvas.text_before([right, top_of(index)], colour, cell);

@@ -1,12 +1,14 @@
-use super::canvas::{Digits, ORANGE};
+use super::canvas::ORANGE;
+use super::numbers::Digits;
 use super::*;
-use crate::demo::Demo;
 use crate::demo::platform::clock::ChosenClock;
 use crate::demo::render::{OverlayVertex, Picture};
 use crate::demo::tests::{headless, play, play_ms, press};
+use crate::demo::{Demo, Settings};
 use crate::frames::{Pacing, Strategy};
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::time::Duration;
 
 const SIZES: [(u32, u32); 12] = [
     (320, 240),
@@ -212,7 +214,8 @@ fn the_measured_speed_is_half_for_per_frame_at_30_fps_and_a_lanes_speed_agrees_w
 fn the_rows_of_the_bars_scene_move_at_full_half_and_quarter_rate() {
     let mut demo = headless(Settings { scene: SceneKind::Bars, ..Settings::default() });
     play(&mut demo, 50, 1);
-    let steps = demo.scene.bars.rows.map(|trail| ((trail.0[0] - trail.0[1]) * 10.0).round());
+    let steps =
+        demo.scene.bars.rows.map(|trail| ((trail.places[0] - trail.places[1]) * 10.0).round());
     assert_eq!(steps, [18.0, 36.0, 72.0]);
     let picture = compose(&demo, SIZES[2]);
     assert_eq!(picture.models.len(), 3);
