@@ -36,9 +36,10 @@ bench: ## Measure speed beside glxgears, glmark2 and MangoHud (about ten minutes
 	cargo test --locked --bin judder allocates_nothing
 	cargo bench --locked --bench '*'
 
-lint: ## Check format, lints and docs, with and without the app, and the shaders
+lint: ## Check the format, lints, docs, shaders, and what imports what
 	@scripts/system-packages test
 	scripts/check-shaders
+	scripts/check-layers
 	cargo fmt --check
 	rustfmt --check --edition 2024 scripts/*.rs
 	@mkdir -p target

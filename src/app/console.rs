@@ -66,8 +66,9 @@ pub fn exit_status(outcome: Result<()>) -> u8 {
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
-        let reorders = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if character.is_control() || reorders || matches!(character, '\u{fffe}' | '\u{ffff}') {
+        let reorders_text = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        let is_barred_from_xml = matches!(character, '\u{fffe}' | '\u{ffff}');
+        if character.is_control() || reorders_text || is_barred_from_xml {
             shown.extend(character.escape_default());
         } else {
             shown.push(character);

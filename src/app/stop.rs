@@ -1,4 +1,8 @@
 //! Ending a run: by asking, or by force.
+//!
+//! A signal or a time limit only *requests* a stop, so that the loop can end and the run can report.
+//! If the loop is stuck, the recorder reports without it. If the recorder is stuck too, a watchdog
+//! thread ends the process.
 
 use crate::console;
 use anyhow::Result;
@@ -16,6 +20,7 @@ unsafe extern "C" {
 
 static REQUESTED: AtomicBool = AtomicBool::new(false);
 static RECORDING: AtomicBool = AtomicBool::new(false);
+/// Whether the recorder has done anything since the watchdog last looked.
 static PROGRESS: AtomicBool = AtomicBool::new(false);
 /// Set once the loop is given up, to the fault if there was one.
 static HANDED_OVER: OnceLock<Option<&str>> = OnceLock::new();
@@ -36,15 +41,23 @@ pub fn catch_signals(handler: fn()) {
 
 #[cfg(unix)]
 fn ignored_signals() -> Vec<libc::c_int> {
-    // SAFETY: with no new action, the call only fills in `old`, for which zeros are valid.
-    let is_ignored = |signal: &libc::c_int| unsafe {
-        let mut old: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(*signal, std::ptr::null(), &mut old) == 0
-            && old.sa_sigaction == libc::SIG_IGN
-    };
+    let mut signals = vec![libc::SIGHUP, libc::SIGTERM];
     // A script's `judder &` starts with SIGINT and SIGQUIT ignored unasked, and `kill -INT` must still end it.
-    let interrupt = (!is_ignored(&libc::SIGQUIT)).then_some(libc::SIGINT);
-    [libc::SIGHUP, libc::SIGTERM].into_iter().chain(interrupt).filter(is_ignored).collect()
+    if !is_ignored(libc::SIGQUIT) {
+        signals.push(libc::SIGINT);
+    }
+    signals.retain(|&signal| is_ignored(signal));
+    signals
+}
+
+#[cfg(unix)]
+fn is_ignored(signal: libc::c_int) -> bool {
+    // SAFETY: with no new action, the call only fills in `old`, for which zeros are valid.
+    unsafe {
+        let mut old: libc::sigaction = std::mem::zeroed();
+        let succeeded = libc::sigaction(signal, std::ptr::null(), &mut old) == 0;
+        succeeded && old.sa_sigaction == libc::SIG_IGN
+    }
 }
 
 pub fn request() {
@@ -74,7 +87,10 @@ pub fn loop_can_be_stuck() -> bool {
 
 /// An error if the loop was given up for a fault.
 pub fn outcome() -> Result<()> {
-    HANDED_OVER.get().copied().flatten().map_or(Ok(()), |fault| Err(anyhow::anyhow!(fault)))
+    match HANDED_OVER.get() {
+        Some(&Some(fault)) => anyhow::bail!(fault),
+        _ => Ok(()),
+    }
 }
 
 /// `process::exit` would run the driver's clean-up while another thread is still inside it.
@@ -85,21 +101,23 @@ pub fn exit_now(status: u8) -> ! {
 /// Runs `record`. If it is asked to stop and then makes no progress for ten seconds, the process ends.
 pub fn while_recording<T>(record: impl FnOnce() -> T) -> T {
     RECORDING.store(true, Relaxed);
-    std::thread::spawn(|| {
-        let mut idle_seconds = 0;
-        while RECORDING.load(Relaxed) {
-            let blocked = !PROGRESS.swap(false, Relaxed) && requested();
-            idle_seconds = if blocked { idle_seconds + 1 } else { 0 };
-            if idle_seconds > SECONDS_OF_PATIENCE {
-                console::progress("error: gave up waiting for an output or the driver");
-                exit_now(1);
-            }
-            std::thread::sleep(Duration::from_secs(1));
-        }
-    });
+    std::thread::spawn(watch_the_recorder);
     let outcome = record();
     RECORDING.store(false, Relaxed);
     outcome
+}
+
+fn watch_the_recorder() {
+    let mut idle_seconds = 0;
+    while RECORDING.load(Relaxed) {
+        let made_progress = PROGRESS.swap(false, Relaxed);
+        idle_seconds = if requested() && !made_progress { idle_seconds + 1 } else { 0 };
+        if idle_seconds > SECONDS_OF_PATIENCE {
+            console::progress("error: gave up waiting for an output or the driver");
+            exit_now(1);
+        }
+        std::thread::sleep(Duration::from_secs(1));
+    }
 }
 
 pub fn note_progress() {

@@ -24,5 +24,6 @@ pub fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
 pub fn quantile(values: impl IntoIterator<Item = f64>, share: f64) -> Option<f64> {
     let mut values: Vec<f64> = values.into_iter().collect();
     let rank = (values.len().checked_sub(1)? as f64 * share) as usize;
-    Some(*values.select_nth_unstable_by(rank, f64::total_cmp).1)
+    let (_, value, _) = values.select_nth_unstable_by(rank, f64::total_cmp);
+    Some(*value)
 }

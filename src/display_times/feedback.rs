@@ -17,4 +17,3 @@ pub struct Feedback {
     #[cfg_attr(not(feature = "app"), allow(dead_code, reason = "only the program asks"))]
     pub synced: bool,
 }
-

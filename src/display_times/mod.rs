@@ -11,6 +11,6 @@ mod wayland;
 mod wayland;
 mod window_pacer;
 
+pub use window_pacer::WindowPacer;
 #[cfg(feature = "app")]
 pub use {feedback::Feedback, listener::DisplayTimes};
-pub use window_pacer::WindowPacer;

@@ -10,6 +10,7 @@ pub use subcommands::{AnalyzeOptions, CompareOptions, SimulateOptions};
 use crate::demo::keys::BINDINGS;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
+use std::path::Path;
 
 /// Keeps a plot under 1 MB.
 const MOST_PLOTTED: usize = 16;
@@ -26,14 +27,15 @@ Examples:
   judder compare --plot vsync.svg          find out whether vsync works
   judder --lanes --cap 30 --clock-tick 10  see the strategies on a coarse clock
   judder --seconds 5 --log run.csv         record every frame
-  judder analyze run.csv                   report on that, or on a game's log";
+  judder analyze run.csv                   say how smooth that log was";
 
 /// Opens `--help`, and fits a screen of 80 by 24.
 fn introduction() -> String {
     let mut text = format!("{}\n\nKeys:", BRIEFLY.lines().next().unwrap_or_default());
     for row in BINDINGS.chunks(2) {
         let keys = row.iter().map(|key| format!("  {:11} {:25}", key.label, key.action));
-        text = text + "\n" + keys.collect::<String>().trim_end();
+        text.push('\n');
+        text.push_str(keys.collect::<String>().trim_end());
     }
     text + "\n\n" + EXAMPLES
 }
@@ -53,16 +55,8 @@ impl Cli {
     /// Parses the arguments, or exits with status 2.
     pub fn read() -> Self {
         // No shell expands `*.csv` on Windows.
-        let cli = Self::try_parse_from(wild::args_os()).unwrap_or_else(|mut error| {
-            let word = error.get(ContextKind::InvalidSubcommand).or(error.get(ContextKind::InvalidArg));
-            let word = word.map(ToString::to_string);
-            if word.is_some_and(|word| std::path::Path::new(&word).is_file()) {
-                let tip =
-                    "to open a model, use --model FILE; for logs, `judder analyze FILE...` or --replay FILE";
-                error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
-            }
-            error.exit()
-        });
+        let parsed = Self::try_parse_from(wild::args_os());
+        let cli = parsed.unwrap_or_else(|error| with_tip_for_a_file(error).exit());
         if let Some(conflict) = cli.conflict() {
             Self::command().error(ErrorKind::ArgumentConflict, conflict).exit();
         }
@@ -88,13 +82,24 @@ impl Cli {
     }
 }
 
+/// Someone who types `judder FILE` is told which option takes a file.
+fn with_tip_for_a_file(mut error: clap::Error) -> clap::Error {
+    const TIP: &str =
+        "to open a model, use --model FILE; for logs, `judder analyze FILE...` or --replay FILE";
+    let word = error.get(ContextKind::InvalidSubcommand).or(error.get(ContextKind::InvalidArg));
+    if word.is_some_and(|word| Path::new(&word.to_string()).is_file()) {
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![TIP.into()]));
+    }
+    error
+}
+
 #[derive(Subcommand)]
 pub enum Command {
-    /// Measure vsync on, uncapped and capped, and say whether it works
+    /// Find out whether vsync works here, and which settings to play with
     Compare(CompareOptions),
-    /// Say how smooth a log is: judder's, PresentMon's, MangoHud's or another
+    /// Say how smooth a log of frame times is, from judder or a game
     Analyze(AnalyzeOptions),
-    /// Score every strategy on simulated displays
+    /// Score every delta-time strategy on simulated displays
     Simulate(SimulateOptions),
 }
 

@@ -1,8 +1,8 @@
 //! The options of the demo itself.
 
 use super::values;
-use crate::analysis::logs::Choice;
-use crate::demo::mesh::Source;
+use crate::analysis::logs::ReadingOptions;
+use crate::demo::mesh::ModelSource;
 use crate::demo::platform::clock::{ChosenClock, Clock};
 use crate::demo::render::Size;
 use crate::demo::settings::SceneKind;
@@ -14,7 +14,7 @@ use std::time::Duration;
 
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
-#[command(mut_group("Choice", |group| group.requires("replay")))]
+#[command(mut_group("ReadingOptions", |group| group.requires("replay")))]
 pub struct RunOptions {
     /// Wait for the display between frames
     #[arg(long, value_name = "on|off", default_value = "on", action = ArgAction::Set)]
@@ -22,10 +22,11 @@ pub struct RunOptions {
     pub vsync: bool,
     /// Limit the frame rate in software
     ///
-    /// Fractions such as 59.94 are fine. `display` draws one frame for each refresh, as late as is safe.
+    /// Fractions such as 59.94 are fine. `display` draws one frame for each refresh of the screen,
+    /// started as late as is safe, which cuts latency. That works only on Wayland.
     #[arg(long, value_name = "FPS|display", value_parser = values::cap_or_display)]
     pub cap: Option<Pacing>,
-    /// Speed of the spin, from -720 to 720
+    /// Degrees of spin a second, from -720 to 720
     #[arg(long, value_name = "DEG_PER_S", default_value = "90", value_parser = values::speed)]
     pub speed: f64,
 
@@ -33,11 +34,12 @@ pub struct RunOptions {
     #[arg(long, value_name = "NAME", default_value = "steady", help_heading = "Timing")]
     #[arg(ignore_case = true)]
     pub strategy: Strategy,
-    /// Show these strategies, or all, side by side
+    /// Show strategies side by side: those named, or all
     #[arg(long, value_name = "NAME,...", num_args = 0.., value_delimiter = ',', help_heading = "Timing")]
     #[arg(ignore_case = true, hide_possible_values = true)]
     pub lanes: Option<Vec<Strategy>>,
-    /// The weight of the newest frame in `ema`: small is smoother, and large is quicker
+    /// The weight of the newest frame in the `ema` strategy: a small one is smoother, and a large
+    /// one follows a change sooner
     #[arg(long, value_name = "A", default_value = "0.08", value_parser = values::alpha)]
     #[arg(help_heading = "Timing", hide_short_help = true)]
     pub alpha: judder::MovingAverage,
@@ -45,7 +47,7 @@ pub struct RunOptions {
     #[arg(long, value_name = "NAME", default_value = "sdl", help_heading = "Timing")]
     #[arg(ignore_case = true, hide_short_help = true)]
     pub clock: Clock,
-    /// Round that clock down to this resolution
+    /// Make that clock coarse: it ticks only once in this many milliseconds
     #[arg(long, value_name = "MS", value_parser = values::milliseconds, help_heading = "Timing")]
     #[arg(hide_short_help = true)]
     pub clock_tick: Option<Duration>,
@@ -59,7 +61,7 @@ pub struct RunOptions {
     #[arg(ignore_case = true)]
     pub scene: SceneKind,
     #[command(flatten)]
-    pub model: Source,
+    pub model: ModelSource,
     /// Size of the picture in pixels [default: 800x600, scaled to suit the desktop]
     #[arg(long, value_name = "WxH", value_parser = values::size, help_heading = "Picture")]
     #[arg(hide_short_help = true)]
@@ -75,7 +77,7 @@ pub struct RunOptions {
     #[arg(long, value_name = "N", value_parser = values::samples, help_heading = "Picture")]
     #[arg(hide_short_help = true)]
     pub msaa: Option<u8>,
-    /// Start with the HUD hidden
+    /// Start with the text and graph hidden
     #[arg(long, help_heading = "Picture", hide_short_help = true)]
     pub no_hud: bool,
     /// Render with no display, on Linux; stops after 3 seconds by default
@@ -85,17 +87,17 @@ pub struct RunOptions {
     #[command(flatten)]
     pub trouble: TroubleSettings,
 
-    /// Stop after this long
+    /// Stop after this many seconds
     #[arg(long, value_name = "S", value_parser = values::seconds(0.001, 1e8), help_heading = "Results")]
     pub seconds: Option<Duration>,
     /// Stop after drawing this many frames; the first only starts the timer
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     #[arg(help_heading = "Results", hide_short_help = true)]
     pub frames: Option<u64>,
-    /// Write a row for each frame
+    /// Write a log, with a row for each frame
     #[arg(long, value_name = "FILE.csv", help_heading = "Results")]
     pub log: Option<PathBuf>,
-    /// Save the last frame
+    /// Save a picture of the last frame
     #[arg(long, value_name = "FILE.png", value_parser = values::picture("png"), help_heading = "Results")]
     #[arg(hide_short_help = true)]
     pub screenshot: Option<PathBuf>,
@@ -104,7 +106,7 @@ pub struct RunOptions {
     pub json: bool,
 
     #[command(flatten)]
-    pub reading: Choice,
+    pub reading: ReadingOptions,
 }
 
 impl RunOptions {
@@ -113,15 +115,20 @@ impl RunOptions {
     }
 
     pub fn conflict(&self) -> Option<&'static str> {
-        let (has_lanes, is_locked) = (self.lanes.is_some(), self.strategy == Strategy::Locked);
+        let has_lanes = self.lanes.is_some();
+        let is_locked = self.strategy == Strategy::Locked;
         if self.scene == SceneKind::Range && (has_lanes || self.model.file.is_some()) {
             Some("--scene range draws lanes of its own, so it takes neither --lanes nor --model")
         } else if self.scene != SceneKind::Spin && has_lanes {
             Some("only --scene spin has --lanes")
         } else if !is_locked && self.lanes.iter().flatten().any(|&lane| lane == Strategy::Locked) {
-            Some("locked holds the swap, so its lane needs --strategy locked")
+            Some(
+                "a lane for locked needs --strategy locked, because it changes when frames are shown",
+            )
         } else if is_locked && (self.replay.is_some() || self.clock() != ChosenClock::default()) {
-            Some("locked steps to real moments, so it takes no --replay, --clock or --clock-tick")
+            Some(
+                "--strategy locked follows the real screen, so it takes no --replay, --clock or --clock-tick",
+            )
         } else {
             None
         }

@@ -1,9 +1,9 @@
 //! The options of `compare`, `analyze` and `simulate`.
 
 use super::values;
-use crate::analysis::logs::Choice;
+use crate::analysis::logs::ReadingOptions;
 use crate::analysis::measure::simulated::Scenario;
-use crate::demo::mesh::Source;
+use crate::demo::mesh::ModelSource;
 use crate::demo::render::Size;
 use clap::Args;
 use std::path::PathBuf;
@@ -17,17 +17,17 @@ pub struct AnalyzeOptions {
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
     #[command(flatten)]
-    pub reading: Choice,
+    pub reading: ReadingOptions,
     /// Score each delta-time strategy on these frames, and say which suits them
     #[arg(long)]
     pub strategies: bool,
-    /// Leave the first seconds out of the figures
+    /// Leave this many seconds at the start out of the figures
     #[arg(long, value_name = "S", default_value = "0", value_parser = values::seconds(0.0, 1e8))]
     pub skip: Duration,
     /// Write each strategy's step for each frame of one log
     #[arg(long, value_name = "FILE.csv")]
     pub steps: Option<PathBuf>,
-    /// Plot the frame times, and with --strategies the scores
+    /// Plot the frame times. With --strategies, plot their scores too
     #[arg(long, value_name = "FILE.svg", value_parser = values::picture("svg"))]
     pub plot: Option<PathBuf>,
     /// Print the report as JSON
@@ -54,13 +54,13 @@ pub struct SimulateOptions {
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
 pub struct CompareOptions {
-    /// Measured time of each mode
+    /// How many seconds to measure each mode for
     #[arg(long, value_name = "S", default_value = "2", value_parser = values::seconds(0.001, 3600.0))]
     pub seconds: Duration,
     /// A cap to measure beside those that suit the display; repeat it for several
     #[arg(long, value_name = "FPS", default_value = "60", value_parser = values::cap)]
     pub cap: Vec<f64>,
-    /// Extra work in every frame, to stand in for a game
+    /// Milliseconds of extra work in every frame, to stand in for a game
     #[arg(long, value_name = "MS", default_value = "0", value_parser = values::milliseconds)]
     pub load: Duration,
     /// Size of the window in pixels [default: 800x600, scaled to suit the desktop]
@@ -73,7 +73,7 @@ pub struct CompareOptions {
     #[arg(long, value_name = "N")]
     pub monitor: Option<usize>,
     #[command(flatten)]
-    pub model: Source,
+    pub model: ModelSource,
     /// Plot each mode's frame times, and its display times and latency where those are known
     #[arg(long, value_name = "FILE.svg", value_parser = values::picture("svg"))]
     pub plot: Option<PathBuf>,

@@ -52,7 +52,8 @@ pub fn alpha(text: &str) -> Parsed<MovingAverage> {
 }
 
 pub fn seconds(least: f64, most: f64) -> impl Fn(&str) -> Parsed<Duration> + Clone {
-    move |text| number(text, least..=most, "seconds").map(|it| Duration::from_secs_f64(it.abs()))
+    // `abs` turns -0 into 0.
+    move |text| Ok(Duration::from_secs_f64(number(text, least..=most, "seconds")?.abs()))
 }
 
 pub fn milliseconds(text: &str) -> Parsed<Duration> {
@@ -85,11 +86,10 @@ pub fn scenario() -> impl TypedValueParser<Value = Scenario> {
 pub fn picture(extension: &'static str) -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().try_map(move |path| {
         let named = path.extension().unwrap_or_default().to_ascii_lowercase();
-        let other = named != extension && PICTURE_EXTENSIONS.iter().any(|known| named == *known);
-        if other {
-            Err(format!("this is written as {0}, so name it .{0}", extension))
-        } else {
-            Ok(path)
+        let names_a_picture = PICTURE_EXTENSIONS.iter().any(|known| named == *known);
+        if names_a_picture && named != extension {
+            return Err(format!("this is written as {extension}, so name it .{extension}"));
         }
+        Ok(path)
     })
 }

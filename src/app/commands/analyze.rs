@@ -5,14 +5,17 @@ use crate::analysis::measure::{log::Analysis, simulated::SCENARIOS};
 use crate::analysis::report::analyze::{AnalyzeReport, LogReport};
 use crate::analysis::report::{self, plot::Timeline, simulate::SimulateReport};
 use crate::cli::{AnalyzeOptions, SimulateOptions};
-use crate::{console, save, stop};
+use crate::save::{self, OutputKind};
+use crate::{console, stop};
 use anyhow::{Context, Result, ensure};
 use std::path::Path;
 
 pub fn run(options: &AnalyzeOptions) -> Result<()> {
-    save::check(&[(&options.steps, save::STEPS), (&options.plot, save::PLOT)], &options.files)?;
+    let outputs = [(&options.steps, OutputKind::Steps), (&options.plot, OutputKind::Plot)];
+    save::check(&outputs, &options.files)?;
     stop::catch_signals(save::abandon_and_exit);
-    let (mut logs, mut summaries) = (Vec::new(), Vec::new());
+    let mut logs = Vec::new();
+    let mut summaries = Vec::new();
     for path in &options.files {
         match analyze(path, options) {
             // A pattern such as `*.csv` takes in the summary that a tool writes beside each log.
@@ -26,20 +29,23 @@ pub fn run(options: &AnalyzeOptions) -> Result<()> {
     }
     let report = AnalyzeReport { logs, with_strategies: options.strategies };
     report::print(&report, options.json)?;
-    options.plot.iter().try_for_each(|path| save::write(path, report.plot()?))
+    if let Some(path) = &options.plot {
+        save::write(path, report.plot()?)?;
+    }
+    Ok(())
 }
 
 fn analyze(path: &Path, options: &AnalyzeOptions) -> Result<LogReport> {
     let trace = logs::open(path, &options.reading)?;
-    let (file, sampled) = (&trace.source.file, trace.source.sampled);
+    let file = &trace.source.file;
     let analysis = Analysis::of(&trace, options.skip).context(file.clone())?;
     if let Some(steps) = &options.steps {
-        ensure!(!sampled, "{file} has no steps to write: {SAMPLED_ADVICE}");
+        ensure!(!trace.source.sampled, "{file} has no steps to write: {SAMPLED_ADVICE}");
         save::create(steps, |sink| logs::write::steps(sink, &trace.frames))?;
     }
     if analysis.figures.screen.is_some_and(|screen| !screen.adds_up) {
         console::warn(format_args!(
-            "{file}: the display intervals do not add up to the frames' time, so errors on screen are doubtful"
+            "{file}: its display times do not add up to its frame times, so its judder may be wrong"
         ));
     }
     let mut timeline = Timeline::default();
@@ -53,11 +59,14 @@ fn analyze(path: &Path, options: &AnalyzeOptions) -> Result<LogReport> {
 }
 
 pub fn simulate(options: &SimulateOptions) -> Result<()> {
-    save::check(&[(&options.plot, save::PLOT)], [])?;
+    save::check(&[(&options.plot, OutputKind::Plot)], [])?;
     stop::catch_signals(save::abandon_and_exit);
     let chosen = if options.scenarios.is_empty() { &SCENARIOS[..] } else { &options.scenarios };
     let scenarios = chosen.iter().map(|scenario| scenario.run(options.seed)).collect();
     let report = SimulateReport { simulated: true, seed: options.seed, scenarios };
     report::print(&report, options.json)?;
-    options.plot.iter().try_for_each(|path| save::write(path, report.plot()?))
+    if let Some(path) = &options.plot {
+        save::write(path, report.plot()?)?;
+    }
+    Ok(())
 }

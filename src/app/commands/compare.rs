@@ -6,11 +6,12 @@ use crate::analysis::measure::vsync::{
 use crate::analysis::report::compare::{CompareReport, Setup, WARM_UP};
 use crate::analysis::report::{self, run::Status};
 use crate::cli::CompareOptions;
+use crate::console;
 use crate::demo::platform::{self, SurfaceOptions};
 use crate::demo::timing::{Timer, TroubleSettings};
 use crate::demo::{Demo, Journal, Notice, Recording, Settings};
 use crate::frames::{FrameRecord, Pacing, Purpose, USUAL_HZ};
-use crate::{console, save};
+use crate::save::{self, OutputKind};
 use anyhow::Result;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -18,6 +19,7 @@ use std::time::Duration;
 
 /// The pacer watches 16 frames, and then narrows its margin for half a second until a frame misses.
 const FINDING_THE_DEADLINE: Duration = Duration::from_millis(1500);
+/// Long enough for all of a probe's frames at 60 FPS.
 const PROBE_TIME: Duration = Duration::from_millis(1400);
 /// A probe that still lacks frames goes on for up to this long.
 const LONGEST_PROBE: Duration = Duration::from_secs(5);
@@ -26,7 +28,8 @@ const STUCK_AFTER: Duration = Duration::from_secs(25);
 
 pub fn run(options: &CompareOptions) -> Result<()> {
     let mesh = options.model.load()?;
-    save::check(&[(&options.plot, save::PLOT)], mesh.iter().flat_map(|mesh| &mesh.files))?;
+    let inputs = mesh.iter().flat_map(|mesh| &mesh.files);
+    save::check(&[(&options.plot, OutputKind::Plot)], inputs)?;
 
     let mut surface = platform::open(&SurfaceOptions {
         size: options.size,
@@ -37,7 +40,7 @@ pub fn run(options: &CompareOptions) -> Result<()> {
     surface.set_title("judder | comparing FPS with vsync on, off and capped");
     let trouble = TroubleSettings { load: options.load, ..TroubleSettings::default() };
     let settings = Settings { trouble, purpose: Purpose::WarmUp, ..Settings::default() };
-    let mut demo = Demo::open(surface, (options.model.clone(), mesh), settings, Timer::default())?;
+    let mut demo = Demo::open(surface, options.model.clone(), mesh, settings, Timer::default())?;
 
     let conditions = Conditions {
         display: demo.display,

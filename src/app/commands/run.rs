@@ -7,11 +7,12 @@ use crate::analysis::measure::spin::SpinMeter;
 use crate::analysis::report;
 use crate::analysis::report::run::{RunReport, Status};
 use crate::cli::{Cli, RunOptions};
+use crate::console;
 use crate::demo::platform::{self, SurfaceOptions};
 use crate::demo::timing::{Replay, Timer};
 use crate::demo::{Demo, Journal, Recording, Settings, settings::SceneKind};
 use crate::frames::{FrameRecord, Pacing, Purpose, Strategy};
-use crate::{console, save};
+use crate::save::{self, OutputKind};
 use anyhow::{Result, ensure};
 use clap::Parser;
 use std::time::Duration;
@@ -19,14 +20,14 @@ use std::time::Duration;
 /// A headless run has no window to close, so it needs an end of its own.
 const HEADLESS_TIME: Duration = Duration::from_secs(3);
 /// The text summary has a table for a scene that was watched for this long.
-const GOOD_WHILE: Duration = Duration::from_secs(10);
+const WORTH_A_TABLE: Duration = Duration::from_secs(10);
 /// Percentiles are exact for this many frames, which is 36 minutes at 60 FPS.
 const EXACT_FRAMES: usize = 1 << 17;
 
 pub fn run(options: &RunOptions) -> Result<()> {
     let mesh = options.model.load()?;
     save::check(
-        &[(&options.log, save::LOG), (&options.screenshot, save::SCREENSHOT)],
+        &[(&options.log, OutputKind::Log), (&options.screenshot, OutputKind::Screenshot)],
         options.replay.iter().chain(mesh.iter().flat_map(|mesh| &mesh.files)),
     )?;
     let timer = timer(options)?;
@@ -43,11 +44,11 @@ pub fn run(options: &RunOptions) -> Result<()> {
     if let Some(samples) = samples.filter(|&samples| samples != granted) {
         console::warn(format_args!("this driver has no --msaa {samples}; using {granted}"));
     }
-    let mut demo = Demo::open(surface, (options.model.clone(), mesh), settings(options), timer)?;
+    let mut demo = Demo::open(surface, options.model.clone(), mesh, settings(options), timer)?;
 
-    let endless = options.headless && options.frames.is_none() && options.replay.is_none();
-    let time_limit = options.seconds.or(endless.then_some(HEADLESS_TIME));
-    // A headless replay is not in real time.
+    let needs_an_end = options.headless && options.frames.is_none() && options.replay.is_none();
+    let time_limit = options.seconds.or(needs_an_end.then_some(HEADLESS_TIME));
+    // A headless replay plays its frames as fast as it can.
     let is_in_real_time = !(options.headless && options.replay.is_some());
     let recording = Recording {
         log: options.log.clone(),
@@ -88,7 +89,7 @@ impl RunJournal {
     }
 
     fn gets_a_table(&self, was_asked_for: bool, watched: Option<Duration>) -> bool {
-        watched.is_some_and(|time| self.json || was_asked_for || time >= GOOD_WHILE)
+        watched.is_some_and(|time| self.json || was_asked_for || time >= WORTH_A_TABLE)
     }
 }
 
@@ -143,7 +144,8 @@ fn timer(options: &RunOptions) -> Result<Timer> {
     let Some(path) = &options.replay else { return Ok(Timer::new(clock, None)) };
     let trace = logs::open(path, &options.reading)?;
     ensure!(!trace.source.sampled, "{} cannot be replayed: {SAMPLED_ADVICE}", path.display());
-    Ok(Timer::new(clock, Some(Replay::new(trace.frames, !options.headless))))
+    let keeps_recorded_pace = !options.headless;
+    Ok(Timer::new(clock, Some(Replay::new(trace.frames, keeps_recorded_pace))))
 }
 
 fn settings(options: &RunOptions) -> Settings {

@@ -9,21 +9,22 @@ impl Demo {
     pub fn frame(&mut self) -> Result<ControlFlow<()>> {
         // Sleep first and take input after, so that the input is as fresh as it can be.
         loop {
-            self.pacer.sleep();
+            self.waiter.sleep();
             self.take_input()?;
             self.retire_finished_frames();
             if self.should_stop() {
                 return Ok(ControlFlow::Break(()));
             }
-            if self.pacer.is_nearly_due() {
+            if self.waiter.is_nearly_due() {
                 break;
             }
         }
-        self.pacer.spin();
+        self.waiter.spin();
 
         // The frame's one reading of SDL's counter: all that follows agrees on what time it is.
         let now = clock::now();
-        let mut frame = Frame { started: now, plan: self.pacer.planner.plan(now), record: None };
+        let plan = self.waiter.pacer.plan(now);
+        let mut frame = Frame { started: now, plan, record: None };
 
         // The first frame has nothing before it, so it is drawn but not timed.
         if let Some(time) = self.timer.tick(now) {

@@ -2,7 +2,7 @@
 
 use super::platform::{Event, Feedback, clock};
 use super::settings::SceneKind;
-use super::{Demo, Notice, mesh::Source, recorder::lock, render, timing::Replay};
+use super::{Demo, Notice, mesh::ModelSource, recorder::lock, render, timing::Replay};
 use crate::analysis::measure::vsync::Observer;
 use crate::frames::{DisplayClaim, Pacing, USUAL_HZ, cap_dividing};
 use crate::{console, stop};
@@ -15,7 +15,8 @@ const FEEDBACK_DUE: Duration = Duration::from_millis(500);
 
 impl Demo {
     pub fn take_input(&mut self) -> Result<()> {
-        let (mut events, before) = (std::mem::take(&mut self.events), clock::now());
+        let mut events = std::mem::take(&mut self.events);
+        let before = clock::now();
         self.surface.poll(&mut events)?;
         let info = self.surface.info();
         if info.window_system.is_some() {
@@ -52,7 +53,7 @@ impl Demo {
             }
             Event::Quit => self.quit = true,
             Event::Press { key, physical, repeat } => self.press(key.as_ref(), physical, repeat),
-            Event::Release(physical) => self.scene.spin.held.retain(|(key, _)| *key != physical),
+            Event::Release(physical) => self.scene.spin.held.retain(|held| held.key != physical),
             // The releases will go to another window.
             Event::FocusLost => self.scene.spin.held.clear(),
             Event::Pointer(place) => self.scene.bars.pointer = Some(place),
@@ -69,7 +70,7 @@ impl Demo {
         let Some(shown_at) = feedback.shown_at else { return };
         self.display.claim = Some(DisplayClaim::of(feedback));
         if let Some(plan) = plan {
-            self.pacer.planner.shown(&plan, shown_at, feedback.refresh);
+            self.waiter.pacer.shown(&plan, shown_at, feedback.refresh);
         }
     }
 
@@ -96,7 +97,7 @@ impl Demo {
             // With no display times it is a plain cap, and goes by that name.
             pacing.to_display = self.surface.info().gives_feedback;
         }
-        self.pacer.set_pacing(*pacing);
+        self.waiter.set_pacing(*pacing);
     }
 
     fn warn_if_plain_cap(&mut self) {
@@ -112,10 +113,16 @@ impl Demo {
     }
 
     fn open_model(&mut self, path: &Path) {
-        let source = Source { file: Some(path.into()), up: lock(&self.shared).model.up };
-        let (gl, samples) = (self.surface.gl(), self.surface.info().samples);
-        match source.load().and_then(|mesh| render::Renderer::new(gl, mesh, samples)) {
-            Ok(new) => (self.renderer, lock(&self.shared).model, self.notice) = (new, source, None),
+        let source = ModelSource { file: Some(path.into()), up: lock(&self.shared).model.up };
+        let samples = self.surface.info().samples;
+        let renderer =
+            source.load().and_then(|mesh| render::Renderer::new(self.surface.gl(), mesh, samples));
+        match renderer {
+            Ok(renderer) => {
+                self.renderer = renderer;
+                self.notice = None;
+                lock(&self.shared).model = source;
+            }
             Err(error) => {
                 // The whole path could crowd the cause off the HUD.
                 let name = path.file_name().unwrap_or_default().to_string_lossy();

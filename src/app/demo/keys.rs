@@ -1,7 +1,7 @@
 //! The one table of keys: what each is called, when it works, and what it does.
 
 use super::Demo;
-use super::scene::Held;
+use super::scene::{Control, HeldKey};
 use super::settings::{SceneKind, Settings};
 use super::timing::KEY_HITCH;
 use crate::frames::{Pacing, Strategy};
@@ -17,74 +17,153 @@ enum Effect {
     /// Again and again while the key is down, at the keyboard's own rate.
     Repeats(fn(&mut Demo)),
     /// For as long as the key is down, scaled by the step.
-    Hold(Held),
+    Hold(Control),
 }
 
 pub struct Binding {
     /// As the list of keys and `--help` give them.
     pub label: &'static str,
     pub action: &'static str,
-    /// Its word in the bar at the foot of the window, or empty if it is not there.
-    pub short: &'static str,
+    /// Its word in the bar at the foot of the window, if it is there.
+    pub in_bar: Option<&'static str>,
     pub works: fn(&Settings) -> bool,
     /// Keys are bound by what they say, so `+` is `+` on every layout.
     keys: &'static [(Key<&'static str>, Effect)],
 }
 
+/// What most bindings have in common.
+const USUAL: Binding =
+    Binding { label: "", action: "", in_bar: None, works: Settings::is_playing, keys: &[] };
+
 /// Most useful first: a small window's bar has only those that fit, and the last.
-#[rustfmt::skip]
 pub static BINDINGS: &[Binding] = &[
-    Binding { label: "V", action: "vsync on or off", short: "vsync", works: Settings::is_playing,
-        keys: &[(Character("v"), Once(toggle_vsync))] },
-    Binding { label: "C", action: "cap the frame rate", short: "cap", works: Settings::is_live,
-        keys: &[(Character("c"), Once(next_cap))] },
-    Binding { label: "+/-", action: "faster, slower", short: "speed", works: Settings::is_playing, keys: &[
-        (Character("+"), Repeats(|demo| demo.scene.spin.nudge(1.0))),
-        (Character("="), Repeats(|demo| demo.scene.spin.nudge(1.0))),
-        (Character("-"), Repeats(|demo| demo.scene.spin.nudge(-1.0)))] },
-    Binding { label: "Space", action: "pause", short: "pause", works: Settings::is_playing,
-        keys: &[(Named(Space), Once(|demo| demo.scene.spin.paused ^= true))] },
-    Binding { label: "S", action: "next scene", short: "scene", works: Settings::is_playing,
-        keys: &[(Character("s"), Once(next_scene))] },
-    Binding { label: "Esc/Q", action: "quit", short: "quit", works: |_| true,
-        keys: &[(Named(Escape), Once(close)), (Character("q"), Once(|demo| demo.quit = true))] },
-    Binding { label: "Tab", action: "next delta-time strategy", short: "",
-        works: |it| it.is_playing() && it.uses_strategy(), keys: &[(Named(Tab), Once(next_strategy))] },
-    Binding { label: "L", action: "strategies side by side", short: "",
-        works: |it| it.is_playing() && it.scene == SceneKind::Spin,
-        keys: &[(Character("l"), Once(toggle_lanes))] },
-    Binding { label: "J", action: "freeze for a moment", short: "", works: Settings::is_live,
-        keys: &[(Character("j"), Once(|demo| demo.trouble.work_once(KEY_HITCH)))] },
-    Binding { label: "H", action: "hide the text and graph", short: "", works: Settings::is_playing,
-        keys: &[(Character("h"), Once(|demo| demo.settings.hud ^= true))] },
-    Binding { label: "R", action: "reset spin and strategy", short: "", works: Settings::is_playing,
-        keys: &[(Character("r"), Once(reset))] },
-    Binding { label: "F/F11", action: "full screen", short: "", works: Settings::is_playing,
-        keys: &[(Character("f"), Once(|demo| demo.surface.toggle_fullscreen())),
-            (Named(F11), Once(|demo| demo.surface.toggle_fullscreen()))] },
-    Binding { label: "Up/Down", action: "hold: faster, slower", short: "", works: Settings::is_playing,
-        keys: &[(Named(ArrowUp), Hold(Held::Throttle(1.0))), (Named(ArrowDown), Hold(Held::Throttle(-1.0)))] },
-    Binding { label: "Left/Right", action: "hold: tilt the model", short: "", works: Settings::is_playing,
-        keys: &[(Named(ArrowLeft), Hold(Held::Roll(-1.0))), (Named(ArrowRight), Hold(Held::Roll(1.0)))] },
-    Binding { label: "drag/wheel", action: "look around, zoom", short: "",
-        works: |it| it.is_playing() && it.scene != SceneKind::Range, keys: &[] },
-    Binding { label: "?", action: "show or hide the keys", short: "all keys", works: Settings::is_playing,
-        keys: &[(Character("?"), Once(toggle_help))] },
+    Binding {
+        label: "V",
+        action: "vsync on or off",
+        in_bar: Some("vsync"),
+        keys: &[(Character("v"), Once(toggle_vsync))],
+        ..USUAL
+    },
+    Binding {
+        label: "C",
+        action: "cap the frame rate",
+        in_bar: Some("cap"),
+        works: Settings::is_live,
+        keys: &[(Character("c"), Once(next_cap))],
+    },
+    Binding {
+        label: "+/-",
+        action: "faster, slower",
+        in_bar: Some("speed"),
+        keys: &[
+            (Character("+"), Repeats(faster)),
+            (Character("="), Repeats(faster)),
+            (Character("-"), Repeats(slower)),
+        ],
+        ..USUAL
+    },
+    Binding {
+        label: "Space",
+        action: "pause",
+        in_bar: Some("pause"),
+        keys: &[(Named(Space), Once(toggle_pause))],
+        ..USUAL
+    },
+    Binding {
+        label: "S",
+        action: "next scene",
+        in_bar: Some("scene"),
+        keys: &[(Character("s"), Once(next_scene))],
+        ..USUAL
+    },
+    Binding {
+        label: "Esc/Q",
+        action: "quit",
+        in_bar: Some("quit"),
+        works: |_| true,
+        keys: &[(Named(Escape), Once(close_help_or_quit)), (Character("q"), Once(quit))],
+    },
+    Binding {
+        label: "Tab",
+        action: "next delta-time strategy",
+        works: |settings| settings.is_playing() && settings.uses_strategy(),
+        keys: &[(Named(Tab), Once(next_strategy))],
+        ..USUAL
+    },
+    Binding {
+        label: "L",
+        action: "strategies side by side",
+        works: |settings| settings.is_playing() && settings.scene == SceneKind::Spin,
+        keys: &[(Character("l"), Once(toggle_lanes))],
+        ..USUAL
+    },
+    Binding {
+        label: "J",
+        action: "freeze for a moment",
+        works: Settings::is_live,
+        keys: &[(Character("j"), Once(freeze))],
+        ..USUAL
+    },
+    Binding {
+        label: "H",
+        action: "hide the text and graph",
+        keys: &[(Character("h"), Once(toggle_hud))],
+        ..USUAL
+    },
+    Binding {
+        label: "R",
+        action: "reset spin and strategy",
+        keys: &[(Character("r"), Once(reset))],
+        ..USUAL
+    },
+    Binding {
+        label: "F/F11",
+        action: "full screen",
+        keys: &[(Character("f"), Once(toggle_fullscreen)), (Named(F11), Once(toggle_fullscreen))],
+        ..USUAL
+    },
+    Binding {
+        label: "Up/Down",
+        action: "hold: faster, slower",
+        keys: &[
+            (Named(ArrowUp), Hold(Control::Throttle(1.0))),
+            (Named(ArrowDown), Hold(Control::Throttle(-1.0))),
+        ],
+        ..USUAL
+    },
+    Binding {
+        label: "Left/Right",
+        action: "hold: tilt the model",
+        keys: &[
+            (Named(ArrowLeft), Hold(Control::Roll(-1.0))),
+            (Named(ArrowRight), Hold(Control::Roll(1.0))),
+        ],
+        ..USUAL
+    },
+    Binding {
+        label: "drag/wheel",
+        action: "look around, zoom",
+        works: |settings| settings.is_playing() && settings.scene != SceneKind::Range,
+        ..USUAL
+    },
+    Binding {
+        label: "?",
+        action: "show or hide the keys",
+        in_bar: Some("all keys"),
+        keys: &[(Character("?"), Once(toggle_help))],
+        ..USUAL
+    },
 ];
 
 impl Demo {
     pub(super) fn press(&mut self, key: Key<&str>, physical: PhysicalKey, repeat: bool) {
-        let find = |pressed: &Key<&str>| {
-            let working = BINDINGS.iter().filter(|binding| (binding.works)(&self.settings));
-            working.flat_map(|binding| binding.keys).find(|(key, _)| match (key, pressed) {
-                (Character(bound), Character(typed)) => bound.eq_ignore_ascii_case(typed),
-                _ => key == pressed,
-            })
-        };
-        match find(&key).or_else(|| find(&latin_letter(&key, physical)?)) {
-            Some((_, Repeats(act))) => act(self),
-            Some((_, Once(act))) if !repeat => act(self),
-            Some((_, Hold(held))) if !repeat => self.scene.spin.held.push((physical, *held)),
+        let key = if is_foreign_letter(&key) { us_letter(physical).unwrap_or(key) } else { key };
+        match effect_of(&key, &self.settings) {
+            Some(Repeats(act)) => act(self),
+            Some(Once(act)) if !repeat => act(self),
+            Some(&Hold(control)) if !repeat => {
+                self.scene.spin.held.push(HeldKey { key: physical, control });
+            }
             _ => return,
         }
         // A warning is about how things were before this key.
@@ -92,15 +171,40 @@ impl Demo {
     }
 }
 
-/// For a letter of another script, as on a Russian or Greek layout, the US layout's letter counts.
-fn latin_letter(key: &Key<&str>, physical: PhysicalKey) -> Option<Key<&'static str>> {
-    use KeyCode::{KeyC, KeyF, KeyH, KeyJ, KeyL, KeyQ, KeyR, KeyS, KeyV};
-    let is_foreign =
-        |it: char| it.is_alphabetic() && !matches!(it, ..'\u{370}' | '\u{1e00}'..'\u{1f00}');
-    let places = [KeyC, KeyF, KeyH, KeyJ, KeyL, KeyQ, KeyR, KeyS, KeyV];
-    let place = places.iter().position(|&it| physical == it)?;
-    matches!(key, Character(text) if text.chars().all(is_foreign))
-        .then(|| Character(&"cfhjlqrsv"[place..=place]))
+fn effect_of(pressed: &Key<&str>, settings: &Settings) -> Option<&'static Effect> {
+    let is_pressed = |bound: &Key<&str>| match (bound, pressed) {
+        (Character(bound), Character(typed)) => bound.eq_ignore_ascii_case(typed),
+        _ => bound == pressed,
+    };
+    let working = BINDINGS.iter().filter(|binding| (binding.works)(settings));
+    let (_, effect) = working.flat_map(|binding| binding.keys).find(|(key, _)| is_pressed(key))?;
+    Some(effect)
+}
+
+/// A letter of another script than the Latin, as on a Russian or Greek layout.
+fn is_foreign_letter(key: &Key<&str>) -> bool {
+    // Greek is the first other script in Unicode, and one more block of Latin comes later.
+    let is_latin = |letter: char| matches!(letter, ..'\u{370}' | '\u{1e00}'..'\u{1f00}');
+    let Character(text) = key else { return false };
+    text.chars().all(|letter| letter.is_alphabetic() && !is_latin(letter))
+}
+
+/// The letter in this place on a US keyboard, if it is one that is bound.
+fn us_letter(physical: PhysicalKey) -> Option<Key<&'static str>> {
+    let PhysicalKey::Code(code) = physical else { return None };
+    let letter = match code {
+        KeyCode::KeyC => "c",
+        KeyCode::KeyF => "f",
+        KeyCode::KeyH => "h",
+        KeyCode::KeyJ => "j",
+        KeyCode::KeyL => "l",
+        KeyCode::KeyQ => "q",
+        KeyCode::KeyR => "r",
+        KeyCode::KeyS => "s",
+        KeyCode::KeyV => "v",
+        _ => return None,
+    };
+    Some(Character(letter))
 }
 
 fn toggle_vsync(demo: &mut Demo) {
@@ -115,19 +219,54 @@ fn next_cap(demo: &mut Demo) {
     demo.set_pacing(demo.settings.next_cap(&demo.display));
 }
 
-fn close(demo: &mut Demo) {
-    demo.quit |= !(demo.settings.help && demo.settings.hud);
-    demo.settings.help = false;
+fn faster(demo: &mut Demo) {
+    demo.scene.spin.nudge(1.0);
+}
+
+fn slower(demo: &mut Demo) {
+    demo.scene.spin.nudge(-1.0);
+}
+
+fn toggle_pause(demo: &mut Demo) {
+    demo.scene.spin.paused = !demo.scene.spin.paused;
 }
 
 fn next_scene(demo: &mut Demo) {
-    let next = [SceneKind::Rates, SceneKind::Bars, SceneKind::Range, SceneKind::Spin];
-    demo.settings.scene = next[demo.settings.scene as usize];
+    demo.settings.scene = match demo.settings.scene {
+        SceneKind::Spin => SceneKind::Rates,
+        SceneKind::Rates => SceneKind::Bars,
+        SceneKind::Bars => SceneKind::Range,
+        SceneKind::Range => SceneKind::Spin,
+    };
     demo.scene.rates = Default::default();
+}
+
+fn close_help_or_quit(demo: &mut Demo) {
+    if !demo.settings.shows_help() {
+        quit(demo);
+    }
+    demo.settings.help = false;
+}
+
+fn quit(demo: &mut Demo) {
+    demo.quit = true;
+}
+
+fn freeze(demo: &mut Demo) {
+    demo.trouble.work_once(KEY_HITCH);
+}
+
+fn toggle_hud(demo: &mut Demo) {
+    demo.settings.hud = !demo.settings.hud;
+}
+
+fn toggle_fullscreen(demo: &mut Demo) {
+    demo.surface.toggle_fullscreen();
 }
 
 fn next_strategy(demo: &mut Demo) {
     let settings = &mut demo.settings;
+    // The default comes last, so that the first press shows `per-frame`, which has most to teach.
     settings.strategy = match settings.strategy {
         Strategy::FixedLerp if settings.can_lock() => Strategy::Locked,
         Strategy::Locked => Strategy::Steady,
@@ -139,12 +278,12 @@ fn next_strategy(demo: &mut Demo) {
 }
 
 fn toggle_lanes(demo: &mut Demo) {
-    demo.settings.show_lanes ^= true;
+    demo.settings.show_lanes = !demo.settings.show_lanes;
     demo.scene.lanes.line_up(demo.scene.spin.dial.angle);
 }
 
 fn toggle_help(demo: &mut Demo) {
-    demo.settings.help = !(demo.settings.help && demo.settings.hud);
+    demo.settings.help = !demo.settings.shows_help();
     demo.settings.hud = true;
 }
 

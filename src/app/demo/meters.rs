@@ -1,6 +1,9 @@
 //! What the title and the HUD show of the frames so far.
 
-use super::{modes::ModeTable, scene::AskedSpeed};
+use super::history::{History, Slice};
+use super::modes::ModeTable;
+use super::scene::AskedSpeed;
+use super::settings::FIGURES_EVERY;
 use crate::analysis::measure::{
     hitches::HITCH,
     screen::{is_on_grid, repeats},
@@ -11,8 +14,6 @@ use crate::units::millis;
 use judder::FpsCounter;
 use std::time::Duration;
 
-/// Figures that changed every frame would flicker too fast to read.
-pub const UPDATE_EVERY: Duration = Duration::from_millis(250);
 /// The weight of each frame in the usual frame time, which hitches are judged against.
 const USUAL_WEIGHT: f64 = 0.1;
 /// A hitch is over the usual time by at least this, or by half a refresh if that is less. At
@@ -73,7 +74,7 @@ impl Meters {
 
     /// The title and the HUD both show the readout. Returns whether it was due.
     pub fn update_readout(&mut self, speed: AskedSpeed) -> bool {
-        if self.elapsed < self.updated_at + UPDATE_EVERY {
+        if self.elapsed < self.updated_at + FIGURES_EVERY {
             return false;
         }
         self.updated_at = self.elapsed;
@@ -101,8 +102,11 @@ impl Meters {
         }
         // Just after a change of mode the average still lags, so the mode's own period is its floor.
         let usual_ms = self.usual_ms.max(self.shortest_frame_ms(frame.pacing));
-        self.usual_ms += USUAL_WEIGHT * (ms.min(2.0 * usual_ms) - self.usual_ms);
-        let least_excess_ms = LEAST_HITCH_MS.min(0.5e3 / self.refresh_hz.unwrap_or(USUAL_HZ));
+        // One long frame must not raise it so far that the next goes unnoticed.
+        let counted_ms = ms.min(2.0 * usual_ms);
+        self.usual_ms += USUAL_WEIGHT * (counted_ms - self.usual_ms);
+        let refresh_ms = 1e3 / self.refresh_hz.unwrap_or(USUAL_HZ);
+        let least_excess_ms = LEAST_HITCH_MS.min(refresh_ms / 2.0);
 
         let slice = Slice {
             longest_ms: ms as f32,
@@ -147,59 +151,16 @@ pub struct TargetRate {
     pub fps: f64,
 }
 
+impl TargetRate {
+    pub fn period_ms(&self) -> f32 {
+        (1e3 / self.fps) as f32
+    }
+}
+
 /// Whether a refresh showed the frame before this one again.
 fn follows_a_repeat(frame: &FrameRecord) -> bool {
-    let (Some(interval), Some(period)) = (frame.shown.interval(), frame.display.period) else {
-        return false;
-    };
+    let Some(interval_ms) = frame.shown.interval().map(millis) else { return false };
+    let Some(period_ms) = frame.display.period.map(millis) else { return false };
     // Some compositors claim a period even under variable refresh, when no refresh repeats.
-    is_on_grid(millis(interval), millis(period)) && repeats(millis(interval), millis(period)) > 0
-}
-
-const SLICES: usize = 120;
-/// Slices of time, not of frames: at 1000 FPS a hitch would be gone before it was seen.
-const SLICE: Duration = Duration::from_millis(50);
-
-/// What happened in one slice. It is judged as it happens, so a later change of mode leaves it be.
-#[derive(Clone, Copy, Default)]
-pub struct Slice {
-    pub longest_ms: f32,
-    pub hitch: bool,
-    pub dropped: bool,
-    pub repeated: bool,
-    pub new_mode: bool,
-}
-
-/// The last few seconds of frames, for the scrolling graph.
-pub struct History {
-    /// Oldest first.
-    pub slices: [Slice; SLICES],
-    into_slice: Duration,
-}
-
-impl Default for History {
-    fn default() -> Self {
-        Self { slices: [Slice::default(); SLICES], into_slice: Duration::ZERO }
-    }
-}
-
-impl History {
-    pub fn record(&mut self, lasted: Duration, mut frame: Slice) {
-        self.into_slice += lasted.min(SLICE * SLICES as u32);
-        loop {
-            let newest = &mut self.slices[SLICES - 1];
-            newest.longest_ms = newest.longest_ms.max(frame.longest_ms);
-            newest.hitch |= frame.hitch;
-            newest.dropped |= frame.dropped;
-            newest.repeated |= frame.repeated;
-            newest.new_mode |= frame.new_mode;
-            if self.into_slice <= SLICE {
-                return;
-            }
-            frame = Slice { longest_ms: frame.longest_ms, hitch: frame.hitch, ..Slice::default() };
-            self.into_slice -= SLICE;
-            self.slices.rotate_left(1);
-            self.slices[SLICES - 1] = Slice::default();
-        }
-    }
+    is_on_grid(interval_ms, period_ms) && repeats(interval_ms, period_ms) > 0
 }

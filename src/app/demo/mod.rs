@@ -1,6 +1,7 @@
 //! All that needs a window. `Demo` is what the loop in `frame.rs` owns.
 
 mod frame;
+mod history;
 mod input;
 pub mod keys;
 mod log_writer;
@@ -26,16 +27,17 @@ use crate::analysis::report::system::System;
 use crate::frames::{DisplayStatus, FrameRecord, Strategies, Usage};
 use crate::{save, stop};
 use anyhow::{Result, anyhow};
-use mesh::{Mesh, Source};
+use mesh::{Mesh, ModelSource};
 use platform::{Event, Surface};
 use recorder::{Shared, lock};
+use std::path::Path;
 use std::sync::{Arc, Mutex, mpsc::SyncSender};
 use std::time::Duration;
-use timing::{Pacer, Timer, Trouble};
+use timing::{Timer, Trouble, Waiter};
 
 pub struct Demo {
     pub settings: Settings,
-    pacer: Pacer,
+    waiter: Waiter,
     timer: Timer,
     strategies: Strategies,
     scene: scene::Scene,
@@ -68,7 +70,8 @@ impl Demo {
     /// Puts the first picture on `surface`.
     pub fn open(
         surface: Box<dyn Surface>,
-        (model, mesh): (Source, Option<Mesh>),
+        model: ModelSource,
+        mesh: Option<Mesh>,
         settings: Settings,
         timer: Timer,
     ) -> Result<Self> {
@@ -77,9 +80,10 @@ impl Demo {
         let mut shared = Shared { model, samples, ..Shared::default() };
         let (name, version) = render::name_and_version(surface.gl());
         shared.status.renderer = name;
-        shared.status.system = System::new(surface.info().window_system, version);
+        let window_system = surface.info().window_system.map(|system| system.name());
+        shared.status.system = System::new(window_system, version);
         let mut demo = Self {
-            pacer: Pacer::default(),
+            waiter: Waiter::default(),
             timer,
             strategies: Strategies::with_average(settings.average.clone()),
             scene: scene::Scene::new(&settings),
@@ -120,22 +124,34 @@ impl Demo {
         work: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
         let screenshot = recording.screenshot.clone();
-        lock(&self.shared).picture = screenshot.as_ref().map(|_| self.canvas.picture.clone());
+        if screenshot.is_some() {
+            lock(&self.shared).picture = Some(self.canvas.picture.clone());
+        }
         let (records, recorder) = recorder::start(recording, self.shared.clone())?;
         self.records = Some(records);
         // Opening the display or the log can block, and until now a plain signal could end that.
         stop::catch_signals(stop::request);
+
         let worked = self.fill_swap_queue().and_then(|()| work(self));
         lock(&self.shared).status.ran_to_its_end = worked.is_ok() && !self.should_stop();
+        self.stop_recording();
+
+        let saved = screenshot.map_or(Ok(()), |path| self.save_screenshot(&path));
+        let reported = recorder.join().map_err(|_| anyhow!("the recorder failed"))?;
+        // All three are tried whatever fails, and the first failure is the one to tell.
+        worked.and(reported).and(saved)
+    }
+
+    /// Gives the recorder the last frames and the last picture. It reports once its channel closes.
+    fn stop_recording(&mut self) {
         self.await_last_feedback();
         self.overlay_due = Duration::ZERO;
         self.compose();
         self.publish_status();
         self.records = None;
-        let picture = &self.canvas.picture;
-        let saved = screenshot
-            .iter()
-            .try_for_each(|path| save::write(path, self.renderer.screenshot(picture)?));
-        worked.and(recorder.join().map_err(|_| anyhow!("the recorder failed"))?).and(saved)
+    }
+
+    fn save_screenshot(&mut self, path: &Path) -> Result<()> {
+        save::write(path, self.renderer.screenshot(&self.canvas.picture)?)
     }
 }

@@ -30,7 +30,7 @@ impl Demo {
         let surface = self.surface.info();
         FrameRecord {
             number: self.meters.frames + 1,
-            time: FrameTime { capped: self.pacer.waited, extra_work: self.trouble.latest, ..time },
+            time: FrameTime { capped: self.waiter.waited, extra_work: self.trouble.latest, ..time },
             steps,
             step: steps[self.settings.strategy as usize],
             strategy: self.settings.strategy,
@@ -76,10 +76,11 @@ impl Demo {
     /// A replay that has fallen behind its log catches up by not drawing.
     pub fn skip_drawing(&mut self, frame: Frame) -> bool {
         let Some(replay) = &self.timer.replay else { return false };
-        self.pacer.not_before = replay.deadline();
+        self.waiter.not_before = replay.deadline();
         let behind = replay.is_behind(frame.started);
         if behind {
-            lock(&self.shared).in_flight.begin(frame, false);
+            let wants_feedback = false;
+            lock(&self.shared).in_flight.begin(frame, wants_feedback);
         }
         behind
     }
@@ -90,17 +91,24 @@ impl Demo {
     }
 
     pub(super) fn compose(&mut self) {
-        let observed = self.vsync_observed();
-        let (settings, scene, meters) = (&self.settings, &self.scene, &self.meters);
-        let (picture, size) = (&mut self.canvas.picture, self.surface.info().size);
-        if settings.shows_lone_model() && meters.elapsed < self.overlay_due && picture.size == size
-        {
-            let orientation = scene.orientation(scene.spin.dial.angle);
-            picture.models.iter_mut().for_each(|model| model.orientation = orientation);
+        let size = self.surface.info().size;
+        let overlay_is_fresh =
+            self.meters.elapsed < self.overlay_due && self.canvas.picture.size == size;
+        if overlay_is_fresh && self.settings.shows_lone_model() {
+            // Only the model turns.
+            for model in &mut self.canvas.picture.models {
+                model.orientation = self.scene.orientation(self.scene.spin.dial.angle);
+            }
             return;
         }
-        self.overlay_due = meters.elapsed + OVERLAY_EVERY;
-        let view = View { settings, scene, meters, notice: self.notice.as_ref(), observed };
+        self.overlay_due = self.meters.elapsed + OVERLAY_EVERY;
+        let view = View {
+            settings: &self.settings,
+            scene: &self.scene,
+            meters: &self.meters,
+            notice: self.notice.as_ref(),
+            observed: self.vsync_observed(),
+        };
         view.compose(&mut self.canvas, size);
     }
 
@@ -135,16 +143,19 @@ impl Demo {
             // Work done while the GPU is still busy would be absorbed, just as vsync absorbs it.
             render::finish(self.surface.gl());
         }
-        clock::work_for(self.trouble.extra_work(frame.record.unwrap_or_default().time.raw));
-        let locked = self.settings.strategy == Strategy::Locked;
-        if locked || self.settings.pacing.to_display {
+        let since_last_frame = frame.record.map_or(Duration::ZERO, |record| record.time.raw);
+        clock::work_for(self.trouble.extra_work(since_last_frame));
+
+        let is_locked = self.settings.strategy == Strategy::Locked;
+        let to_display = self.settings.pacing.to_display;
+        if is_locked || to_display {
             // A driver may leave the drawing until the swap, which would then be late.
             render::finish(self.surface.gl());
-            self.pacer.planner.drawn(&mut frame.plan, clock::now());
+            self.waiter.pacer.drawn(&mut frame.plan, clock::now());
         }
         let id = self.begin_flight(frame);
-        if locked || self.settings.pacing.to_display && self.display.claim.is_some() {
-            self.pacer.hold_swap(&frame.plan);
+        if is_locked || (to_display && self.display.has_display_times()) {
+            self.waiter.hold_swap(&frame.plan);
         }
         self.surface.swap(id)
     }
@@ -167,7 +178,10 @@ impl Demo {
         while let Some(record) = next() {
             self.meters.add(&record);
             self.scene.lanes.score(&record);
-            if self.records.as_ref().is_some_and(|records| records.send(record).is_err()) {
+            if let Some(records) = &self.records
+                && records.send(record).is_err()
+            {
+                // The recorder has failed, and will say why.
                 stop::request();
             }
         }

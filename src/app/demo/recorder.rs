@@ -8,7 +8,7 @@
 use super::log_writer::LogWriter;
 use super::platform::{self, SurfaceOptions, clock};
 use super::render::{Picture, Renderer};
-use super::{mesh::Source, timing::InFlight};
+use super::{mesh::ModelSource, timing::InFlight};
 use crate::analysis::report::run::Status;
 use crate::frames::FrameRecord;
 use crate::{console, save, stop};
@@ -51,7 +51,7 @@ pub struct Shared {
     pub status: Status,
     /// For a screenshot, if one is wanted: the latest picture, and how to draw it again.
     pub picture: Option<Picture>,
-    pub model: Source,
+    pub model: ModelSource,
     pub samples: u8,
 }
 

@@ -4,7 +4,10 @@ use super::timing::TroubleSettings;
 use crate::demo::platform::clock::ChosenClock;
 use crate::frames::{DisplayStatus, Pacing, Purpose, Strategy};
 use crate::frames::{cap_dividing, cap_just_under, is_same_cap};
+use std::time::Duration;
 
+/// How often the figures on screen change. Any faster, they could not be read.
+pub const FIGURES_EVERY: Duration = Duration::from_millis(250);
 /// The caps that C offers on every display. It starts at the first.
 const USUAL_CAPS: [f64; 2] = [30.0, 60.0];
 /// Its other caps on a display that does not report its rate.
@@ -14,13 +17,13 @@ const RANGE_CAP: f64 = 10.0;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum SceneKind {
-    /// The model
+    /// The spinning model
     Spin,
     /// Three frame rates, with and without delta time
     Rates,
-    /// A test for the eye
+    /// Moving bars, in which you can see tearing and judder
     Bars,
-    /// What low frame rates still break
+    /// A firing range: what delta time does not fix
     Range,
 }
 
@@ -75,8 +78,13 @@ impl Settings {
         !self.replaying && self.clock == ChosenClock::default()
     }
 
+    /// `locked` can be scored only on its own frames, so it has a lane only while it is in use.
     pub fn lanes_shown(&self) -> impl Iterator<Item = Strategy> {
         self.lanes.iter().copied().filter(|&lane| lane != Strategy::Locked || lane == self.strategy)
+    }
+
+    pub fn shows_help(&self) -> bool {
+        self.help && self.hud
     }
 
     pub fn shows_lone_model(&self) -> bool {

@@ -3,7 +3,8 @@ use super::render::Size;
 use super::scene::{Camera, MAX_SPEED};
 use super::settings::SceneKind;
 use super::timing::Replay;
-use super::view::table::{Cell, Column};
+use super::view::font::TextSize;
+use super::view::table::{Cell, HudColumn};
 use super::*;
 use crate::frames::{MonitorRates, Pacing, Shown, Strategy};
 use winit::keyboard::{Key, KeyCode, NamedKey};
@@ -18,7 +19,12 @@ fn surface(width: u32, height: u32) -> Box<dyn Surface> {
 pub fn headless(settings: Settings) -> Demo {
     let mut mesh = mesh::knot(false);
     mesh.indices.truncate(3);
-    Demo::open(surface(8, 8), (Source::default(), Some(mesh)), settings, Timer::default()).unwrap()
+    Demo::open(surface(8, 8), ModelSource::default(), Some(mesh), settings, Timer::default())
+        .unwrap()
+}
+
+fn with_knot(surface: Box<dyn Surface>, settings: Settings) -> Demo {
+    Demo::open(surface, ModelSource::default(), None, settings, Timer::default()).unwrap()
 }
 
 /// Types each character. A tab is the Tab key.
@@ -82,16 +88,16 @@ fn titles(mut demo: Demo, frames_ms: &[u64]) -> Vec<(u128, f64)> {
 fn hud_text(demo: &mut Demo, large: bool) -> String {
     let font = &mut demo.canvas.font;
     let characters = if large { "0123456789.FPS" } else { "0123456789.°×=" };
-    let known: Vec<_> = characters.chars().map(|it| (font.glyph(it, large).texel, it)).collect();
+    let size = if large { TextSize::Large } else { TextSize::Normal };
+    let known: Vec<_> = characters.chars().map(|it| (font.glyph(it, size).texel, it)).collect();
     let glyphs = demo.canvas.picture.overlay.chunks(6);
     glyphs.filter_map(|quad| Some(known.iter().find(|it| it.0 == quad[0].texel)?.1)).collect()
 }
 
 #[test]
 fn the_hud_draws_the_titles_rate_and_a_sum_that_changes_only_with_the_title() {
-    let (model, settings) =
-        ((Source::default(), None), Settings { strategy: Strategy::Raw, ..Settings::default() });
-    let mut demo = Demo::open(surface(400, 300), model, settings, Timer::default()).unwrap();
+    let settings = Settings { strategy: Strategy::Raw, ..Settings::default() };
+    let mut demo = with_knot(surface(400, 300), settings);
     play_ms(&mut demo, &[50; 5]);
     for frames in [&[][..], &[20, 30]] {
         play_ms(&mut demo, frames);
@@ -206,7 +212,7 @@ fn cap_display_is_one_mode_however_it_is_reached_and_v_leaves_it() {
 }
 
 /// Each row as the window shows it, in these columns.
-fn table_of(demo: &Demo, columns: &[Column]) -> Vec<String> {
+fn table_of(demo: &Demo, columns: &[HudColumn]) -> Vec<String> {
     let speed = demo.meters.readout.speed.value;
     let row = |row: &modes::ModeRow| {
         let cells = columns.iter().map(|&column| format!(" {}", Cell { column, row, speed }));
@@ -216,7 +222,7 @@ fn table_of(demo: &Demo, columns: &[Column]) -> Vec<String> {
 }
 
 fn table(demo: &Demo) -> Vec<String> {
-    table_of(demo, &[Column::Fps, Column::Step, Column::Spin])
+    table_of(demo, &[HudColumn::Fps, HudColumn::Step, HudColumn::Spin])
 }
 
 #[test]
@@ -227,7 +233,7 @@ fn with_display_times_the_table_has_judder_and_latency() {
         demo.meters.add(&FrameRecord::plain(ms(20), shown));
     }
     demo.meters.modes.update();
-    let columns = &Column::all_for(&demo.meters.modes.tried)[2..];
+    let columns = &HudColumn::all_for(&demo.meters.modes.tried)[2..];
     assert_eq!(table_of(&demo, columns), ["uncapped 100% 3.0 ms 31 ms"]);
 }
 
@@ -321,10 +327,9 @@ fn on_uneven_frames_the_title_changes_two_to_four_times_a_second() {
 #[test]
 fn a_costly_title_holds_back_small_changes_and_is_not_set_off_by_its_own_long_frame() {
     let surface = Box::new(CostlyTitle(surface(8, 8)));
-    let demo =
-        Demo::open(surface, (Source::default(), None), Settings::default(), Timer::default());
+    let demo = with_knot(surface, Settings::default());
     let frames = [[20; 26].as_slice(), &[200], &[21; 100], &[40; 25]].concat();
-    let rates: Vec<_> = titles(demo.unwrap(), &frames).iter().map(|(_, fps)| *fps).collect();
+    let rates: Vec<_> = titles(demo, &frames).iter().map(|(_, fps)| *fps).collect();
     assert_eq!((rates[0], rates[rates.len() - 1]), (50.0, 25.0));
     assert!(rates.len() <= 3, "{rates:?}");
 }
@@ -332,8 +337,8 @@ fn a_costly_title_holds_back_small_changes_and_is_not_set_off_by_its_own_long_fr
 #[test]
 fn a_costly_title_that_is_a_little_off_is_corrected_in_seconds_and_the_hud_at_once() {
     let open = || {
-        let (surface, model) = (Box::new(CostlyTitle(surface(8, 8))), (Source::default(), None));
-        Demo::open(surface, model, Settings::default(), Timer::default()).unwrap()
+        let surface = Box::new(CostlyTitle(surface(8, 8)));
+        with_knot(surface, Settings::default())
     };
     let frames = [[21; 25].as_slice(), &[20; 600]].concat();
     let written = titles(open(), &frames);
@@ -346,9 +351,7 @@ fn a_costly_title_that_is_a_little_off_is_corrected_in_seconds_and_the_hud_at_on
 
 #[test]
 fn under_per_frame_the_line_shows_the_true_dt_and_a_fixed_turn_and_r_undoes_tab() {
-    let model = (Source::default(), None);
-    let mut demo =
-        Demo::open(surface(400, 300), model, Settings::default(), Timer::default()).unwrap();
+    let mut demo = with_knot(surface(400, 300), Settings::default());
     press(&mut demo, "\t");
     play_ms(&mut demo, &[40; 10]);
     let text = hud_text(&mut demo, false);
@@ -506,7 +509,7 @@ fn keys_that_could_do_nothing_are_ignored() {
 fn lanes_show_no_error_while_every_frame_is_a_stall() {
     let mut demo = headless(Settings::default());
     play(&mut demo, 3, 2);
-    assert_eq!(demo.scene.lanes.lane(Strategy::PerFrame).figures.error_ms, None);
+    assert_eq!(demo.scene.lanes.lane(Strategy::PerFrame).figures.judder_ms, None);
 }
 
 #[test]
@@ -549,8 +552,7 @@ fn assert_no_allocation(settings: Settings) {
     };
     // Large enough for the HUD.
     let settings = Settings { pacing, ..settings };
-    let demo = Demo::open(surface(400, 300), (Source::default(), None), settings, Timer::default());
-    demo.unwrap().run(recording, work).unwrap();
+    with_knot(surface(400, 300), settings).run(recording, work).unwrap();
 }
 
 #[test]

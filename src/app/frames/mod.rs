@@ -43,8 +43,8 @@ pub struct FrameRecord {
 impl FrameRecord {
     /// A frame of a loop that steps by the time that it measures.
     pub fn plain(measured: Duration, shown: Shown) -> Self {
-        let (time, strategy) = (FrameTime::plain(measured), Strategy::Raw);
-        Self { time, step: measured, strategy, shown, ..Self::default() }
+        let time = FrameTime::plain(measured);
+        Self { time, step: measured, strategy: Strategy::Raw, shown, ..Self::default() }
     }
 }
 

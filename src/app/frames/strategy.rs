@@ -92,8 +92,19 @@ impl Strategies {
     pub fn step(&mut self, measured: Duration, planned: Duration) -> PerStrategy<Duration> {
         let clamped = measured.min(MAX_STEP);
         let fixed = TICK * self.fixed.advance(clamped);
-        let (average, steady) = (self.average.step(measured), self.steady.step(measured));
-        [TICK, measured, clamped, average, fixed, self.interpolate(fixed), steady, planned]
+        let interpolated = self.interpolate(fixed);
+        let average = self.average.step(measured);
+        let steady = self.steady.step(measured);
+        Strategy::ALL.map(|strategy| match strategy {
+            Strategy::PerFrame => TICK,
+            Strategy::Raw => measured,
+            Strategy::Clamped => clamped,
+            Strategy::Ema => average,
+            Strategy::Fixed => fixed,
+            Strategy::FixedLerp => interpolated,
+            Strategy::Steady => steady,
+            Strategy::Locked => planned,
+        })
     }
 
     fn interpolate(&mut self, whole_steps: Duration) -> Duration {
