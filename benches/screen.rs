@@ -74,7 +74,7 @@ fn main() {
         );
         report("  spin, °/s", locked().map(|it| it.figure("/spin_deg_s")), 89.1..=90.9);
         for (name, figure) in [
-            ("motion error, RMS ms", "/screen/motion_error_rms_ms"),
+            ("judder, ms", "/screen/motion_error_rms_ms"),
             ("latency, ms", LATENCY),
             ("CPU, %", "/cpu_percent"),
         ] {

@@ -55,12 +55,12 @@ fn every_row_agrees_with_the_display_and_analyze_with_the_run() {
 }
 
 #[test]
-fn with_no_feedback_or_a_silent_compositor_the_figures_are_called_the_cpus() {
+fn with_no_feedback_or_a_silent_compositor_the_figures_are_said_to_be_of_frames_drawn() {
     let desk = Desk::new();
     assert!(run(&desk, Panel { feedback: false, ..FIXED }, 1.5, "").0["screen"].is_null());
     let silent = Panel { always_discards: true, ..FIXED };
     let (outcome, _) = desk.run_on(silent, "$JUDDER --vsync off --seconds 1 --log run.csv");
-    assert!(outcome.text().contains("by the CPU's clock"), "{outcome:?}");
+    assert!(outcome.text().contains("figures are of frames drawn"), "{outcome:?}");
     assert_eq!(Log::read(&desk, "run.csv").changes("shown"), [""]);
 }
 

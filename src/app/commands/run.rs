@@ -4,6 +4,7 @@ use crate::analysis::logs::{self, SAMPLED_ADVICE};
 use crate::analysis::measure::figures::{Modes, Stretches};
 use crate::analysis::measure::score::Scoreboard;
 use crate::analysis::measure::spin::SpinMeter;
+use crate::analysis::measure::stalls::LoneStallFilter;
 use crate::analysis::report;
 use crate::analysis::report::run::{RunReport, Status};
 use crate::cli::{Cli, RunOptions};
@@ -64,7 +65,7 @@ pub fn run(options: &RunOptions) -> Result<()> {
 struct RunJournal {
     stretches: Stretches,
     modes: Modes,
-    last_was_stall: bool,
+    stall_filter: LoneStallFilter,
     scores: Scoreboard,
     spin: SpinMeter,
     lanes: Vec<Strategy>,
@@ -78,7 +79,7 @@ impl RunJournal {
         Self {
             stretches: Stretches::new(EXACT_FRAMES, Some(0.0)),
             modes: Modes::default(),
-            last_was_stall: false,
+            stall_filter: LoneStallFilter::default(),
             scores: Scoreboard::default(),
             spin: SpinMeter::default(),
             lanes: settings.lanes.clone(),
@@ -97,11 +98,9 @@ impl Journal for RunJournal {
     fn add(&mut self, frame: &FrameRecord) {
         self.stretches.add(frame);
         // As in the window's table, a lone stall says nothing of its mode.
-        let is_stall = frame.time.raw >= judder::MAX_STEP;
-        if !is_stall || self.last_was_stall {
+        if !self.stall_filter.is_lone_stall(frame) {
             self.modes.add(frame);
         }
-        self.last_was_stall = is_stall;
         self.scores.add(frame);
         self.spin.add(frame);
     }

@@ -10,10 +10,16 @@ pub struct Number {
 }
 
 /// Infinity and NaN are numbers here.
+#[inline]
 pub fn parse(cell: &[u8]) -> Option<Number> {
-    if let Ok(value) = fast_float2::parse(cell) {
-        return Some(Number { value, decimal_mark: cell.contains(&b'.').then_some('.') });
+    match fast_float2::parse(cell) {
+        Ok(value) => Some(Number { value, decimal_mark: cell.contains(&b'.').then_some('.') }),
+        Err(_) => parse_as_people_write(cell),
     }
+}
+
+#[cold]
+fn parse_as_people_write(cell: &[u8]) -> Option<Number> {
     let text = std::str::from_utf8(cell).ok()?;
     if !text.contains(|c: char| c.is_ascii_digit()) {
         return None;

@@ -193,6 +193,7 @@ impl<'a> Rows<'a> {
     }
 
     /// Whether the cell is one of `words`, in any letter case.
+    #[inline]
     pub fn says(&self, column: Option<usize>, words: &[&str]) -> bool {
         let cell = column.map(|column| self.cell(column));
         cell.is_some_and(|cell| words.iter().any(|word| cell.eq_ignore_ascii_case(word.as_bytes())))
@@ -296,6 +297,7 @@ impl<'a> Rows<'a> {
         self.time_up_to(LONGEST_MS, column, what)
     }
 
+    #[inline]
     pub fn time_up_to(&mut self, longest_ms: f64, column: usize, what: &str) -> Result<Duration> {
         let Some(Number { value, decimal_mark }) = number::parse(self.cell(column)) else {
             return Err(self.bad_time(column, what, "is not a number"));
@@ -320,6 +322,7 @@ impl<'a> Rows<'a> {
         Err(self.bad_time(column, what, fault))
     }
 
+    #[cold]
     fn bad_time(&self, column: usize, what: &str, fault: &str) -> anyhow::Error {
         let cell = String::from_utf8_lossy(self.cell(column));
         anyhow!("line {}: the {what} \"{cell:.MOST_QUOTED$}\" {fault}", self.line)

@@ -1,7 +1,9 @@
 //! The hitches that a player would notice.
 
 use super::hitches::{self, Hitch};
+use crate::frames::FrameRecord;
 use crate::units::{millis, quantile};
+use judder::MAX_STEP;
 use std::time::Duration;
 
 /// A hitch is a stall if it is this much longer than its neighbours, and than nine frames in ten.
@@ -38,4 +40,40 @@ pub fn burst(stalls: &[Hitch], capture_s: f64) -> Option<&[Hitch]> {
     }
     let is_burst = most.len() >= SHORTEST_RUN && 3 * most.len() > 2 * stalls.len();
     is_burst.then_some(most)
+}
+
+/// Tells a lone frame of `MAX_STEP` or more from the frames of a machine that is always that slow.
+#[derive(Default)]
+pub struct LoneStallFilter {
+    last_was_slow: bool,
+    last_came_late: bool,
+}
+
+impl LoneStallFilter {
+    /// One stall shows in two frames: the one that comes late to the screen, and the next, which
+    /// measures the time.
+    pub fn is_lone_stall(&mut self, frame: &FrameRecord) -> bool {
+        let is_slow = frame.time.raw >= MAX_STEP;
+        let came_late = frame.shown.interval().is_some_and(|interval| interval >= MAX_STEP);
+        let is_lone = (is_slow && !self.last_was_slow) || (came_late && !self.last_came_late);
+        self.last_was_slow = is_slow;
+        self.last_came_late = came_late;
+        is_lone
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::frames::Shown;
+
+    #[test]
+    fn both_frames_of_a_lone_stall_are_found_but_not_those_of_a_slow_machine() {
+        let (mut filter, ms) = (LoneStallFilter::default(), Duration::from_millis);
+        let frames = [(20, 20), (20, 500), (500, 20), (20, 20), (400, 400), (400, 400)];
+        let lone = frames.map(|(time, interval)| {
+            filter.is_lone_stall(&FrameRecord::plain(ms(time), Shown::after(ms(interval))))
+        });
+        assert_eq!(lone, [false, true, true, false, true, false]);
+    }
 }

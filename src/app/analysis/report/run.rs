@@ -111,12 +111,15 @@ impl RunReport {
         sentences
     }
 
-    /// With several strategies, a figure for the spin would blame a mode for what a strategy did.
     fn table_of_modes(&self) -> String {
-        if spin::tried_several_strategies(&self.spin.trials) {
-            return mode_table(&self.modes, None);
-        }
         let mut modes = self.modes.clone();
+        if spin::tried_several_strategies(&self.spin.trials) {
+            // Figures for the spin and the judder would blame a mode for what a strategy did.
+            for screen in modes.iter_mut().filter_map(|mode| mode.figures.screen.as_mut()) {
+                screen.motion_error_rms_ms = None;
+            }
+            return mode_table(&modes, None);
+        }
         for mode in &mut modes {
             let trial = self.spin.trials.iter().find(|trial| trial.pacing == mode.pacing);
             let judged = trial.map(|trial| trial.times).filter(|it| it.held() || it.is_off());
@@ -281,6 +284,15 @@ mod tests {
             time. Of what was asked, it made 200% at 100 FPS and 67% at 33 FPS.\n\
             With steady it held its speed: 100.0%";
         assert!(text.starts_with(opening) && !text.contains("spin %"), "{text}");
+    }
+
+    #[test]
+    fn a_mode_is_not_given_the_judder_of_a_strategy_that_only_it_was_tried_with() {
+        let shown = |frames| with(|frame| frame.shown = Shown::after(frame.time.raw), frames);
+        let per_frame = with(|frame| frame.strategy = Strategy::PerFrame, visit(50, 25.0, 40, 17));
+        let even = shown(visit(100, 50.0, 20, 20));
+        assert!(summary(&[even.clone(), shown(visit(50, 25.0, 40, 40))]).contains("judder ms"));
+        assert!(!summary(&[even, shown(per_frame)]).contains("judder ms"));
     }
 
     #[test]

@@ -22,6 +22,8 @@ const HEADROOM: f64 = 0.25;
 const HOLE_S: f64 = 0.25;
 /// More lines than this at the changes of mode would hide the frames.
 const MOST_SPANS: usize = 100;
+/// More rows of their names would leave too little of the chart.
+const MOST_NAME_ROWS: usize = 4;
 
 type Axis = plotters::coord::types::RangedCoordf64;
 type Chart<'a, 'svg> = ChartContext<'a, SVGBackend<'svg>, Cartesian2d<Axis, Axis>>;
@@ -75,10 +77,7 @@ pub fn draw(area: &Area, panel: &Panel, axes: &Axes) -> Result<()> {
         area.draw_text(&heading.figures, &right_aligned, (WIDTH as i32 - MARGIN, top + 1))?;
         top += LINE_HEIGHT;
     }
-    if !panel.spans.is_empty() {
-        // Their names stand in two rows above the chart.
-        top += 2 * LINE_HEIGHT;
-    }
+    top += name_rows(panel) as i32 * LINE_HEIGHT;
     let (left, right) = area.margin(top, 4, 0, MARGIN).split_horizontally(TIMELINE_WIDTH);
     draw_timeline(area, &left, panel, axes)?;
     draw_distribution(&right.margin(0, 0, 24, 0), &panel.lines, axes)
@@ -106,14 +105,20 @@ fn draw_timeline(whole: &Area, area: &Area, panel: &Panel, axes: &Axes) -> Resul
     Ok(())
 }
 
-/// A line where each span starts, and its name in whichever of the two rows has room. The longest
-/// spans get their names first.
+/// The rows above the chart that the spans' names stand in.
+fn name_rows(panel: &Panel) -> usize {
+    panel.spans.len().min(MOST_NAME_ROWS)
+}
+
+/// A line where each span starts, and its name in the lowest row that has room. The longest spans get
+/// their names first.
 fn draw_spans(whole: &Area, chart: &Chart, panel: &Panel, axes: &Axes) -> Result<()> {
     let length = |span: &NamedSpan| span.seconds.end - span.seconds.start;
     let mut spans: Vec<_> = panel.spans.iter().collect();
     spans.sort_by(|a, b| length(b).total_cmp(&length(a)));
 
-    let mut taken: [Vec<Range<i32>>; 2] = Default::default();
+    let mut taken: Vec<Vec<Range<i32>>> = vec![Vec::new(); name_rows(panel)];
+    let mut names = Vec::new();
     for span in spans.into_iter().take(MOST_SPANS) {
         let start_s = span.seconds.start.max(axes.seconds.start);
         let (x, mut top) = pixel(whole, chart, (start_s, axes.heights.end));
@@ -124,10 +129,16 @@ fn draw_spans(whole: &Area, chart: &Chart, panel: &Panel, axes: &Axes) -> Result
         };
         if let Some(row) = taken.iter().position(has_room) {
             top -= LINE_HEIGHT * (row as i32 + 1) - 2;
-            whole.draw_text(&span.name, &plain(), (x + 4, top + 2))?;
+            names.push((&span.name, [(x + 2, top), (label.end - 2, top + LINE_HEIGHT - 2)]));
             taken[row].push(label);
         }
         whole.draw(&PathElement::new([(x, top), (x, bottom)], GREY.mix(0.6)))?;
+    }
+    // The names go last, on white, so that the lines of other spans pass behind them.
+    for (name, corners) in names {
+        let [(left, top), _] = corners;
+        whole.draw(&Rectangle::new(corners, WHITE.filled()))?;
+        whole.draw_text(name, &plain(), (left + 2, top + 2))?;
     }
     Ok(())
 }
@@ -213,7 +224,9 @@ fn extremes(points: &[PlottedTime], seconds: &Range<f64>) -> Vec<Vec<(f64, f64)>
                 // A long frame is drawn level for as long as it lasted: a slope would suggest
                 // frames between.
                 if point.lasted_s > 2.0 * column_s {
-                    corners.push((point.start_s(), height(point.ms)));
+                    // A display interval can be longer than its frame, and the line must not go back.
+                    let reached_s = corners.last().map_or(0.0, |&(seconds, _)| seconds);
+                    corners.push((point.start_s().max(reached_s), height(point.ms)));
                 }
                 corners.push((point.end_s, height(point.ms)));
             }
@@ -276,5 +289,13 @@ mod tests {
         let points = extremes(&in_a_row(&frames), &(0.0..1000.099)).concat();
         assert!(points.len() <= 2 * (TIMELINE_WIDTH as usize + 1));
         assert!(points.contains(&(123.556, 2.0)));
+    }
+
+    #[test]
+    fn a_line_never_goes_back_in_time_where_a_refresh_repeats() {
+        let point = |end_s, lasted_s: f64| PlottedTime { ms: 1e3 * lasted_s, end_s, lasted_s };
+        let corners = extremes(&[point(0.02, 0.02), point(0.04, 0.04)], &(0.0..1.0)).concat();
+        let times: Vec<f64> = corners.iter().map(|&(seconds, _)| seconds).collect();
+        assert_eq!(times, [0.0, 0.02, 0.02, 0.04]);
     }
 }

@@ -1,8 +1,9 @@
 //! The points and lines that a panel is drawn from.
 
+use super::style::{BLUE, INK};
 use crate::frames::FrameRecord;
 use crate::units::millis;
-use plotters::prelude::*;
+use plotters::style::{Color, RGBColor, ShapeStyle};
 
 /// A time to plot.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,9 +34,9 @@ pub enum Pen {
 impl Pen {
     pub fn colour(self) -> RGBColor {
         match self {
-            Self::Blue => super::BLUE,
+            Self::Blue => BLUE,
             Self::BroadPaleBlue => RGBColor(150, 205, 240),
-            Self::ThinBlack => super::INK,
+            Self::ThinBlack => INK,
             Self::Orange => RGBColor(213, 94, 0),
         }
     }
