@@ -115,12 +115,8 @@ impl GameClock {
     }
 
     fn cut_into_fixed_steps(&mut self) {
-        // The bound is on real time, so that a faster scale loses no steps.
-        let longest_frame = scaled(self.conversion.max_step, self.conversion.scale.max(1.0));
-        let most_steps = longest_frame.div_duration_f64(self.fixed_step).ceil() + 1.0;
         let owed = self.remainder.saturating_add(self.step);
-        let Some(mut accumulator) = FixedStep::new(self.fixed_step, most_steps as u32) else {
-            // No fixed step is set.
+        let Some(mut accumulator) = self.accumulator() else {
             self.remainder = Duration::ZERO;
             self.dropped = self.dropped.saturating_add(owed);
             return;
@@ -128,6 +124,18 @@ impl GameClock {
         self.fixed_steps = accumulator.advance(owed);
         self.remainder = accumulator.remainder();
         self.dropped = self.dropped.saturating_add(accumulator.dropped());
+    }
+
+    /// An empty one, with room for the steps of the longest frame. `None` if no fixed step is set.
+    fn accumulator(&self) -> Option<FixedStep> {
+        if self.fixed_step.is_zero() {
+            return None;
+        }
+        // The bound is on real time, so that a faster scale loses no steps.
+        let longest_frame = scaled(self.conversion.max_step, self.conversion.scale.max(1.0));
+        // The remainder from the frame before can make one step more.
+        let most_steps = longest_frame.div_duration_f64(self.fixed_step).ceil() + 1.0;
+        FixedStep::new(self.fixed_step, most_steps as u32)
     }
 
     /// Leaves out the time from the last tick to the next, as for a loading screen. That frame's

@@ -16,7 +16,7 @@ const CLOSE: f64 = 1.0;
 /// Such misses make the margin at least this many times as wide, so that it soon is wide enough.
 const WIDENING: f64 = 1.5;
 /// The time until the next probe. Each probe that ends in a miss multiplies it, up to the longest.
-const FIRST_WAIT: f64 = 2.0;
+const SHORTEST_WAIT: f64 = 2.0;
 const WAIT_GROWTH: f64 = 4.0;
 const LONGEST_WAIT: f64 = 180.0;
 /// After this long without widening, misses are a new disturbance, which may soon pass.
@@ -39,15 +39,15 @@ impl Default for Margin {
             last_miss: never,
             last_widening: never,
             next_probe: never,
-            wait: FIRST_WAIT,
+            wait: SHORTEST_WAIT,
         }
     }
 }
 
 impl Margin {
-    /// The margin that probably misses: the one that the last probe stepped back from.
+    /// A margin one step narrower, which probably misses: a probe ends by stepping back from such a one.
     pub fn too_narrow(&self) -> f64 {
-        self.seconds - STEP
+        (self.seconds - STEP).max(0.0)
     }
 
     /// Takes a frame that was shown on time, and how much narrower to make the margin during a probe.
@@ -67,7 +67,7 @@ impl Margin {
         } else if is_close_to_the_last {
             self.seconds = (WIDENING * used).max(used + STEP);
             if now - self.last_widening > CALM {
-                self.wait = FIRST_WAIT;
+                self.wait = SHORTEST_WAIT;
             }
             self.last_widening = now;
         } else {

@@ -5,7 +5,7 @@
 //! In goes the time of each frame that was shown. Out comes a *grid*: a period and the time of one
 //! refresh, from which all the others follow. Under variable refresh there is none.
 //!
-//! A period fits if the last 16 display intervals are whole multiples of it. That alone proves
+//! A period fits if 15 of the last 16 display intervals are whole multiples of it. That alone proves
 //! nothing, since under variable refresh even swaps give even display times too. So a grid is taken
 //! up only on `GridEvidence`, and given up when three frames land off it. Each grid that fails soon
 //! raises the evidence that the next one needs: see `Belief`.
@@ -26,7 +26,10 @@ const TRIAL: f64 = 3.0;
 const REFUTING: usize = 3;
 /// Something that happens to more of the judged frames than this is no accident.
 const A_FEW: usize = WINDOW / 4;
-/// From 2000 Hz to 10.
+/// A grid spreads the middle half of the delays over half a period. Noise spreads them over far less
+/// than this share of one.
+const VARYING_DELAYS: f64 = 0.25;
+/// From 2000 Hz down to 10 Hz, with room for noise.
 const BELIEVABLE: std::ops::Range<f64> = 0.0005..0.101;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -191,7 +194,8 @@ impl RefreshGrid {
         let LoopPace { cap_period, by_refresh } = pace;
         let drops_frames = self.count_recent(|sample| sample.replaced_another) > A_FEW;
         let holds_frames_back = self.delays_vary(period);
-        let skipped_refreshes = self.count_recent(|sample| sample.interval > 1.5 * period);
+        let skipped_refreshes =
+            self.count_recent(|sample| (sample.interval / period).round() > 1.0);
         let cap_is_slower = cap_period.is_some_and(|cap_period| cap_period > period * (1.0 + SAME));
 
         if drops_frames && !by_refresh {
@@ -269,7 +273,7 @@ impl RefreshGrid {
         let mut lateness = self.recent.map(|sample| sample.lateness);
         lateness.sort_unstable_by(f64::total_cmp);
         let middle_half = lateness[WINDOW * 3 / 4] - lateness[WINDOW / 4];
-        middle_half > period / 4.0
+        middle_half > VARYING_DELAYS * period
     }
 
     fn is_claimed(&self, period: f64) -> bool {

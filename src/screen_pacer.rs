@@ -25,9 +25,13 @@
 //! 1. `deadline` says when to start. Under a plain cap, that is the cap's own schedule. For low
 //!    latency, and for a cap that divides the refresh rate, it is one lead before the next *free*
 //!    refresh: the first that no earlier frame will take, and that the cap allows.
-//! 2. `plan` picks the frame's *target*. That is the free refresh if the frame was started for it and
-//!    may still make it, and otherwise the first refresh that is a whole lead away. The step is the
-//!    time from the last frame's target to this one's, which is just how long the screen will take.
+//! 2. `plan` picks the frame's *target*. A refresh is *safe* if it is a whole lead away.
+//!    - A frame that was started for the free refresh takes it, if it may still make it.
+//!    - Otherwise, with vsync or low latency, it takes the first refresh that is both free and safe.
+//!    - Any other frame takes the first safe one. If an earlier frame has that too, it replaces that frame.
+//!
+//!    The step is the time from the last frame's target to this one's, which is just how long the
+//!    screen will take.
 //! 3. `drawn` notes the work. A frame that is finished early has its swap *held*, or the refresh
 //!    before its target would show it.
 //! 4. `shown` compares the display's time with the target. A late frame widens the margin, and frames
@@ -44,14 +48,20 @@ use crate::refresh_grid::{Arrival, LoopPace, RefreshGrid, TOLERANCE, alike};
 use crate::{Limiter, MAX_STEP};
 use std::time::Duration;
 
-/// Added to the longest recent work, since the next frame may take longer still.
+/// Added to the peak of recent work, since the next frame may take longer still.
 const WORK_SPARE: f64 = 0.0005;
 /// The most refreshes that a swap queue holds, and so the bound on the margin and on every wait.
 const FEW_REFRESHES: f64 = 4.0;
+/// Under vsync, a late frame delays up to this many that are queued behind it.
+const QUEUED_BEHIND: f64 = 2.0;
 /// How fast a probe narrows the margin, in seconds a second. When frames start by a cap, few come
 /// near their refresh, so it takes longer to find out that the margin is too small.
 const NARROWING_FOR_LATENCY: f64 = 0.01;
 const NARROWING_UNDER_A_CAP: f64 = 0.0005;
+/// A start is on time if it is within this share of the cap's period. After a late start the limit is
+/// stricter, or a loop that is always about that late would flip back and forth.
+const ON_TIME: f64 = 0.5;
+const ON_TIME_AGAIN: f64 = 0.25;
 /// After this many late starts in a row, the loop is not keeping to its cap.
 const LATE_STARTS: u32 = 4;
 /// An evenly spaced swap comes within this share of the cap's period, to leave time for the next start.
@@ -141,6 +151,8 @@ const TEST_EVERY: u64 = 64;
 pub struct ScreenPacer {
     vsync: bool,
     low_latency: bool,
+    /// Whether the loop swaps as soon as it has drawn, so that its swaps cannot be spaced evenly.
+    swaps_at_once: bool,
     cap: Option<f64>,
     limiter: Option<Limiter>,
     /// When refreshes set the pace, this earliest start still keeps it to the cap.
@@ -154,7 +166,8 @@ pub struct ScreenPacer {
     recent_work: RecentTimes,
     /// Zero from a frame's start until it is drawn, and for a loop that never says so.
     last_work: f64,
-    longest_work: f64,
+    /// The longest recent work, but for one outlier.
+    peak_work: f64,
     /// Frames planned for refreshes up to this one do not count against the margin.
     excused_until: f64,
     latest: FramePlan,
@@ -221,6 +234,12 @@ impl ScreenPacer {
         }
     }
 
+    /// If not, only the cap is kept to, and the steps are `Steady`'s.
+    #[cfg(feature = "display-times")]
+    pub(crate) fn set_swaps_are_held(&mut self, held: bool) {
+        self.swaps_at_once = !held;
+    }
+
     /// The clock reading to wait for before the next [`plan`](Self::plan).
     #[must_use]
     pub fn deadline(&self) -> Duration {
@@ -246,7 +265,9 @@ impl ScreenPacer {
         };
         if let Some(refresh) = self.grid.period() {
             self.aim_at_a_refresh(&mut plan, refresh);
-        } else if let Some(cap_period) = self.cap_period() {
+        } else if let Some(cap_period) = self.cap_period()
+            && !self.swaps_at_once
+        {
             self.space_evenly(&mut plan, cap_period);
         }
         self.count_against_the_cap(now);
@@ -265,18 +286,18 @@ impl ScreenPacer {
         plan.drawn = Some(drawn);
         self.recent_work.add(work);
         self.last_work = work.as_secs_f64();
-        self.longest_work = self.recent_work.peak().as_secs_f64();
+        self.peak_work = self.recent_work.peak().as_secs_f64();
         let Some(refresh) = self.grid.period() else { return };
 
         // A spell of slow frames stays among the recent ones, but must not hold up those after it.
-        self.longest_work = self.longest_work.min(self.last_work + refresh);
+        self.peak_work = self.peak_work.min(self.last_work + refresh);
         if plan.kind != PlanKind::OnRefresh {
             return;
         }
         let latest_swap = drawn + FEW_REFRESHES * refresh;
         if drawn > plan.target || plan.swap_at > latest_swap {
             // No margin could have saved this frame, nor those that queue behind it.
-            let queued_behind = if self.vsync { 2.0 } else { 0.0 };
+            let queued_behind = if self.vsync { QUEUED_BEHIND } else { 0.0 };
             self.excuse_up_to(plan.target + queued_behind * refresh, refresh);
         }
         plan.swap_at = plan.swap_at.min(latest_swap).min(self.end_of_spare_time(plan, refresh));
@@ -331,7 +352,7 @@ impl ScreenPacer {
     fn work_fits_every_interval(&self, refresh: f64) -> bool {
         match self.cap_period() {
             Some(cap_period) if cap_period > refresh => {
-                self.longest_work < (cap_period / refresh).floor() * refresh
+                self.peak_work < (cap_period / refresh).floor() * refresh
             }
             _ => true,
         }
@@ -353,26 +374,35 @@ impl ScreenPacer {
 
     /// The first refresh that no earlier frame will take, and that the cap allows.
     fn next_free_refresh(&self, refresh: f64) -> f64 {
-        // Whatever the display has reported, no frame waits for more than a few refreshes.
-        let furthest = self.latest.started.as_secs_f64() + self.lead() + FEW_REFRESHES * refresh;
         let queued =
             if self.vsync { self.latest.number.saturating_sub(self.last_shown.number) } else { 0 };
         let end_of_queue = self.last_shown.at + refresh * FEW_REFRESHES.min(queued as f64);
-        let last_taken = self.latest.target.max(end_of_queue).min(furthest);
+        let last_taken = self.latest.target.max(end_of_queue).min(self.furthest_target(refresh));
         // Half a refresh on, so that noise in the grid cannot give the same refresh again.
         let free_from = last_taken + refresh / 2.0;
-
-        let allowed_from = match self.refreshes_a_frame(refresh) {
-            Some(count) if self.latest.kind == PlanKind::OnRefresh => {
-                self.latest.target.min(furthest) + (count - 0.5) * refresh
-            }
-            // The cap has already spaced the starts, or is faster than the display.
-            None if !self.starts_by_refresh(refresh) || self.cap_period() < Some(refresh) => {
-                free_from
-            }
-            _ => self.cap_deadline().as_secs_f64() + self.lead(),
-        };
+        let allowed_from = self.allowed_by_cap(refresh).unwrap_or(free_from);
         self.grid.first_after(free_from.max(allowed_from))
+    }
+
+    /// The time before which the cap allows no target. `None` if it rules out no refresh.
+    fn allowed_by_cap(&self, refresh: f64) -> Option<f64> {
+        let by_its_schedule = self.cap_deadline().as_secs_f64() + self.lead();
+        if let Some(count) = self.refreshes_a_frame(refresh) {
+            if self.latest.kind != PlanKind::OnRefresh {
+                return Some(by_its_schedule);
+            }
+            // Every frame gets that many refreshes, counted from the last frame's.
+            let last_target = self.latest.target.min(self.furthest_target(refresh));
+            return Some(last_target + (count - 0.5) * refresh);
+        }
+        let cap_is_slower_than_display = self.cap_period().is_some_and(|period| period >= refresh);
+        // Where frames start by the cap's own schedule, that has already spaced them.
+        (cap_is_slower_than_display && self.starts_by_refresh(refresh)).then_some(by_its_schedule)
+    }
+
+    /// Whatever the display has reported, no frame waits for more than a few refreshes.
+    fn furthest_target(&self, refresh: f64) -> f64 {
+        self.latest.started.as_secs_f64() + self.lead() + FEW_REFRESHES * refresh
     }
 
     fn count_against_the_cap(&mut self, now: Duration) {
@@ -411,8 +441,10 @@ impl ScreenPacer {
         } else if self.vsync || self.low_latency {
             free.max(safe)
         } else {
-            // Game time never goes back, though the lead may shrink.
-            safe.max(self.latest.target.min(safe + refresh))
+            // If the lead has shrunk, a safe refresh can come before the last frame's target. That
+            // target is then kept, but no more than one refresh is given up for it.
+            let last_target = self.latest.target.min(safe + refresh);
+            safe.max(last_target)
         }
     }
 
@@ -428,16 +460,15 @@ impl ScreenPacer {
         let next_start = self.cap_deadline().as_secs_f64();
         // The compositor takes its frame for the earlier refresh at about this time.
         let needed = plan.target - refresh - self.margin.too_narrow();
-        // The cap's schedule makes up for a start that is late by less than its period.
-        needed.clamp(next_start, next_start + cap_period / 2.0)
+        // The hold may delay the next start a little, since the cap's schedule makes up for that.
+        needed.clamp(next_start, next_start + ON_TIME * cap_period)
     }
 
     fn space_evenly(&mut self, plan: &mut FramePlan, cap_period: f64) {
         let due = self.cap_deadline().as_secs_f64();
         let start = plan.started.as_secs_f64();
-        // With one limit, a loop that is always about that late would flip back and forth.
-        let limit = if self.late_starts > 0 { cap_period / 4.0 } else { cap_period / 2.0 };
-        let is_on_time = (start - due).abs() < limit;
+        let limit = if self.late_starts > 0 { ON_TIME_AGAIN } else { ON_TIME };
+        let is_on_time = (start - due).abs() < limit * cap_period;
         self.late_starts = if is_on_time { 0 } else { self.late_starts.saturating_add(1) };
         if self.late_starts >= LATE_STARTS {
             return;
@@ -483,7 +514,7 @@ impl ScreenPacer {
 
     /// Keeps frames that are aimed at `target` or before from counting against the margin.
     fn excuse_up_to(&mut self, target: f64, refresh: f64) {
-        self.excused_until = target + refresh / 2.0;
+        self.excused_until = self.excused_until.max(target + refresh / 2.0);
     }
 
     /// What was learnt with other settings or another display no longer holds.
@@ -498,6 +529,7 @@ impl ScreenPacer {
         let old = std::mem::take(self);
         self.vsync = old.vsync;
         self.low_latency = old.low_latency;
+        self.swaps_at_once = old.swaps_at_once;
         self.steps = old.steps;
         self.steps.restart_clock();
         self.set_cap(old.cap);
@@ -508,7 +540,7 @@ impl ScreenPacer {
 impl ScreenPacer {
     /// The work to allow for in the next frame.
     fn work(&self) -> f64 {
-        self.longest_work + WORK_SPARE
+        self.peak_work + WORK_SPARE
     }
 
     /// How long before its refresh a frame has to start.
@@ -538,5 +570,20 @@ impl ScreenPacer {
     fn loop_pace(&self) -> LoopPace {
         let is_plain_vsync = self.vsync && self.cap.is_none();
         LoopPace { cap_period: self.cap_period(), by_refresh: self.low_latency || is_plain_vsync }
+    }
+}
+
+#[cfg(all(test, feature = "display-times"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_loop_that_vsync_holds_just_under_its_cap_gets_even_steps_if_it_swaps_at_once() {
+        let refresh = Duration::from_micros(16_667);
+        let mut pacer = ScreenPacer::new();
+        pacer.set_cap(Some(64.0));
+        pacer.set_swaps_are_held(false);
+        let steps: Vec<_> = (0..200).map(|frame| pacer.plan(refresh * frame).step()).collect();
+        assert!(steps[1..].iter().all(|step| step.abs_diff(refresh).as_micros() < 10), "{steps:?}");
     }
 }

@@ -34,12 +34,16 @@ const LEAST_OUTLIER: f64 = 0.02;
 const NEW_RATE: i32 = 4;
 /// Two times within this share of each other are alike.
 const ALIKE: f64 = 0.15;
-/// An error in this range, as a share of a frame, can be a late clock reading. Outside it, the rate
-/// may have changed.
+/// An error in this range, as a share of a frame, can be a late clock reading, which is late by less
+/// than a frame. Outside it, the rate may have changed.
 const LATE_READING: std::ops::Range<f64> = -ALIKE..0.9;
-/// Until outliers have been seen to last or not, this share of a large one is followed. The guess
-/// also counts for this much of one observation, so real ones soon outweigh it.
+/// Until outliers have been seen to last or not, this share of a large one is followed. It is a
+/// compromise: more would suit a change of rate, and less a missed refresh.
 const FIRST_GUESS: f64 = 0.21;
+/// That guess counts for this much of one observation, so real ones soon outweigh it.
+const GUESS_WEIGHT: f64 = 0.21;
+/// How long outliers last is judged over about 25 of them.
+const PERSISTENCE_FADE: f64 = 0.04;
 /// A debt under this is left alone, since repaying it would pass the clock's noise on to the step.
 const IGNORED_DEBT_NS: i64 = 8_000_000;
 /// Each step repays one part in so many of the rest, which is too little to see.
@@ -210,7 +214,7 @@ impl Persistence {
         let relative_error = error / expected;
         self.pending = Some(PendingOutlier { error, weight: relative_error.powi(2).min(1.0) });
         let guess = if LATE_READING.contains(&relative_error) { 0.0 } else { FIRST_GUESS };
-        let share = (self.weighted_shares + guess * FIRST_GUESS) / (self.weights + FIRST_GUESS);
+        let share = (self.weighted_shares + guess * GUESS_WEIGHT) / (self.weights + GUESS_WEIGHT);
         share.clamp(0.0, 1.0)
     }
 
@@ -223,8 +227,8 @@ impl Persistence {
         }
         let share_that_lasted = (error / outlier.error).clamp(-1.0, 1.0);
         self.weighted_shares +=
-            outlier.weight * share_that_lasted - NOISE_WEIGHT * self.weighted_shares;
-        self.weights += outlier.weight - NOISE_WEIGHT * self.weights;
+            outlier.weight * share_that_lasted - PERSISTENCE_FADE * self.weighted_shares;
+        self.weights += outlier.weight - PERSISTENCE_FADE * self.weights;
     }
 }
 

@@ -8,9 +8,10 @@ permissions:
 jobs:
   archive:
     strategy:
+      fail-fast: false
       matrix:
         include:
-          # A Linux program runs only with a C library as new as the one that it was built with.
+          # An older Debian makes a program that needs no very new C library.
           - { target: x86_64-unknown-linux-gnu, os: ubuntu-24.04, container: 'rust:1.95.0-bookworm' }
           # Built with MinGW, the Windows program needs no Visual C++ runtime.
           - { target: x86_64-pc-windows-gnu, os: ubuntu-24.04, container: 'rust:1.95.0-bookworm' }
@@ -26,6 +27,9 @@ jobs:
         run: grep -Fx "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update --target "$TRIPLE"
       - run: make dist FOR="$TRIPLE"
+      - name: Check that the program starts
+        if: ${{ !contains(matrix.target, 'windows') }}
+        run: tar -xzf target/dist/*.tar.gz && "./judder-${GITHUB_REF_NAME#v}-$TRIPLE/judder" --version
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}

@@ -12,8 +12,8 @@ use std::time::Duration;
 const SAME_RATE: f64 = 0.005;
 /// Enough shown frames for their median interval to be past a new window's first slow ones.
 const MEASURED_FRAMES: usize = 48;
-/// So many drops among them are more than a late frame or two would cause.
-const MANY_DROPS: usize = 4;
+/// If so many of them come just after a drop, that is more than a late frame or two would cause.
+const MANY_AFTER_DROPS: usize = 4;
 
 #[derive(Default)]
 pub struct DisplayRate {
@@ -22,7 +22,9 @@ pub struct DisplayRate {
     measured_hz: Option<f64>,
     last_shown_at: Option<Duration>,
     intervals: Vec<Duration>,
-    drops: usize,
+    last_was_dropped: bool,
+    /// A hidden window drops many frames in a row, which counts only once.
+    shown_after_drops: usize,
 }
 
 impl DisplayRate {
@@ -33,7 +35,7 @@ impl DisplayRate {
 
     pub fn learn(&mut self, feedback: &Feedback) {
         let Some(shown_at) = feedback.shown_at else {
-            self.drops += 1;
+            self.last_was_dropped = true;
             return;
         };
         let claim = feedback.refresh.map(|period| period.as_secs_f64().recip());
@@ -49,7 +51,15 @@ impl DisplayRate {
         }
     }
 
+    /// For when the loop may have been held back as the rate was measured.
+    pub fn measure_again(&mut self) {
+        *self = Self { monitor: self.monitor, claimed_hz: self.claimed_hz, ..Self::default() };
+    }
+
     fn measure(&mut self, shown_at: Duration) {
+        if std::mem::take(&mut self.last_was_dropped) {
+            self.shown_after_drops += 1;
+        }
         if let Some(last) = self.last_shown_at.replace(shown_at) {
             self.intervals.push(shown_at.saturating_sub(last));
         }
@@ -58,11 +68,11 @@ impl DisplayRate {
         }
         self.intervals.sort_unstable();
         let median = self.intervals[MEASURED_FRAMES / 2];
-        if self.drops >= MANY_DROPS && !median.is_zero() {
+        if self.shown_after_drops >= MANY_AFTER_DROPS && !median.is_zero() {
             self.measured_hz = Some(median.as_secs_f64().recip());
         }
         self.intervals.clear();
-        self.drops = 0;
+        self.shown_after_drops = 0;
     }
 }
 
@@ -91,5 +101,15 @@ mod tests {
             }
             assert_eq!(rate.hertz(), hertz);
         }
+    }
+
+    #[test]
+    fn a_slow_loop_that_was_hidden_for_a_moment_is_not_taken_for_the_displays_rate() {
+        let mut rate = DisplayRate::default();
+        for frame in 0..200 {
+            let shown_at = (!(20..30).contains(&frame)).then(|| Duration::from_millis(33) * frame);
+            rate.learn(&Feedback { shown_at, ..Feedback::default() });
+        }
+        assert_eq!(rate.hertz(), None);
     }
 }

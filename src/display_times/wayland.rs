@@ -56,6 +56,7 @@ impl Presentation {
         let connection = Connection::from_backend(backend);
         let surface = WlSurface::from_id(&connection, surface.ok()?).ok()?;
         let (globals, queue) = registry_queue_init(&connection).ok()?;
+        // Only in version 1 does a display with variable refresh have to claim no rate.
         let global = globals.bind(&queue.handle(), 1..=1, ()).ok()?;
         Some(Self { global, surface, queue, inbox: Inbox::default() })
     }
@@ -110,7 +111,8 @@ fn convert(
 
 impl Inbox {
     /// Older Hyprland reports a replaced frame as shown, at the time of the frame that replaced it.
-    /// Of the frames with one timestamp, only the newest was. Returns whether that is `frame`.
+    /// Of the frames with one timestamp, only the newest was, unless an older one has been passed on
+    /// already. Returns whether `frame` is the one to count.
     fn is_the_one_shown(&mut self, frame: u64, timestamp: Duration) -> bool {
         if timestamp != self.last_timestamp {
             self.last_timestamp = timestamp;

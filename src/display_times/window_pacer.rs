@@ -100,7 +100,11 @@ impl<W> WindowPacer<W> {
     /// Sets the most frames a second. It works on every system, and is not needed to keep to the
     /// display's rate. A rate that is not above zero is no cap.
     pub fn set_cap(&mut self, fps: Option<f64>) {
-        self.cap = fps.filter(|fps| fps.is_finite() && *fps > 0.0);
+        let cap = fps.filter(|fps| fps.is_finite() && *fps > 0.0);
+        if cap != self.cap {
+            self.cap = cap;
+            self.display_rate.measure_again();
+        }
     }
 
     /// Waits until the next frame should start. Move the game by the plan's
@@ -160,6 +164,7 @@ impl<W> WindowPacer<W> {
             self.learn_from(feedback);
         }
         self.pacer.set_low_latency(self.times_to_display());
+        self.pacer.set_swaps_are_held(self.times_to_display());
         self.pacer.set_cap(self.cap_in_force());
     }
 

@@ -95,7 +95,7 @@ fn with_tip_for_a_file(mut error: clap::Error) -> clap::Error {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Find out whether vsync works here, and which settings to play with
+    /// Find out whether vsync works here, and which settings to use
     Compare(CompareOptions),
     /// Say how smooth a log of frame times is, from judder or a game
     Analyze(AnalyzeOptions),

@@ -34,7 +34,7 @@ pub struct RunOptions {
     #[arg(long, value_name = "NAME", default_value = "steady", help_heading = "Timing")]
     #[arg(ignore_case = true)]
     pub strategy: Strategy,
-    /// Show strategies side by side: those named, or all
+    /// Show strategies side by side: those named, or all but `locked`
     #[arg(long, value_name = "NAME,...", num_args = 0.., value_delimiter = ',', help_heading = "Timing")]
     #[arg(ignore_case = true, hide_possible_values = true)]
     pub lanes: Option<Vec<Strategy>>,

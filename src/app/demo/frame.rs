@@ -21,7 +21,7 @@ impl Demo {
         }
         self.waiter.spin();
 
-        // The frame's one reading of SDL's counter: all that follows agrees on what time it is.
+        // One reading of SDL's counter times the frame, so all that follows agrees on what time it is.
         let now = clock::now();
         let plan = self.waiter.pacer.plan(now);
         let mut frame = Frame { started: now, plan, record: None };
@@ -37,7 +37,10 @@ impl Demo {
         }
         self.update_title();
 
-        if !self.skip_drawing(frame) {
+        self.schedule_replay();
+        if self.replay_is_behind(now) {
+            self.record_without_drawing(frame);
+        } else {
             self.draw();
             self.swap(frame)?;
         }

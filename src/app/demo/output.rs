@@ -73,16 +73,21 @@ impl Demo {
         }
     }
 
-    /// A replay that has fallen behind its log catches up by not drawing.
-    pub fn skip_drawing(&mut self, frame: Frame) -> bool {
-        let Some(replay) = &self.timer.replay else { return false };
-        self.waiter.not_before = replay.deadline();
-        let behind = replay.is_behind(frame.started);
-        if behind {
-            let wants_feedback = false;
-            lock(&self.shared).in_flight.begin(frame, wants_feedback);
+    /// Has the next frame wait for its time in the log, if this is a replay.
+    pub fn schedule_replay(&mut self) {
+        if let Some(replay) = &self.timer.replay {
+            self.waiter.not_before = replay.deadline();
         }
-        behind
+    }
+
+    /// A replay that has fallen behind its log catches up by not drawing.
+    pub fn replay_is_behind(&self, now: Duration) -> bool {
+        self.timer.replay.as_ref().is_some_and(|replay| replay.is_behind(now))
+    }
+
+    pub fn record_without_drawing(&mut self, frame: Frame) {
+        let wants_feedback = false;
+        lock(&self.shared).in_flight.begin(frame, wants_feedback);
     }
 
     pub fn draw(&mut self) {

@@ -110,13 +110,19 @@ fn first_lines(head: &[u8], newline: u8) -> Vec<HeadLine<'_>> {
 
 fn best_header(lines: &[HeadLine], options: &ReadingOptions) -> Result<Option<Header>> {
     let mut splitters = DELIMITERS.map(Splitter::new);
+    let candidates: Vec<(&HeadLine, Header)> = lines
+        .iter()
+        .filter_map(|line| Some((line, with_best_delimiter(line, &mut splitters, options)?)))
+        .collect();
+    // The facts above a tool's own header have numbers too, and they are no rows.
+    let first_known = candidates.iter().position(|(_, header)| header.format != Format::Csv);
+
     let mut best: Option<Header> = None;
-    for line in lines {
-        let Some(header) = with_best_delimiter(line, &mut splitters, options) else { continue };
+    for (line, header) in candidates.into_iter().skip(first_known.unwrap_or(0)) {
         let is_a_row =
             options.column.is_some() && number::parse(header.time_name.as_bytes()).is_some();
         if is_a_row {
-            // Any line above with as many cells holds the names.
+            // The best line so far holds the names, if it has as many cells.
             return match best.filter(|named| named.width() == header.width()) {
                 Some(named) => Ok(Some(named)),
                 None => without_names(header, line).map(Some),

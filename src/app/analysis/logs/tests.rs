@@ -414,3 +414,10 @@ fn unreals_events_joined_captures_and_fps_chart_lose_no_frames() {
         [20.0, 22.0]
     );
 }
+
+#[test]
+fn a_column_chosen_by_number_is_of_the_table_and_not_of_the_facts_above_it() {
+    let log = "os,cpu,ram\nLinux,A CPU,16000\nfps,frametime,gpu_ms\n50,20,7.5\n50,20,8.5\n";
+    let trace = read_column(log, "3", Unit::Ms).unwrap();
+    assert_eq!(trace.frames.into_iter().map(millis).collect::<Vec<_>>(), [7.5, 8.5]);
+}

@@ -267,7 +267,7 @@ fn advise([clamped, ema, steady]: [Score; 3]) -> (Option<Strategy>, String) {
         let cut = (100.0 * (1.0 - best.error_rms_ms / clamped.error_rms_ms)).floor();
         let drift = best.max_drift_ms;
         let advice = format!(
-            "{name} suits these frames: it has {cut}% less judder than clamped, and drifts by up to {drift:.1} ms."
+            "{name} suits these frames: after the first few seconds, it has {cut}% less judder than clamped. It drifts by up to {drift:.1} ms."
         );
         return (Some(best.name), advice);
     }

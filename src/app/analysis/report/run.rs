@@ -167,7 +167,7 @@ impl RunReport {
             ),
         )?;
         line(
-            "Each took",
+            "Per frame",
             format!(
                 "{:.2} ms median, {:.2} ms at the 99th percentile, {:.2} ms at worst",
                 frame_ms.p50, frame_ms.p99, frame_ms.max

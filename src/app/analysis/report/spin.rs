@@ -71,7 +71,7 @@ pub fn lone_stalls(summary: &SpinSummary) -> Option<String> {
     if summary.trials.is_empty() {
         return Some(stalled);
     }
-    Some(stalled + " Stalls are left out of the spin's speed.")
+    Some(stalled + " Stalls of 250 ms or more are left out of the spin's speed.")
 }
 
 /// In the order in which they first come.

@@ -10,7 +10,7 @@ use crate::text::wrap;
 
 const MOST_NOTICE_LINES: usize = 4;
 /// The widths of a key's name and of what it does, in characters.
-const KEY_COLUMNS: [f32; 2] = [11.0, 26.0];
+const KEY_COLUMNS: [f32; 2] = [12.0, 26.0];
 
 /// At the bottom: every key that works in this scene, and then the four ways to count FPS.
 pub fn help(canvas: &mut Canvas, area: &mut Rect, view: &View) {
@@ -31,10 +31,10 @@ pub fn help(canvas: &mut Canvas, area: &mut Rect, view: &View) {
     let readout = &view.meters.readout;
     let mut flow = Flow::new(canvas, list);
     for (name, rate) in [
-        ("FPS over 1 frame", readout.instant),
-        ("10 frames", readout.over_frames),
-        ("0.5 s", readout.over_interval),
-        ("the run", readout.over_run),
+        ("FPS over 1 frame:", readout.instant),
+        ("10 frames:", readout.over_frames),
+        ("0.5 s:", readout.over_interval),
+        ("the run:", readout.over_run),
     ] {
         flow.item((DIM, name), (TEXT, format_args!("{:.1}", OrDash(rate))));
     }

@@ -60,7 +60,7 @@ fn limits(canvas: &mut Canvas, area: Rect, view: &View) -> Rect {
         ("The gun slows below", ROUNDS_PER_SECOND.into()),
     ] {
         let colour = if fps < SHORT_OF_RATE * least_fps { ORANGE } else { TEXT };
-        flow.item((DIM, name), (colour, format_args!("{least_fps:.0} FPS")));
+        flow.item((DIM, name), (colour, format_args!("{least_fps:.0} FPS.")));
     }
     flow.rest()
 }

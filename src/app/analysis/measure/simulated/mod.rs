@@ -43,7 +43,7 @@ const UNCAPPED: FreeLoop =
     FreeLoop { frame: 5.0, seconds: 25.0, noise: 0.15, wander: 0.25, shortest: 0.0, change: None };
 
 pub const SCENARIOS: [Scenario; 12] = [
-    synced("vsync-60", "60 Hz, with the usual noise of waking up", AT_60),
+    synced("vsync-60", "vsync at 60 Hz, where each frame starts a little late", AT_60),
     synced(
         "vsync-59.94",
         "the same at 59.94 Hz",
@@ -52,7 +52,7 @@ pub const SCENARIOS: [Scenario; 12] = [
     synced("vsync-144", "the same at 144 Hz", SyncedLoop { hertz: 144.0, ..AT_60 }),
     synced(
         "noisy-wakeup",
-        "wake-ups as much as 8 ms late",
+        "frames start as much as 8 ms late",
         SyncedLoop { busy_system: true, ..AT_60 },
     ),
     synced(
@@ -68,7 +68,7 @@ pub const SCENARIOS: [Scenario; 12] = [
     ),
     synced(
         "queue-bursts",
-        "a queue of three absorbs slow frames",
+        "some frames are slow, but three can queue, so none is late",
         SyncedLoop { queue: 3, slow_share: 0.03, slow_work: [1.2, 2.0], ..AT_60 },
     ),
     synced(

@@ -12,7 +12,8 @@ const KEPT_FRAMES: usize = 1 << 17;
 const MOST_TRIES: usize = 2;
 /// If frames are dropped for this long on end, the window is hidden.
 const HIDDEN: Duration = Duration::from_millis(250);
-/// A dropped frame counts for no more than this, so that a stall is not taken for a hidden window.
+/// A dropped frame counts for no more than this, which is just under a quarter of `HIDDEN`. So it
+/// takes five drops in a row, and a stall is not taken for a hidden window.
 const LONGEST_DROPPED_FRAME: Duration = Duration::from_millis(62);
 
 /// Why a measurement says nothing of its mode.
@@ -48,7 +49,7 @@ struct Stage {
 
 pub struct Comparison {
     stages: Vec<Stage>,
-    /// The figures of each stage.
+    /// The figures of each stage. Both start afresh at a new mode or purpose, so they share an index.
     stretches: Stretches,
     /// The number of the last frame that was added.
     pub latest_frame: u64,
@@ -56,9 +57,10 @@ pub struct Comparison {
 
 impl Comparison {
     pub fn new() -> Self {
+        let turned_at_start = Some(0.0);
         Self {
             stages: Vec::new(),
-            stretches: Stretches::new(KEPT_FRAMES, Some(0.0)),
+            stretches: Stretches::new(KEPT_FRAMES, turned_at_start),
             latest_frame: 0,
         }
     }

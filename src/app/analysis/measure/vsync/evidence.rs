@@ -1,7 +1,9 @@
 //! Whether a loop waits for the display, from two kinds of evidence.
 //!
 //! **Display times** show it directly. A loop that waits makes frames at the pace at which they are
-//! shown, and drops next to none. One that does not wait drops frames, or outruns the display.
+//! shown, and drops next to none. So does a slow machine, so one more sign is needed: either the loop
+//! is *released*, and runs clearly faster with vsync off, or its frames queue both with vsync on and
+//! with it off. A loop that does not wait drops frames, or outruns the display.
 //!
 //! **Without them**, a rate near the refresh rate proves nothing, since the machine may just be that
 //! slow. So a *probe* adds a little work to some frames. A loop that waits for the display absorbs
@@ -53,7 +55,8 @@ const MOSTLY_LOAD: f64 = 0.75;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Behaviour {
     Waits,
-    /// Frames come faster than the display could show them.
+    /// Frames come faster than the display could show them. With vsync off, it is enough that they
+    /// come clearly faster than with it on.
     Outruns,
     /// It does not wait, but it is not clearly faster than the display either.
     Slow,

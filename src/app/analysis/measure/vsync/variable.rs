@@ -13,7 +13,7 @@ const SELDOM: f64 = 0.45;
 const MOSTLY: f64 = 0.7;
 /// The test runs at this share of the refresh rate, which is far from both the rate and half of it.
 const TEST_SHARE: f64 = 0.7;
-/// Many displays vary their refresh only down to 48 Hz, so the test keeps above that if it can.
+/// Many displays vary their refresh only down to 48 Hz, so the test keeps a little above that if it can.
 const LEAST_TEST_FPS: f64 = 51.0;
 /// Any nearer to the refresh rate, its frames could be taken for ones on the grid.
 const HIGHEST_TEST_SHARE: f64 = 0.85;
@@ -40,7 +40,7 @@ impl VariableRefresh {
         }
 
         let on_grid = |ms: f64| rates_hz.iter().any(|hertz| is_on_grid(ms, 1e3 / hertz));
-        // Only a frame that was made off the grid, and slower than any of the rates, can tell.
+        // Only a frame that was made off the grid, and slower than the fastest rate, can tell.
         let can_tell = |ms: f64| !on_grid(ms) && rates_hz.iter().any(|hertz| ms > 1e3 / hertz);
         let intervals_ms: Vec<f64> = stages
             .iter()
@@ -58,7 +58,7 @@ impl VariableRefresh {
             (Self::Inactive, "frames wait for a fixed refresh")
         } else if !frames().any(|frame| frame.display.synced) {
             // Frames that tear are off the grid too.
-            (Self::Unknown, "frames keep to no fixed refresh, but may not be synced to any")
+            (Self::Unknown, "frames keep to no fixed refresh, but tearing would look the same")
         } else if share_on_grid < SELDOM {
             (Self::Active, "frames reach the screen at the pace they are made")
         } else {

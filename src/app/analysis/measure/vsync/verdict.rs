@@ -5,14 +5,17 @@
 //! In go two measurements of the same picture: one with vsync on, and one with it off. Out come a
 //! verdict, the refresh rate to choose caps by, and whether the machine is slower than the screen.
 //!
-//! Drivers report success whatever they do, so only the frames are believed. `evidence.rs` decides
-//! for each measurement whether the loop *waited* for the display, and the pair gives the verdict:
+//! Drivers report success whatever they do, so only the frames are believed. `evidence.rs` looks at
+//! both measurements, and decides for each whether the loop *waited* for the display. It needs both,
+//! because one alone cannot tell a loop that waits from a machine that is just that slow. The pair
+//! then gives the verdict:
 //!
 //! | With vsync on | With vsync off | Verdict |
 //! |---|---|---|
+//! | is held, on macOS, to a rate over every monitor's | | ignored |
 //! | waits | does not wait | working |
 //! | waits | still waits | forced |
-//! | outruns every monitor | | ignored, or unsupported if the driver refused vsync |
+//! | outruns the display | | ignored, or unsupported if the driver refused vsync |
 //! | anything else | | inconclusive |
 //!
 //! A machine that is slower than the screen never has to wait, so its verdict is usually
@@ -186,6 +189,12 @@ impl Case {
             (Outruns, _) => (
                 Verdict::Unsupported,
                 format!("The driver refuses it, and frames come at {on:.1} FPS without waiting."),
+            ),
+            (Slow, Outruns) => (
+                Verdict::Inconclusive,
+                format!(
+                    "Vsync slows frames from {off:.0} to {on:.0} FPS, but they do not seem to wait for a refresh."
+                ),
             ),
             (Slow, _) => (
                 Verdict::Inconclusive,

@@ -251,7 +251,7 @@ impl LogReport {
         if with_strategies && !analysis.strategies.is_empty() {
             let scores = score_table(&analysis.strategies, analysis.reference);
             notes.push(format!(
-                "\n{scores}\nThe log's first seconds count in this table, but not in the advice."
+                "\n{scores}\nThe advice weighs only clamped, ema and steady, and leaves out the log's first seconds.\nThose count in this table, unless you --skip them."
             ));
         }
         notes

@@ -109,7 +109,7 @@ impl Facts<'_> {
         }
 
         let why = if is_less(JUDDER, on, off) {
-            " for even motion"
+            " for smoother motion"
         } else if is_less(CPU, on, off) {
             " to spare the CPU"
         } else {

@@ -35,7 +35,7 @@ const LEGEND_OF_CAP_DISPLAY: &str =
 const LEGEND_WITHOUT_DISPLAY_TIMES: &str = "\
 This desktop does not say when frames are shown, so judder and latency cannot be measured.
 1% low is the frame rate over the slowest 1% of frames.
-A cap with vsync off is not tied to the refresh, so it can tear or judder however even its figures are.";
+A cap with vsync off is not tied to the refresh, so it can tear or stutter even when its figures look good.";
 
 /// What the comparison was asked to do, and under what conditions.
 pub struct Setup {
