@@ -63,7 +63,7 @@ fn simulate_follows_its_seed_and_says_that_it_is_simulated() {
     let all = desk.run("simulate --json --plot plot.svg").json();
     assert_eq!(names(&all["scenarios"]).len(), 12);
     assert_eq!(names(&all["scenarios"][0]["strategies"]), ALL);
-    assert!(svg_texts(&desk, "plot.svg").iter().any(|text| text.contains("simulated scenarios")));
+    assert!(svg_texts(&desk, "plot.svg").iter().any(|text| text.starts_with("Simulated")));
     assert_eq!(desk.run("simulate vrr --json").json()["scenarios"][0], all["scenarios"][11]);
     assert_ne!(
         desk.run("simulate vrr --seed 2 --json").json()["scenarios"][0],

@@ -37,7 +37,7 @@ impl SimulateReport {
         };
         let drift = |strategy| of(strategy).map(|score| score.max_drift_ms).fold(0.0, f64::max);
         format!(
-            "The default strategy, \"steady\", has less judder than plain delta time (\"clamped\") in {} of {} simulated scenarios, \
+            "Simulated displays: the default strategy, \"steady\", has less judder than plain delta time (\"clamped\") in {} of {} scenarios, \
              and less than a moving average (\"ema\") in {}. At worst, \"steady\" drifts {:.0} ms from real time, and \"ema\" {:.0} ms.",
             beats(Strategy::Clamped),
             self.scenarios.len(),
