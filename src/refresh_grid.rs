@@ -120,10 +120,7 @@ impl RefreshGrid {
     /// Takes the period that the display gives with a frame. Returns whether that is news.
     pub fn take_claim(&mut self, period: Option<f64>) -> bool {
         let claimed = period.filter(|period| BELIEVABLE.contains(period));
-        let is_news = match claimed {
-            Some(period) => !alike(self.claimed, period, EXACT),
-            None => self.claimed.is_some(),
-        };
+        let is_news = has_changed(self.claimed, claimed, EXACT);
         if is_news {
             self.claimed = claimed;
         }
@@ -288,6 +285,14 @@ impl RefreshGrid {
 /// Whether `one` is known, and is within `share` of `other`.
 pub fn alike(one: Option<f64>, other: f64, share: f64) -> bool {
     one.is_some_and(|one| (one / other - 1.0).abs() < share)
+}
+
+/// Whether a value has come, gone, or moved by `share` or more.
+pub fn has_changed(old: Option<f64>, new: Option<f64>, share: f64) -> bool {
+    match new {
+        Some(new) => !alike(old, new, share),
+        None => old.is_some(),
+    }
 }
 
 /// `None` unless it is a whole number of periods.

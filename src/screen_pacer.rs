@@ -44,7 +44,7 @@ use crate::frame_plan::{FramePlan, PlanKind, duration};
 use crate::margin::Margin;
 use crate::planned_steps::PlannedSteps;
 use crate::recent::RecentTimes;
-use crate::refresh_grid::{Arrival, LoopPace, RefreshGrid, TOLERANCE, alike};
+use crate::refresh_grid::{Arrival, LoopPace, RefreshGrid, TOLERANCE, alike, has_changed};
 use crate::{Limiter, MAX_STEP};
 use std::time::Duration;
 
@@ -208,11 +208,7 @@ impl ScreenPacer {
         let last_start = (self.latest.number > 0).then_some(self.latest.started);
         self.limiter = Limiter::counting_from(last_start, fps);
         self.cap = if self.limiter.is_some() { fps } else { None };
-        let is_about_the_same = match self.cap {
-            Some(new_cap) => alike(old_cap, new_cap, SAME_RATE),
-            None => old_cap.is_none(),
-        };
-        if !is_about_the_same {
+        if has_changed(old_cap, self.cap, SAME_RATE) {
             self.forget();
         }
     }
@@ -234,10 +230,10 @@ impl ScreenPacer {
         }
     }
 
-    /// If not, only the cap is kept to, and the steps are `Steady`'s.
+    /// If so, only the cap is kept to, and the steps are `Steady`'s.
     #[cfg(feature = "display-times")]
-    pub(crate) fn set_swaps_are_held(&mut self, held: bool) {
-        self.swaps_at_once = !held;
+    pub(crate) fn set_swaps_at_once(&mut self, at_once: bool) {
+        self.swaps_at_once = at_once;
     }
 
     /// The clock reading to wait for before the next [`plan`](Self::plan).
@@ -582,7 +578,7 @@ mod tests {
         let refresh = Duration::from_micros(16_667);
         let mut pacer = ScreenPacer::new();
         pacer.set_cap(Some(64.0));
-        pacer.set_swaps_are_held(false);
+        pacer.set_swaps_at_once(true);
         let steps: Vec<_> = (0..200).map(|frame| pacer.plan(refresh * frame).step()).collect();
         assert!(steps[1..].iter().all(|step| step.abs_diff(refresh).as_micros() < 10), "{steps:?}");
     }

@@ -123,7 +123,8 @@ mod tests {
 
     #[test]
     fn at_a_cap_of_1000_it_sleeps_again_after_some_late_wake_ups() {
-        let (mut sleeper, now) = (Sleeper::new(), std::cell::Cell::new(Duration::ZERO));
+        let mut sleeper = Sleeper::new();
+        let now = std::cell::Cell::new(Duration::ZERO);
         let mut sleeps = 0;
         for frame in 0..1000 {
             let late = Duration::from_micros(if (200..205).contains(&frame) { 3000 } else { 60 });

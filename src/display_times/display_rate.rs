@@ -5,7 +5,7 @@
 //! time between those that it shows gives its top rate.
 
 use super::feedback::Feedback;
-use crate::refresh_grid::alike;
+use crate::refresh_grid::has_changed;
 use std::time::Duration;
 
 /// A claimed rate within this share of the last is the same one, measured again.
@@ -39,11 +39,7 @@ impl DisplayRate {
             return;
         };
         let claim = feedback.refresh.map(|period| period.as_secs_f64().recip());
-        let is_the_same_claim = match claim {
-            Some(hertz) => alike(self.claimed_hz, hertz, SAME_RATE),
-            None => self.claimed_hz.is_none(),
-        };
-        if !is_the_same_claim || feedback.monitor != self.monitor {
+        if has_changed(self.claimed_hz, claim, SAME_RATE) || feedback.monitor != self.monitor {
             *self = Self { monitor: feedback.monitor, claimed_hz: claim, ..Self::default() };
         }
         if self.hertz().is_none() {
@@ -82,7 +78,8 @@ mod tests {
 
     #[test]
     fn the_rate_is_the_claim_or_else_that_at_which_this_monitor_drops_frames() {
-        let (mut rate, mut now) = (DisplayRate::default(), Duration::ZERO);
+        let mut rate = DisplayRate::default();
+        let mut now = Duration::ZERO;
         for (monitor, claimed_ms, interval_ms, drops, hertz) in [
             (1, Some(20), 40, false, Some(50.0)),
             (1, None, 25, false, None),
@@ -92,7 +89,8 @@ mod tests {
         ] {
             for _ in 0..=2 * MEASURED_FRAMES {
                 now += Duration::from_millis(interval_ms);
-                let (monitor, refresh) = (Some(monitor), claimed_ms.map(Duration::from_millis));
+                let monitor = Some(monitor);
+                let refresh = claimed_ms.map(Duration::from_millis);
                 let dropped = Feedback::default();
                 rate.learn(&Feedback { shown_at: Some(now), monitor, refresh, ..dropped });
                 if drops {

@@ -3,7 +3,7 @@
 use super::display_rate::DisplayRate;
 use super::feedback::Feedback;
 use super::listener::DisplayTimes;
-use crate::{FramePlan, MAX_STEP, ScreenPacer, Sleeper};
+use crate::{FramePlan, Limiter, MAX_STEP, ScreenPacer, Sleeper};
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 use std::collections::VecDeque;
 use std::fmt;
@@ -100,7 +100,7 @@ impl<W> WindowPacer<W> {
     /// Sets the most frames a second. It works on every system, and is not needed to keep to the
     /// display's rate. A rate that is not above zero is no cap.
     pub fn set_cap(&mut self, fps: Option<f64>) {
-        let cap = fps.filter(|fps| fps.is_finite() && *fps > 0.0);
+        let cap = fps.filter(|&fps| Limiter::new(fps).is_some());
         if cap != self.cap {
             self.cap = cap;
             self.display_rate.measure_again();
@@ -164,7 +164,7 @@ impl<W> WindowPacer<W> {
             self.learn_from(feedback);
         }
         self.pacer.set_low_latency(self.times_to_display());
-        self.pacer.set_swaps_are_held(self.times_to_display());
+        self.pacer.set_swaps_at_once(!self.times_to_display());
         self.pacer.set_cap(self.cap_in_force());
     }
 

@@ -69,7 +69,8 @@ mod tests {
 
     #[test]
     fn both_frames_of_a_lone_stall_are_found_but_not_those_of_a_slow_machine() {
-        let (mut filter, ms) = (LoneStallFilter::default(), Duration::from_millis);
+        let mut filter = LoneStallFilter::default();
+        let ms = Duration::from_millis;
         let frames = [(20, 20), (20, 500), (500, 20), (20, 20), (400, 400), (400, 400)];
         let lone = frames.map(|(time, interval)| {
             filter.is_lone_stall(&FrameRecord::plain(ms(time), Shown::after(ms(interval))))

@@ -53,15 +53,16 @@ fn create_window(
     event_loop: &ActiveEventLoop,
     options: &SurfaceOptions,
 ) -> Result<(Window, Config)> {
-    let attributes = Window::default_attributes().with_title("judder");
-    let attributes = attributes.with_window_icon(Some(icon::knot()?));
-    let attributes = placed(attributes, event_loop, options)?;
+    let attributes =
+        placed(Window::default_attributes(), event_loop, options)?.with_title("judder");
+    let icon = icon::knot()?;
     // Windows has a second, larger icon, for the taskbar and Alt+Tab.
     #[cfg(windows)]
     let attributes = winit::platform::windows::WindowAttributesExtWindows::with_taskbar_icon(
         attributes,
-        Some(icon::knot()?),
+        Some(icon.clone()),
     );
+    let attributes = attributes.with_window_icon(Some(icon));
     // Docks and window rules know the window by this name, on Wayland and on X11.
     #[cfg(target_os = "linux")]
     let attributes = winit::platform::wayland::WindowAttributesExtWayland::with_name(

@@ -170,7 +170,8 @@ fn a_run_that_finished_is_never_told_that_it_was_stopped() {
 
 #[test]
 fn a_loop_that_vsync_slows_without_a_wait_is_not_called_too_slow() {
-    let (on, off) = (probe(16.0, 0.5, None, 1), probe(1.5, 0.1, None, 2));
+    let on = probe(16.0, 0.5, None, 1);
+    let off = probe(1.5, 0.1, None, 2);
     let finding = finding([&on, &off], conditions(Some(60.0), true));
     assert_eq!(finding.verdict, Verdict::Inconclusive);
     assert!(finding.reason.contains("do not seem to wait"), "{}", finding.reason);
