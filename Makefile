@@ -29,7 +29,7 @@ dist: ## Build an archive to hand to someone, in target/dist; FOR=TARGET builds 
 
 test: ## Run every test, some of them on virtual displays
 	@scripts/system-packages test
-	cargo test --locked
+	cargo test --locked --no-fail-fast
 
 bench: ## Measure speed beside glxgears, glmark2 and MangoHud (about ten minutes)
 	@scripts/system-packages bench

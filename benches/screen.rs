@@ -5,7 +5,7 @@ mod exact_display;
 #[expect(dead_code, reason = "memory is not measured here")]
 mod figures;
 
-use exact_display::{Panel, motion_errors_ms};
+use exact_display::{Commit, Panel};
 use figures::report;
 use serde_json::Value;
 
@@ -41,6 +41,19 @@ fn run(panel: Panel, options: &str) -> Seen {
         shown_fps: 1e9 * (shown.len() - 1) as f64 / (shown[shown.len() - 1] - shown[0]) as f64,
         summary: serde_json::from_slice(&output.unwrap().stdout).unwrap(),
     }
+}
+
+/// Each shown frame's motion error. `steps_ms` are those of the last commits.
+fn motion_errors_ms(steps_ms: &[f64], record: &[Commit]) -> Vec<f64> {
+    let (mut errors, mut moved, mut last_shown) = (Vec::new(), 0.0, None);
+    for (step, commit) in steps_ms.iter().zip(&record[record.len() - steps_ms.len()..]) {
+        moved += step;
+        if let Some(shown) = commit.shown {
+            errors.extend(last_shown.map(|last: i64| (moved - (shown - last) as f64 / 1e6).abs()));
+            (moved, last_shown) = (0.0, Some(shown));
+        }
+    }
+    errors
 }
 
 /// Two ways of running, in turns.

@@ -70,7 +70,7 @@ pub use timer::{FrameTimer, MAX_STEP, ticks_to_duration};
 #[cfg(feature = "app")]
 #[doc(hidden)]
 pub mod for_the_program {
-    pub use crate::display_times::{DisplayTimes, Feedback};
+    pub use crate::display_times::{DisplayLink, DisplayTimes, Feedback, PacedLoop};
 }
 
 #[cfg(all(doctest, feature = "app"))]

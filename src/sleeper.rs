@@ -29,16 +29,25 @@ pub struct Sleeper {
     alarm: Option<Duration>,
     /// Whether the last wait was all spinning, because the margin was longer than the wait.
     only_spun: bool,
+    sleep: fn(Duration),
 }
 
 impl Sleeper {
     /// A sleeper that starts with a wide margin.
     #[must_use]
     pub fn new() -> Self {
+        Self::with_sleep(std::thread::sleep)
+    }
+
+    /// A sleeper that calls `sleep` in place of [`std::thread::sleep`], such as your engine's own
+    /// function, or one that moves a test's clock on.
+    #[must_use]
+    pub fn with_sleep(sleep: fn(Duration)) -> Self {
         Self {
             delays: RecentTimes::filled_with(GREATEST_MARGIN / 2),
             alarm: None,
             only_spun: false,
+            sleep,
         }
     }
 
@@ -58,7 +67,7 @@ impl Sleeper {
     /// Does only the sleeping, for a loop that takes its input at the last moment and then calls
     /// [`wait_until`](Self::wait_until). Later sleeps end early enough to leave time for that.
     pub fn sleep_until_near(&mut self, deadline: Duration, clock: impl Fn() -> Duration) {
-        self.sleep_with(deadline, clock, std::thread::sleep);
+        self.sleep_with(deadline, clock, self.sleep);
     }
 
     fn sleep_with(

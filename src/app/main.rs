@@ -6,22 +6,20 @@ mod cli;
 mod commands;
 mod console;
 mod demo;
+#[cfg(test)]
+mod desk;
 mod frames;
 mod save;
 mod stop;
 mod text;
 mod units;
 
-use cli::{Cli, Command};
+use cli::Cli;
+use commands::ThisMachine;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 fn main() -> ExitCode {
-    let cli = Cli::read();
-    let outcome = match &cli.command {
-        None => commands::run::run(&cli.run),
-        Some(Command::Compare(options)) => commands::compare::run(options),
-        Some(Command::Analyze(options)) => commands::analyze::run(options),
-        Some(Command::Simulate(options)) => commands::analyze::simulate(options),
-    };
+    let outcome = commands::execute(&Cli::read(), Arc::new(ThisMachine));
     console::exit_status(outcome).into()
 }

@@ -3,6 +3,8 @@
 mod display_rate;
 mod feedback;
 mod listener;
+#[allow(missing_docs, reason = "`WindowPacer` has them")]
+mod paced_loop;
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code, reason = "the window's Wayland objects come as raw pointers")]
 mod wayland;
@@ -13,4 +15,8 @@ mod window_pacer;
 
 pub use window_pacer::WindowPacer;
 #[cfg(feature = "app")]
-pub use {feedback::Feedback, listener::DisplayTimes};
+pub use {
+    feedback::Feedback,
+    listener::DisplayTimes,
+    paced_loop::{DisplayLink, PacedLoop},
+};

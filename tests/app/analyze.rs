@@ -12,9 +12,9 @@ fn synced_log(frames: u32) -> String {
 
 #[test]
 fn a_format_1_log_opens_whole_and_is_split_by_vsync_and_cap() {
-    let desk = Desk::new();
-    desk.write("old.csv", FORMAT_1);
-    let log = &desk.run("analyze old.csv --json").json()["logs"][0];
+    let folder = Folder::new();
+    folder.write("old.csv", FORMAT_1);
+    let log = &folder.run("analyze old.csv --json").json()["logs"][0];
     assert_eq!((log["format"].as_str(), number(&log["frames"])), (Some("judder"), 28.0));
     assert_near(number(&log["seconds"]), 0.76603648, 1e-9);
     let stretches = log["stretches"].as_array().unwrap();
@@ -26,11 +26,11 @@ fn a_format_1_log_opens_whole_and_is_split_by_vsync_and_cap() {
 
 #[test]
 fn a_runs_log_gives_that_runs_summary_and_scores() {
-    let desk = Desk::new();
-    let run = desk
+    let folder = Folder::new();
+    let run = folder
         .run("--headless --size 64x64 --frames 300 --jitter 2 --lanes --log run.csv --json")
         .json();
-    let log = &desk.run("analyze run.csv --json").json()["logs"][0];
+    let log = &folder.run("analyze run.csv --json").json()["logs"][0];
     for key in ["frames", "seconds", "fps", "frame_ms", "strategies"] {
         assert_eq!(log[key], run[key], "{key}");
     }
@@ -39,33 +39,33 @@ fn a_runs_log_gives_that_runs_summary_and_scores() {
 
 #[test]
 fn display_times_are_the_reference_and_the_advice_follows_the_scores() {
-    let desk = Desk::new();
-    desk.write("synced.csv", synced_log(600));
-    desk.write("even.txt", "10\n".repeat(600));
-    let logs = &desk.run("analyze synced.csv even.txt --skip 5 --json").json()["logs"];
+    let folder = Folder::new();
+    folder.write("synced.csv", synced_log(600));
+    folder.write("even.txt", "10\n".repeat(600));
+    let logs = &folder.run("analyze synced.csv even.txt --skip 5 --json").json()["logs"];
     assert_eq!(
         [&logs[0]["reference"], &logs[0]["best"], &logs[1]["reference"]],
         ["display", "steady", "cpu"]
     );
     assert!(number(&logs[0]["strategies"][6]["error_rms_ms"]) < 0.01);
     assert_eq!(logs[1]["frames"], 100);
-    let text = desk.run("analyze synced.csv even.txt --strategies");
-    let plain = desk.run("analyze synced.csv");
+    let text = folder.run("analyze synced.csv even.txt --strategies");
+    let plain = folder.run("analyze synced.csv");
     assert!(plain.text().starts_with("It was smooth") && !plain.text().contains("steady"));
     assert_eq!(plain.text().matches("1% low").count(), 1);
     assert!(
         text.text().contains("steady suits these frames")
             && text.text().contains("Smoothing would not help")
     );
-    desk.run("analyze even.txt --skip 7").assert_fails(1, "lasts 6.000 s");
+    folder.run("analyze even.txt --skip 7").assert_fails(1, "lasts 6.000 s");
 }
 
 #[test]
 fn two_logs_are_compared_in_a_sentence_and_share_their_common_lines() {
-    let desk = Desk::new();
-    desk.write("a.csv", "10\n".repeat(400));
-    desk.write("b.csv", "20\n".repeat(200));
-    let outcome = desk.run("analyze a.csv b.csv");
+    let folder = Folder::new();
+    folder.write("a.csv", "10\n".repeat(400));
+    folder.write("b.csv", "20\n".repeat(200));
+    let outcome = folder.run("analyze a.csv b.csv");
     let text = outcome.text();
     assert!(text.starts_with("b.csv drew 50.0 FPS where a.csv drew 100.0"), "{text}");
     assert_eq!(text.matches("no display times").count(), 1);
@@ -74,45 +74,45 @@ fn two_logs_are_compared_in_a_sentence_and_share_their_common_lines() {
 
 #[test]
 fn three_frames_are_analysed_plotted_and_stepped() {
-    let desk = Desk::new();
-    desk.write("three.csv", "10\n20\n300\n");
+    let folder = Folder::new();
+    folder.write("three.csv", "10\n20\n300\n");
     let log =
-        &desk.run("analyze three.csv --plot plot.svg --steps steps.csv --json").json()["logs"][0];
+        &folder.run("analyze three.csv --plot plot.svg --steps steps.csv --json").json()["logs"][0];
     assert_eq!(log["hitches"][0]["frame"], 3);
-    assert!(svg_texts(&desk, "plot.svg").contains(&"three.csv".into()));
-    let steps = Log::read(&desk, "steps.csv");
+    assert!(svg_texts(&folder, "plot.svg").contains(&"three.csv".into()));
+    let steps = Log::read(&folder, "steps.csv");
     assert_eq!(steps.numbers("raw_ms"), steps.numbers("frame_ms"));
     assert_eq!(steps.numbers("ema_ms"), [10.0, 10.8, 29.936]);
-    desk.run("analyze three.csv three.csv --steps steps.csv").assert_fails(2, "one log");
+    folder.run("analyze three.csv three.csv --steps steps.csv").assert_fails(2, "one log");
 }
 
 #[test]
 fn plots_of_the_longest_and_the_emptiest_traces_are_small_and_sound() {
-    let desk = Desk::new();
-    desk.write("long.csv", synced_log(50_000));
-    desk.write("zeros.csv", "0\n0\n");
-    desk.write("extremes.csv", "0\n8e9\n");
+    let folder = Folder::new();
+    folder.write("long.csv", synced_log(50_000));
+    folder.write("zeros.csv", "0\n0\n");
+    folder.write("extremes.csv", "0\n8e9\n");
     for files in ["long.csv ".repeat(16), "zeros.csv".into(), "extremes.csv".into()] {
-        assert!(!desk.run(&format!("analyze {files} --plot plot.svg")).text().contains("NaN"));
-        assert!(svg_texts(&desk, "plot.svg").contains(&"seconds".into()));
+        assert!(!folder.run(&format!("analyze {files} --plot plot.svg")).text().contains("NaN"));
+        assert!(svg_texts(&folder, "plot.svg").contains(&"seconds".into()));
     }
 }
 
 #[test]
 fn names_stay_text() {
-    let desk = Desk::new();
-    desk.write("<a>&\u{1b}[2J.csv", "Application,MsBetweenPresents\n\u{1b}[31m<script>,16\n");
-    let outcome = desk.run("analyze <a>&\u{1b}[2J.csv --plot plot.svg");
+    let folder = Folder::new();
+    folder.write("<a>&\u{1b}[2J.csv", "Application,MsBetweenPresents\n\u{1b}[31m<script>,16\n");
+    let outcome = folder.run("analyze <a>&\u{1b}[2J.csv --plot plot.svg");
     assert!(!outcome.text().contains('\u{1b}') && outcome.text().contains("\\u{1b}[31m<script>"));
-    assert!(svg_texts(&desk, "plot.svg").contains(&"<a>&\\u{1b}[2J.csv".into()));
+    assert!(svg_texts(&folder, "plot.svg").contains(&"<a>&\\u{1b}[2J.csv".into()));
 }
 
 #[test]
 fn a_bad_input_is_named_and_no_input_is_overwritten() {
-    let desk = Desk::new();
-    desk.write("run.csv", "16\n");
-    desk.write("game_summary.csv", "0.1% Min FPS,1% Min FPS,Average FPS\n6.5,6.5,59.8\n");
-    std::fs::File::create(desk.path("huge.csv")).unwrap().set_len(5 << 30).unwrap();
+    let folder = Folder::new();
+    folder.write("run.csv", "16\n");
+    folder.write("game_summary.csv", "0.1% Min FPS,1% Min FPS,Average FPS\n6.5,6.5,59.8\n");
+    std::fs::File::create(folder.path("huge.csv")).unwrap().set_len(5 << 30).unwrap();
     for (arguments, cause) in [
         ("analyze missing.csv", "missing.csv: No such file"),
         ("analyze .", "folder"),
@@ -123,16 +123,16 @@ fn a_bad_input_is_named_and_no_input_is_overwritten() {
         ("analyze run.csv --plot ./run.csv", "would overwrite"),
         ("--headless --replay run.csv --log run.csv", "would overwrite"),
     ] {
-        desk.run(arguments).assert_fails(1, cause);
+        folder.run(arguments).assert_fails(1, cause);
     }
-    assert_eq!(desk.read("run.csv"), "16\n");
+    assert_eq!(folder.read("run.csv"), "16\n");
 }
 
 #[test]
 fn a_sampled_log_gets_figures_and_a_warning_but_no_scores_or_replay() {
-    let desk = Desk::new();
-    desk.write("sampled.csv", "fps,frametime,elapsed\n500,2,1e8\n500,2,2e8\n");
-    let outcome = desk.run("analyze sampled.csv --json");
+    let folder = Folder::new();
+    folder.write("sampled.csv", "fps,frametime,elapsed\n500,2,1e8\n500,2,2e8\n");
+    let outcome = folder.run("analyze sampled.csv --json");
     let log = &outcome.json()["logs"][0];
     assert!(
         log["sampled"] == true
@@ -140,57 +140,45 @@ fn a_sampled_log_gets_figures_and_a_warning_but_no_scores_or_replay() {
             && outcome.stderr.contains("log_interval=0")
     );
     assert_eq!(log["strategies"], serde_json::json!([]));
-    desk.run("--headless --replay sampled.csv").assert_fails(1, "log_interval=0");
+    folder.run("--headless --replay sampled.csv").assert_fails(1, "log_interval=0");
 }
 
 #[test]
 fn a_headless_replay_is_deterministic_and_plays_the_whole_log() {
-    let desk = Desk::new();
-    desk.write("game.csv", synced_log(300));
+    let folder = Folder::new();
+    folder.write("game.csv", synced_log(300));
     let [first, second] = [(); 2].map(|()| {
-        let run = desk.run("--headless --replay game.csv --lanes --size 320x240 --log run.csv --screenshot shot.png --json").json();
+        let run = folder.run("--headless --replay game.csv --lanes --size 320x240 --log run.csv --screenshot shot.png --json").json();
         assert_near(number(&run["turned_deg"]), 450.0, 0.5);
-        (desk.read("run.csv"), Picture::read(&desk, "shot.png"))
+        (folder.read("run.csv"), Picture::read(&folder, "shot.png"))
     });
     assert!(first == second);
     assert_eq!(
-        Log::read(&desk, "run.csv").numbers("frame_ms"),
-        Log::read(&desk, "game.csv").numbers("frame_ms")
-    );
-}
-
-#[test]
-fn a_replay_in_a_window_keeps_its_recorded_pace_even_on_a_slower_display() {
-    let desk = Desk::new();
-    desk.write("game.csv", "2\n".repeat(1000));
-    let start = std::time::Instant::now();
-    assert_eq!(on_vsync_display(&desk, "$JUDDER --replay game.csv --json").json()["frames"], 1000);
-    assert!(
-        (2.0..12.0).contains(&start.elapsed().as_secs_f64()),
-        "a frame a refresh would take 17 s"
+        Log::read(&folder, "run.csv").numbers("frame_ms"),
+        Log::read(&folder, "game.csv").numbers("frame_ms")
     );
 }
 
 #[test]
 fn a_log_of_nothing_but_stalls_is_not_given_perfect_scores() {
-    let desk = Desk::new();
-    desk.write("stalls.csv", "300\n400\n500\n");
+    let folder = Folder::new();
+    folder.write("stalls.csv", "300\n400\n500\n");
     assert_eq!(
-        desk.run("analyze stalls.csv --json").json()["logs"][0]["strategies"][0]["frames_scored"],
+        folder.run("analyze stalls.csv --json").json()["logs"][0]["strategies"][0]["frames_scored"],
         0
     );
-    assert!(!desk.run("analyze stalls.csv --strategies").text().contains("0.000"));
+    assert!(!folder.run("analyze stalls.csv --strategies").text().contains("0.000"));
 }
 
 #[test]
 fn a_slower_stretch_is_not_a_run_of_hitches() {
-    let desk = Desk::new();
-    desk.write(
+    let folder = Folder::new();
+    folder.write(
         "v.csv",
         ["17\n".repeat(100), "40\n".into(), "17\n".repeat(100), "2\n".repeat(887), "9\n".into()]
             .concat(),
     );
-    let log = &desk.run("analyze v.csv --json").json()["logs"][0];
+    let log = &folder.run("analyze v.csv --json").json()["logs"][0];
     assert_eq!(
         [&log["hitch_count"], &log["hitches"][0]["frame"], &log["hitches"][1]["frame"]],
         [2, 101, 1089]
@@ -219,15 +207,15 @@ fn log_of_modes(visits: &[(&str, &str, f64, usize)]) -> String {
 
 #[test]
 fn a_log_with_several_modes_opens_with_their_table_and_a_change_of_mode_is_no_stall() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     let visits = [
         ("on", "", 20.0, 150),
         ("off", "", 5.0, 400),
         ("off", "25", 40.0, 30),
         ("off", "50", 20.0, 99),
     ];
-    desk.write("run.csv", log_of_modes(&visits));
-    let outcome = desk.run("analyze run.csv --plot plot.svg");
+    folder.write("run.csv", log_of_modes(&visits));
+    let outcome = folder.run("analyze run.csv --plot plot.svg");
     let text = outcome.text();
     assert!(
         text.starts_with("mode ")
@@ -237,29 +225,29 @@ fn a_log_with_several_modes_opens_with_their_table_and_a_change_of_mode_is_no_st
     for wrong in ["stalled", "average FPS", "a cap of", "steady", "Worst hitches"] {
         assert!(!text.contains(wrong), "{wrong:?} in {text}");
     }
-    let texts = svg_texts(&desk, "plot.svg");
+    let texts = svg_texts(&folder, "plot.svg");
     for label in
         ["vsync on: 50 FPS", "uncapped: 200 FPS", "cap 25: 25 FPS", "time between frames shown"]
     {
         assert!(texts.contains(&label.into()), "no {label:?} in {texts:?}");
     }
     assert!(!texts.concat().contains("Strategies"));
-    let log = &desk.run("analyze run.csv --json").json()["logs"][0];
+    let log = &folder.run("analyze run.csv --json").json()["logs"][0];
     assert!(log["hitch_count"] == 0 && log["frames"] == 679 && log["advice"].is_string());
 
-    desk.write("run.csv", log_of_modes(&visits[..3]));
-    assert!(desk.run("analyze run.csv").text().contains("a cap of 50 would do"));
+    folder.write("run.csv", log_of_modes(&visits[..3]));
+    assert!(folder.run("analyze run.csv").text().contains("a cap of 50 would do"));
 }
 
 #[test]
 fn two_logs_with_modes_are_compared_mode_by_mode() {
-    let desk = Desk::new();
-    desk.write(
+    let folder = Folder::new();
+    folder.write(
         "a.csv",
         log_of_modes(&[("on", "", 20.0, 300), ("off", "", 4.0, 200), ("off", "25", 40.0, 30)]),
     );
-    desk.write("b.csv", log_of_modes(&[("on", "", 20.0, 50), ("off", "", 5.0, 900)]));
-    let outcome = desk.run("analyze a.csv b.csv");
+    folder.write("b.csv", log_of_modes(&[("on", "", 20.0, 50), ("off", "", 5.0, 900)]));
+    let outcome = folder.run("analyze a.csv b.csv");
     let lines: Vec<_> = outcome.text().lines().collect();
     let largest = "the frame rate of \"uncapped\" fell by 20%, from 250.0 to 200.0 FPS.";
     assert!(lines[0].ends_with(largest) && lines[1].starts_with("No other"), "{lines:?}");
@@ -270,19 +258,23 @@ fn two_logs_with_modes_are_compared_mode_by_mode() {
 
 #[test]
 fn after_a_skip_the_plot_keeps_the_logs_times() {
-    let desk = Desk::new();
-    desk.write("long.csv", "25\n".repeat(3200));
-    desk.run("analyze long.csv --skip 55 --plot plot.svg").text();
-    assert!(svg_texts(&desk, "plot.svg").contains(&"75".into()));
+    let folder = Folder::new();
+    folder.write("long.csv", "25\n".repeat(3200));
+    folder.run("analyze long.csv --skip 55 --plot plot.svg").text();
+    assert!(svg_texts(&folder, "plot.svg").contains(&"75".into()));
 }
 
 #[test]
 fn a_headless_replay_shows_its_progress_on_a_terminal_and_nowhere_else() {
-    let desk = Desk::new();
-    desk.write("long.csv", "16\n".repeat(1_000_000));
-    let replay = "timeout --foreground 3 $JUDDER --headless --replay long.csv";
-    let script = format!("{replay} 2>plain & script -qc '{replay}' /dev/null; wait");
-    let outcome = desk.start(desk.command("sh").args(["-c", &script])).finish();
+    let folder = Folder::new();
+    folder.write("long.csv", "16\n".repeat(1_000_000));
+    // The plain run starts first, so its progress would be due first.
+    let script = "replay='$JUDDER --headless --replay long.csv'
+        eval exec $replay --log run.csv 2>plain & plain=$!
+        until [ \"$(grep -sc . run.csv)\" -gt 1 ] 2>/dev/null; do sleep 0.05; done
+        script -qfc \"echo \\$\\$ >pid; exec $replay\" /dev/null &
+        until grep -q Replayed stdout; do sleep 0.05; done; kill $plain $(<pid); wait";
+    let outcome = folder.shell(script);
     assert!(outcome.stdout.contains("of 1000000 frames"), "{outcome:?}");
-    assert!(!desk.read("plain").contains("Replayed"));
+    assert!(!folder.read("plain").contains("Replayed"));
 }

@@ -1,60 +1,49 @@
+//! `examples/spin.rs`.
+
 use crate::support::*;
-use std::time::Instant;
 
 #[test]
 fn the_one_file_demo_spins_and_answers_its_keys() {
-    let (desk, x) = (Desk::new(), Xvfb::start());
-    let running = desk.start(desk.command(&example("spin")).env("DISPLAY", &x.name));
+    let (folder, x) = (Folder::new(), Xvfb::start());
+    let running = folder.start(folder.command(&example("spin")).env("DISPLAY", &x.name));
     let shows = |part: &str| {
         let title = || x.xdotool("search --name ^spin getwindowname");
         wait_for(part, || title().contains(part).then_some(()));
     };
-    let is_moving = || {
-        let before = x.pixels();
-        pause(0.3);
-        x.pixels() != before
-    };
     shows("FPS | vsync on | 90°/s");
-    assert!(is_moving());
+    let first = x.pixels();
+    wait_for("the picture to change", || (x.pixels() != first).then_some(()));
     x.xdotool("search --name ^spin windowfocus --sync");
     x.xdotool("key space plus plus minus");
     shows("| 105°/s");
     x.xdotool("key v");
     shows("vsync off");
-    assert!(!is_moving());
+    let paused = x.pixels();
+    x.xdotool("key plus");
+    shows("| 120°/s");
+    assert!(x.pixels() == paused);
     x.xdotool("key Escape");
     running.finish().text();
 }
 
 #[test]
-fn the_one_file_demos_picture_turns_once_in_four_seconds() {
-    let (desk, x) = (Desk::alone(), Xvfb::start());
-    let _running = desk.start(desk.command(&example("spin")).env("DISPLAY", &x.name));
-    // The ring is red at one side. This is above zero while that side is at the right.
-    let red_to_the_right = || {
-        let screen = x.pixels();
-        let rows = screen[screen.len() - 4 * 1280 * 1024..].chunks(4 * 1280).take(600).step_by(8);
-        let pixels = rows.flat_map(|row| row.chunks(4).zip(-400..400));
-        pixels
-            .map(|(bgr, x)| x * (2 * i64::from(bgr[2]) - i64::from(bgr[1]) - i64::from(bgr[0])))
-            .sum::<i64>()
+fn by_sdls_counter_the_one_file_demo_turns_once_in_four_seconds_and_its_title_has_the_rate() {
+    let folder = Folder::new();
+    folder.write("counter.c", include_str!("support/counter.c"));
+    folder.shell("cc -Wall -Werror -shared -fPIC counter.c -o counter.so").text();
+    let after = |seconds: u32| {
+        let x = Xvfb::start();
+        let mut command = folder.command(&example("spin"));
+        command.env("DISPLAY", &x.name).env("LD_PRELOAD", folder.path("counter.so"));
+        let _running = folder.start(command.env("COUNTER_STOPS_AT", seconds.to_string()));
+        wait_for("the counter to stop", || std::fs::remove_file(folder.path("stopped")).ok());
+        let title = x.xdotool("search --name ^spin getwindowname");
+        assert_eq!(title, "spin | 25.0 FPS | vsync on | 90°/s");
+        x.pixels()
     };
-    let [first, second] = [(); 2].map(|()| {
-        wait_for("red at the right", || (red_to_the_right() > 10_000_000).then_some(()));
-        wait_for("red at the left", || (red_to_the_right() < -10_000_000).then(Instant::now))
-    });
-    assert_near((second - first).as_secs_f64(), 4.0, 0.3);
-}
-
-#[test]
-fn the_one_file_demos_title_has_the_displays_rate() {
-    let desk = Desk::alone();
-    let script = format!(
-        "{} & for _ in 1 2 3 4 5; do sleep 0.6; xdotool search --name ^spin getwindowname; done; kill $!",
-        example("spin")
-    );
-    let outcome = on_x11_monitors(&desk, "25", 25, &script);
-    let rates =
-        outcome.text().lines().filter_map(|title| title.split(' ').nth(2)?.parse::<f64>().ok());
-    assert!(rates.filter(|fps| (fps - 25.0).abs() < 1.0).count() >= 2, "{outcome:?}");
+    let early = after(1);
+    let bytes_changed =
+        |later: Vec<u8>| early.iter().zip(later).filter(|(a, b)| a.abs_diff(*b) > 16).count();
+    assert!(bytes_changed(after(5)) < 100);
+    assert!(bytes_changed(after(3)) > 10_000);
 }

@@ -1,4 +1,5 @@
-//! The real program, run as a user would run it.
+//! The real program, run on real displays and files. These tests check the wiring, and assert only what is
+//! true at any speed. Figures and verdicts are tested on the simulated desk, in `src/app/folder`.
 
 mod analyze;
 mod compare;
@@ -9,7 +10,6 @@ mod installing;
 mod low_latency;
 mod models;
 mod monitors;
-mod range;
 mod screen;
 mod strategies;
 mod support;

@@ -2,36 +2,36 @@ use crate::support::*;
 
 const PYRAMID: &str = "v 0 2 0\nv 1 0 1\nv 1 0 -1\nv -1 0 -1\nv -1 0 1\nf 1 2 3\nf 1 3 4\nf 1 4 5\nf 1 5 2\nf 2 3 4 5\n";
 
-fn picture(desk: &Desk, file: &str) -> (f64, Picture) {
-    let mut command = desk.judder(
+fn picture(folder: &Folder, file: &str) -> (f64, Picture) {
+    let mut command = folder.judder(
         "--headless --frames 1 --size 200x200 --no-hud --screenshot shot.png --json --model",
     );
-    let run = desk.start(command.arg(file)).finish().json();
-    (number(&run["triangles"]), Picture::read(desk, "shot.png"))
+    let run = folder.start(command.arg(file)).finish().json();
+    (number(&run["triangles"]), Picture::read(folder, "shot.png"))
 }
 
 #[test]
 fn a_model_is_fitted_and_lit_whichever_way_its_faces_wind() {
-    let desk = Desk::new();
-    desk.write("Große Pyramide.OBJ", PYRAMID);
-    desk.write("inside-out.obj", PYRAMID.replace("f 1 5 2", "f 2 5 1"));
-    let (triangles, shown) = picture(&desk, "Große Pyramide.OBJ");
+    let folder = Folder::new();
+    folder.write("Große Pyramide.OBJ", PYRAMID);
+    folder.write("inside-out.obj", PYRAMID.replace("f 1 5 2", "f 2 5 1"));
+    let (triangles, shown) = picture(&folder, "Große Pyramide.OBJ");
     assert_eq!(triangles, 6.0);
     assert!((0.35..0.7).contains(&shown.height_filled()));
     assert!(shown.pixels[100 * 200 + 100][0] > 150, "the face towards us is bright");
-    assert_eq!(picture(&desk, "inside-out.obj").1.difference(&shown), 0.0);
+    assert_eq!(picture(&folder, "inside-out.obj").1.difference(&shown), 0.0);
 }
 
 #[test]
 fn a_glb_and_a_gltf_with_a_buffer_beside_it_are_the_same_model() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     let buffer = [0.0f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0].map(f32::to_le_bytes).concat();
     let json = r#"{"asset":{"version":"2.0"},"buffers":[{URI"byteLength":36}],"bufferViews":[{"buffer":0,"byteLength":36}],
         "accessors":[{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3"}],
         "meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}]}"#;
-    std::fs::create_dir(desk.path("my models")).unwrap();
-    desk.write("my models/a b.bin", &buffer);
-    desk.write("my models/a.gltf", json.replace("URI", r#""uri":"a%20b.bin","#));
+    std::fs::create_dir(folder.path("my models")).unwrap();
+    folder.write("my models/a b.bin", &buffer);
+    folder.write("my models/a.gltf", json.replace("URI", r#""uri":"a%20b.bin","#));
     let padded = format!("{:400}", json.replace("URI", ""));
     let [version, length, json_length, buffer_length] = [2u32, 464, 400, 36].map(u32::to_le_bytes);
     let parts: [&[u8]; 9] = [
@@ -45,23 +45,24 @@ fn a_glb_and_a_gltf_with_a_buffer_beside_it_are_the_same_model() {
         b"BIN\0",
         &buffer,
     ];
-    desk.write("a.glb", parts.concat());
+    folder.write("a.glb", parts.concat());
     let overwriting = ["--model", "my models/a.gltf", "--log", "my models/a b.bin"];
-    desk.start(desk.judder("--headless").args(overwriting))
+    folder
+        .start(folder.judder("--headless").args(overwriting))
         .finish()
         .assert_fails(1, "would overwrite");
-    let glb = picture(&desk, "a.glb");
+    let glb = picture(&folder, "a.glb");
     assert!(
-        glb.0 == 1.0 && glb.1.height_filled() > 0.3 && glb == picture(&desk, "my models/a.gltf")
+        glb.0 == 1.0 && glb.1.height_filled() > 0.3 && glb == picture(&folder, "my models/a.gltf")
     );
 }
 
 #[test]
 fn a_bad_model_is_named_before_any_window_opens_and_is_never_overwritten() {
-    let desk = Desk::new();
-    desk.write("good.obj", PYRAMID);
-    desk.write("bad.obj", "v 0 0 0\nf 1 2 3\n");
-    std::fs::File::create(desk.path("huge.stl")).unwrap().set_len(2 << 30).unwrap();
+    let folder = Folder::new();
+    folder.write("good.obj", PYRAMID);
+    folder.write("bad.obj", "v 0 0 0\nf 1 2 3\n");
+    std::fs::File::create(folder.path("huge.stl")).unwrap().set_len(2 << 30).unwrap();
     for (arguments, cause) in [
         ("--model bad.obj", "bad.obj: a face has an index out of range"),
         ("compare --model missing.glb", "missing.glb: No such file"),
@@ -69,14 +70,14 @@ fn a_bad_model_is_named_before_any_window_opens_and_is_never_overwritten() {
         ("--model good.obj --log good.obj", "would overwrite"),
         ("compare --model good.obj --plot good.obj", "would overwrite"),
     ] {
-        desk.run(arguments).assert_fails(1, cause);
+        folder.run(arguments).assert_fails(1, cause);
     }
 }
 
 #[test]
 fn a_skinned_mesh_is_not_moved_by_its_own_node() {
-    let desk = Desk::new();
-    desk.write(
+    let folder = Folder::new();
+    folder.write(
         "a.bin",
         [0.0f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 3.0, 0.0].map(f32::to_le_bytes).concat(),
     );
@@ -85,8 +86,8 @@ fn a_skinned_mesh_is_not_moved_by_its_own_node() {
             "bufferViews":[{"buffer":0,"byteLength":36}],"nodes":[{"mesh":0 NODE}],
             "accessors":[{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3"}],
             "meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}]}"#;
-        desk.write("a.gltf", json.replace("NODE", node));
-        picture(&desk, "a.gltf")
+        folder.write("a.gltf", json.replace("NODE", node));
+        picture(&folder, "a.gltf")
     };
     assert!(shown(r#","skin":0,"rotation":[0,0,0.7,0.7]"#) == shown(""));
     assert!(shown(r#","rotation":[0,0,0.7,0.7]"#) != shown(""));
@@ -94,8 +95,8 @@ fn a_skinned_mesh_is_not_moved_by_its_own_node() {
 
 #[test]
 fn a_count_of_millions_in_a_tiny_gltf_takes_no_memory() {
-    let desk = Desk::new();
-    desk.write(
+    let folder = Folder::new();
+    folder.write(
         "a.bin",
         [0.0f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 3.0, 0.0].map(f32::to_le_bytes).concat(),
     );
@@ -108,8 +109,8 @@ fn a_count_of_millions_in_a_tiny_gltf_takes_no_memory() {
     // The model is read before the window opens, so a good one fails only for want of a display.
     for (node, more, cause) in [(instanced, "", "10 million"), ("", r#","NORMAL":1"#, "no display")]
     {
-        desk.write("a.gltf", json.replace("NODE", node).replace("MORE", more));
+        folder.write("a.gltf", json.replace("NODE", node).replace("MORE", more));
         let script = "ulimit -v 500000; $JUDDER --model a.gltf";
-        desk.start(desk.command("bash").args(["-c", script])).finish().assert_fails(1, cause);
+        folder.start(folder.command("bash").args(["-c", script])).finish().assert_fails(1, cause);
     }
 }

@@ -348,6 +348,18 @@ fn pace_at_the_end(cases: &[Case]) -> [f64; 4] {
     [run.shown.len() as f64 / 7.0, wrong, uneven, run.median_latency(from)]
 }
 
+/// Shows every second frame on a grid of 50 Hz, until the pacer has it. Returns the last frame's start.
+fn teach_a_grid(pacer: &mut ScreenPacer) -> Duration {
+    let mut refresh = 0.0;
+    while pacer.refresh_period().is_none() && refresh < 1000.0 {
+        refresh += 20.0;
+        pacer.plan(time(refresh - 15.0));
+        let plan = pacer.plan(time(refresh - 5.0));
+        pacer.shown(&plan, time(refresh), Some(time(20.0)));
+    }
+    time(refresh - 5.0)
+}
+
 proptest! {
     #![proptest_config(crate::seeded())]
 
@@ -421,20 +433,32 @@ proptest! {
     }
 
     #[test]
-    fn no_times_make_it_panic_or_give_a_long_step(
-        cap: Option<f64>, vsync: bool, low_latency: bool,
-        times in prop::collection::vec((any::<[u64; 4]>(), 0..64u32), 1..60),
+    fn no_times_make_it_panic_or_give_a_long_step_with_a_grid_or_without(
+        cap in prop_oneof![any::<Option<f64>>(), prop::option::of(10.0..100.0)],
+        vsync: bool, low_latency: bool, has_grid: bool,
+        times in prop::collection::vec((any::<[u64; 4]>(), prop_oneof![0..64u32, 36..42u32]), 1..60),
     ) {
         let mut pacer = ScreenPacer::new();
         pacer.set_cap(cap);
         pacer.set_vsync(vsync);
         pacer.set_low_latency(low_latency);
+        let mut last_start = Duration::ZERO;
+        if has_grid {
+            last_start = teach_a_grid(&mut pacer);
+            prop_assert_eq!(pacer.refresh_period(), Some(time(20.0)));
+        }
         for (nanos, shift) in times {
-            let [now, drawn, shown, refresh] = nanos.map(|it| Duration::from_nanos(it >> shift));
+            let [gap, work, delay, wild_claim] = nanos.map(|it| Duration::from_nanos(it >> shift));
+            // A clock that steps back, or a new claim, ends the grid. So those are rare.
+            let is_rare = nanos[0] % 32 == 0;
+            let now = if is_rare { gap } else { last_start + gap };
+            let claim = if nanos[3] % 32 == 0 { wild_claim } else { time(20.0) };
             let mut plan = pacer.plan(now);
-            pacer.drawn(&mut plan, drawn);
-            pacer.shown(&plan, shown, Some(refresh));
+            pacer.drawn(&mut plan, if is_rare { work } else { now + work });
+            pacer.shown(&plan, if is_rare { delay } else { now + delay }, Some(claim));
             prop_assert!(plan.step() <= MAX_STEP);
+            let _ = pacer.deadline();
+            last_start = now;
         }
     }
 }

@@ -1,5 +1,6 @@
 //! `judder analyze` and `judder simulate`: the commands that need no window.
 
+use super::Host;
 use crate::analysis::logs::{self, IsSummary, SAMPLED_ADVICE};
 use crate::analysis::measure::{log::Analysis, simulated::SCENARIOS};
 use crate::analysis::report::analyze::{AnalyzeReport, LogReport};
@@ -10,7 +11,7 @@ use crate::{console, stop};
 use anyhow::{Context, Result, ensure};
 use std::path::Path;
 
-pub fn run(options: &AnalyzeOptions) -> Result<()> {
+pub fn run(options: &AnalyzeOptions, host: &dyn Host) -> Result<()> {
     let outputs = [(&options.steps, OutputKind::Steps), (&options.plot, OutputKind::Plot)];
     save::check(&outputs, &options.files)?;
     stop::catch_signals(save::abandon_and_exit);
@@ -28,7 +29,7 @@ pub fn run(options: &AnalyzeOptions) -> Result<()> {
         console::warn(format_args!("skipped {error:#}"));
     }
     let report = AnalyzeReport { logs, with_strategies: options.strategies };
-    report::print(&report, options.json)?;
+    host.print(&report::written(&report, options.json)?)?;
     if let Some(path) = &options.plot {
         save::write(path, report.plot()?)?;
     }
@@ -58,13 +59,13 @@ fn analyze(path: &Path, options: &AnalyzeOptions) -> Result<LogReport> {
     Ok(LogReport { source: trace.source, findings, analysis, timeline })
 }
 
-pub fn simulate(options: &SimulateOptions) -> Result<()> {
+pub fn simulate(options: &SimulateOptions, host: &dyn Host) -> Result<()> {
     save::check(&[(&options.plot, OutputKind::Plot)], [])?;
     stop::catch_signals(save::abandon_and_exit);
     let chosen = if options.scenarios.is_empty() { &SCENARIOS[..] } else { &options.scenarios };
     let scenarios = chosen.iter().map(|scenario| scenario.run(options.seed)).collect();
     let report = SimulateReport { simulated: true, seed: options.seed, scenarios };
-    report::print(&report, options.json)?;
+    host.print(&report::written(&report, options.json)?)?;
     if let Some(path) = &options.plot {
         save::write(path, report.plot()?)?;
     }

@@ -1,13 +1,14 @@
 //! `judder compare`: each way of pacing frames in turn, in one window, and a verdict on vsync.
 
+use super::Host;
 use crate::analysis::measure::vsync::{
     self, Comparison, Conditions, PROBE_FRAMES, Plan, VariableRefresh,
 };
 use crate::analysis::report::compare::{CompareReport, Setup, WARM_UP};
 use crate::analysis::report::{self, run::Status};
 use crate::cli::CompareOptions;
-use crate::console;
-use crate::demo::platform::{self, SurfaceOptions};
+use crate::console::printable;
+use crate::demo::platform::SurfaceOptions;
 use crate::demo::timing::{Timer, TroubleSettings};
 use crate::demo::{Demo, Journal, Notice, Recording, Settings};
 use crate::frames::{FrameRecord, Pacing, Purpose, USUAL_HZ};
@@ -25,13 +26,15 @@ const PROBE_TIME: Duration = Duration::from_millis(1400);
 const LONGEST_PROBE: Duration = Duration::from_secs(5);
 /// No cap or `--load` makes a frame this long, so the loop must be stuck behind a hidden window.
 const STUCK_AFTER: Duration = Duration::from_secs(25);
+/// The variables by which Mesa and NVIDIA's driver override vsync.
+const OVERRIDES: [&str; 2] = ["vblank_mode", "__GL_SYNC_TO_VBLANK"];
 
-pub fn run(options: &CompareOptions) -> Result<()> {
+pub fn run(options: &CompareOptions, host: Arc<dyn Host>) -> Result<()> {
     let mesh = options.model.load()?;
     let inputs = mesh.iter().flat_map(|mesh| &mesh.files);
     save::check(&[(&options.plot, OutputKind::Plot)], inputs)?;
 
-    let mut surface = platform::open(&SurfaceOptions {
+    let mut surface = host.open(&SurfaceOptions {
         size: options.size,
         fullscreen: options.fullscreen,
         monitor: options.monitor,
@@ -46,19 +49,25 @@ pub fn run(options: &CompareOptions) -> Result<()> {
         display: demo.display,
         load: options.load,
         finished: false,
-        macos: cfg!(target_os = "macos"),
+        macos: host.os() == "macos",
     };
-    let setup = Setup { caps: options.cap.clone(), fullscreen: options.fullscreen, conditions };
+    let setup = Setup {
+        caps: options.cap.clone(),
+        fullscreen: options.fullscreen,
+        environment: overriding_variables(&*host),
+        conditions,
+    };
     let journal = CompareJournal {
         state: Arc::new(Mutex::new(Progress { comparison: Comparison::new(), setup })),
         plot: options.plot.clone(),
         json: options.json,
+        host: host.clone(),
     };
     let recording = Recording {
         log: None,
         screenshot: None,
         time_limit: None,
-        longest_silence: Some(STUCK_AFTER),
+        longest_silence: host.runs_in_real_time().then_some(STUCK_AFTER),
         journal: Box::new(journal.clone()),
     };
     demo.run(recording, |demo| {
@@ -67,12 +76,18 @@ pub fn run(options: &CompareOptions) -> Result<()> {
     })
 }
 
+fn overriding_variables(host: &dyn Host) -> Vec<String> {
+    let setting = |name| Some(format!("{name}={}", printable(&host.variable(name)?)));
+    OVERRIDES.into_iter().filter_map(setting).collect()
+}
+
 /// The recorder adds the frames, and the loop reads from them what to measure next.
 #[derive(Clone)]
 struct CompareJournal {
     state: Arc<Mutex<Progress>>,
     plot: Option<PathBuf>,
     json: bool,
+    host: Arc<dyn Host>,
 }
 
 struct Progress {
@@ -95,7 +110,7 @@ impl Journal for CompareJournal {
         let mut progress = self.lock();
         progress.setup.conditions.finished = status.ran_to_its_end;
         let report = CompareReport::new(&progress.comparison, &progress.setup, &status);
-        let printed = report::print(&report, self.json);
+        let printed = self.host.print(&report::written(&report, self.json)?);
         if let Some(path) = &self.plot {
             save::write(path, report.plot()?)?;
         }
@@ -119,9 +134,10 @@ impl Progress {
 fn measure_every_mode(demo: &mut Demo, journal: &CompareJournal, length: Duration) -> Result<()> {
     while !demo.should_stop() {
         let Some((mode, announcement)) = journal.lock().next_mode() else { break };
-        announce(demo, announcement);
+        announce(demo, journal, announcement);
         measure(demo, mode, length)?;
-        await_recorder(demo, journal)?;
+        demo.settings.purpose = Purpose::WarmUp;
+        demo.await_journal()?;
         // The caps follow from the two uncapped modes and from the display as it was then. If they
         // followed every later word of the display's, the comparison might never end.
         if mode.cap.is_none() && !mode.to_display {
@@ -139,7 +155,7 @@ fn test_variable_refresh(demo: &mut Demo, journal: &CompareJournal) -> Result<()
         let progress = journal.lock();
         vsync::judge(&progress.comparison, progress.setup.conditions).refresh_hz
     };
-    announce(demo, "Testing for variable refresh".into());
+    announce(demo, journal, "Testing for variable refresh".into());
     let cap = VariableRefresh::test_rate(refresh_hz.unwrap_or(USUAL_HZ));
     demo.set_pacing(Pacing::VSYNC.with_cap(cap));
     play(demo, Purpose::WarmUp, WARM_UP)?;
@@ -147,8 +163,8 @@ fn test_variable_refresh(demo: &mut Demo, journal: &CompareJournal) -> Result<()
     Ok(())
 }
 
-fn announce(demo: &mut Demo, progress: String) {
-    console::progress(&progress);
+fn announce(demo: &mut Demo, journal: &CompareJournal, progress: String) {
+    journal.host.progress(&progress);
     demo.notice = Some(Notice::progress(progress));
 }
 
@@ -158,18 +174,6 @@ fn measure(demo: &mut Demo, mode: Pacing, length: Duration) -> Result<()> {
     let usual_frame = play(demo, Purpose::Measure, length)?;
     if mode.cap.is_none() && !demo.display.has_display_times() {
         probe(demo, usual_frame)?;
-    }
-    Ok(())
-}
-
-/// Draws on in the same mode until its last counted frame has been shown and recorded.
-fn await_recorder(demo: &mut Demo, journal: &CompareJournal) -> Result<()> {
-    demo.settings.purpose = Purpose::WarmUp;
-    let last_counted = demo.meters.frames;
-    while journal.lock().comparison.latest_frame <= last_counted {
-        if demo.frame()?.is_break() {
-            break;
-        }
     }
     Ok(())
 }

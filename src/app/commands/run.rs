@@ -1,5 +1,6 @@
 //! `judder`: spin the model until told to stop, then report.
 
+use super::Host;
 use crate::analysis::logs::{self, SAMPLED_ADVICE};
 use crate::analysis::measure::figures::{Modes, Stretches};
 use crate::analysis::measure::score::Scoreboard;
@@ -9,13 +10,14 @@ use crate::analysis::report;
 use crate::analysis::report::run::{RunReport, Status};
 use crate::cli::{Cli, RunOptions};
 use crate::console;
-use crate::demo::platform::{self, SurfaceOptions};
+use crate::demo::platform::SurfaceOptions;
 use crate::demo::timing::{Replay, Timer};
 use crate::demo::{Demo, Journal, Recording, Settings, settings::SceneKind};
 use crate::frames::{FrameRecord, Pacing, Purpose, Strategy};
 use crate::save::{self, OutputKind};
 use anyhow::{Result, ensure};
 use clap::Parser;
+use std::sync::Arc;
 use std::time::Duration;
 
 /// A headless run has no window to close, so it needs an end of its own.
@@ -25,7 +27,7 @@ const WORTH_A_TABLE: Duration = Duration::from_secs(10);
 /// Percentiles are exact for this many frames, which is 36 minutes at 60 FPS.
 const EXACT_FRAMES: usize = 1 << 17;
 
-pub fn run(options: &RunOptions) -> Result<()> {
+pub fn run(options: &RunOptions, host: Arc<dyn Host>) -> Result<()> {
     let mesh = options.model.load()?;
     save::check(
         &[(&options.log, OutputKind::Log), (&options.screenshot, OutputKind::Screenshot)],
@@ -34,7 +36,7 @@ pub fn run(options: &RunOptions) -> Result<()> {
     let timer = timer(options)?;
 
     let samples = options.msaa;
-    let surface = platform::open(&SurfaceOptions {
+    let surface = host.open(&SurfaceOptions {
         headless: options.headless,
         size: options.size,
         fullscreen: options.fullscreen,
@@ -50,13 +52,14 @@ pub fn run(options: &RunOptions) -> Result<()> {
     let needs_an_end = options.headless && options.frames.is_none() && options.replay.is_none();
     let time_limit = options.seconds.or(needs_an_end.then_some(HEADLESS_TIME));
     // A headless replay plays its frames as fast as it can.
-    let is_in_real_time = !(options.headless && options.replay.is_some());
+    let is_in_real_time =
+        host.runs_in_real_time() && !(options.headless && options.replay.is_some());
     let recording = Recording {
         log: options.log.clone(),
         screenshot: options.screenshot.clone(),
         time_limit: time_limit.filter(|_| is_in_real_time),
         longest_silence: None,
-        journal: Box::new(RunJournal::new(options, &demo.settings)),
+        journal: Box::new(RunJournal::new(options, &demo.settings, host)),
     };
     demo.run(recording, |demo| play(demo, options, time_limit))
 }
@@ -72,10 +75,11 @@ struct RunJournal {
     lanes_were_asked_for: bool,
     range_was_asked_for: bool,
     json: bool,
+    host: Arc<dyn Host>,
 }
 
 impl RunJournal {
-    fn new(options: &RunOptions, settings: &Settings) -> Self {
+    fn new(options: &RunOptions, settings: &Settings, host: Arc<dyn Host>) -> Self {
         Self {
             stretches: Stretches::new(EXACT_FRAMES, Some(0.0)),
             modes: Modes::default(),
@@ -86,6 +90,7 @@ impl RunJournal {
             lanes_were_asked_for: options.lanes.is_some(),
             range_was_asked_for: options.scene == SceneKind::Range,
             json: options.json,
+            host,
         }
     }
 
@@ -119,7 +124,7 @@ impl Journal for RunJournal {
         if report.figures.frames == 0 && self.json {
             console::warn("no frame was timed, so the figures mean nothing");
         }
-        report::print(&report, self.json)
+        self.host.print(&report::written(&report, self.json)?)
     }
 }
 

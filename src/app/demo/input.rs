@@ -2,7 +2,7 @@
 
 use super::platform::{Event, Feedback, clock};
 use super::settings::SceneKind;
-use super::{Demo, Notice, mesh::ModelSource, recorder::lock, render, timing::Replay};
+use super::{Demo, Notice, mesh::ModelSource, recorder::lock, timing::Replay};
 use crate::analysis::measure::vsync::Observer;
 use crate::frames::{DisplayClaim, Pacing, USUAL_HZ, cap_dividing};
 use crate::{console, stop};
@@ -114,10 +114,7 @@ impl Demo {
 
     fn open_model(&mut self, path: &Path) {
         let source = ModelSource { file: Some(path.into()), up: lock(&self.shared).model.up };
-        let samples = self.surface.info().samples;
-        let renderer =
-            source.load().and_then(|mesh| render::Renderer::new(self.surface.gl(), mesh, samples));
-        match renderer {
+        match source.load().and_then(|mesh| self.surface.renderer(mesh)) {
             Ok(renderer) => {
                 self.renderer = renderer;
                 self.notice = None;
@@ -131,7 +128,7 @@ impl Demo {
         }
         // Drivers compile shaders and copy buffers at their first use. No timer should see that.
         self.draw();
-        render::finish(self.surface.gl());
+        self.renderer.finish();
         self.timer.skip_pause();
     }
 

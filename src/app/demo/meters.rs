@@ -25,6 +25,8 @@ pub struct Meters {
     /// The frames timed, and the time that they took.
     pub frames: u64,
     pub elapsed: Duration,
+    /// The number of the latest frame whose fate is known.
+    pub latest_retired: u64,
     pub fps: FpsCounter,
     /// The same count by the clock that drives the motion, which `--clock` may have changed.
     fps_by_clock: FpsCounter,
@@ -94,6 +96,7 @@ impl Meters {
 
     /// Takes it again once it is over.
     pub fn add(&mut self, frame: &FrameRecord) {
+        self.latest_retired = frame.number;
         let ms = millis(frame.time.raw);
         let new_mode = self.pacing.is_some_and(|pacing| pacing != frame.pacing);
         if self.pacing != Some(frame.pacing) {

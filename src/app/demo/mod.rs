@@ -24,14 +24,14 @@ pub use recorder::{Journal, Recording};
 pub use {settings::Settings, view::Notice};
 
 use crate::analysis::report::system::System;
-use crate::frames::{DisplayStatus, FrameRecord, Strategies, Usage};
+use crate::frames::{DisplayStatus, Strategies, Usage};
 use crate::{save, stop};
 use anyhow::{Result, anyhow};
 use mesh::{Mesh, ModelSource};
 use platform::{Event, Surface};
 use recorder::{Shared, lock};
 use std::path::Path;
-use std::sync::{Arc, Mutex, mpsc::SyncSender};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use timing::{Timer, Trouble, Waiter};
 
@@ -47,7 +47,7 @@ pub struct Demo {
     pub display: DisplayStatus,
     shared: Arc<Mutex<Shared>>,
     /// To the recorder, once the frames count.
-    records: Option<SyncSender<FrameRecord>>,
+    records: Option<recorder::Records>,
     title: title::Title,
     canvas: view::Canvas,
     /// When the HUD is next laid out, in the run's time.
@@ -62,7 +62,7 @@ pub struct Demo {
     /// Kept from frame to frame, so that a frame allocates nothing.
     events: Vec<Event>,
     // Fields drop in this order: the renderer needs the surface's context.
-    pub renderer: render::Renderer,
+    renderer: Box<dyn render::Renderer>,
     surface: Box<dyn Surface>,
 }
 
@@ -76,14 +76,14 @@ impl Demo {
         timer: Timer,
     ) -> Result<Self> {
         let samples = surface.info().samples;
-        let renderer = render::Renderer::new(surface.gl(), mesh, samples)?;
+        let renderer = surface.renderer(mesh)?;
         let mut shared = Shared { model, samples, ..Shared::default() };
-        let (name, version) = render::name_and_version(surface.gl());
+        let (name, version) = renderer.name_and_version();
         shared.status.renderer = name;
         let window_system = surface.info().window_system.map(|system| system.name());
         shared.status.system = System::new(window_system, version);
         let mut demo = Self {
-            waiter: Waiter::default(),
+            waiter: Waiter::new(),
             timer,
             strategies: Strategies::with_average(settings.average.clone()),
             scene: scene::Scene::new(&settings),
@@ -135,6 +135,7 @@ impl Demo {
         let worked = self.fill_swap_queue().and_then(|()| work(self));
         lock(&self.shared).status.ran_to_its_end = worked.is_ok() && !self.should_stop();
         self.stop_recording();
+        recorder.thread().unpark();
 
         let saved = screenshot.map_or(Ok(()), |path| self.save_screenshot(&path));
         let reported = recorder.join().map_err(|_| anyhow!("the recorder failed"))?;

@@ -3,12 +3,12 @@
 use super::platform::{FrameId, clock};
 use super::settings::SceneKind;
 use super::title::TitleFigures;
-use super::{Demo, recorder::lock, render, timing::Frame, view::View};
+use super::{Demo, recorder::lock, timing::Frame, view::View};
 use crate::analysis::measure::vsync::Observed;
 use crate::frames::{
     FrameRecord, FrameTime, PerStrategy, Purpose, QUEUED_FRAMES, Strategy, Usage, WindowState,
 };
-use crate::{stop, units::on_off};
+use crate::units::on_off;
 use anyhow::Result;
 use std::time::Duration;
 
@@ -146,7 +146,7 @@ impl Demo {
     pub fn swap(&mut self, mut frame: Frame) -> Result<()> {
         if self.settings.purpose == Purpose::ProbeVsync {
             // Work done while the GPU is still busy would be absorbed, just as vsync absorbs it.
-            render::finish(self.surface.gl());
+            self.renderer.finish();
         }
         let since_last_frame = frame.record.map_or(Duration::ZERO, |record| record.time.raw);
         clock::work_for(self.trouble.extra_work(since_last_frame));
@@ -155,7 +155,7 @@ impl Demo {
         let to_display = self.settings.pacing.to_display;
         if is_locked || to_display {
             // A driver may leave the drawing until the swap, which would then be late.
-            render::finish(self.surface.gl());
+            self.renderer.finish();
             self.waiter.pacer.drawn(&mut frame.plan, clock::now());
         }
         let id = self.begin_flight(frame);
@@ -183,13 +183,20 @@ impl Demo {
         while let Some(record) = next() {
             self.meters.add(&record);
             self.scene.lanes.score(&record);
-            if let Some(records) = &self.records
-                && records.send(record).is_err()
-            {
-                // The recorder has failed, and will say why.
-                stop::request();
+            if let Some(records) = &self.records {
+                records.send(record);
             }
         }
+    }
+
+    /// Draws on until the fate of every frame so far is known, and the journal has a later one too.
+    pub fn await_journal(&mut self) -> Result<()> {
+        let last_wanted = self.meters.frames + 1;
+        while self.meters.latest_retired < last_wanted && self.frame()?.is_continue() {}
+        if let Some(records) = &self.records {
+            records.flush();
+        }
+        Ok(())
     }
 
     pub(super) fn await_last_feedback(&mut self) {
@@ -200,7 +207,7 @@ impl Demo {
             if all_known || clock::now() >= end || self.take_input().is_err() {
                 return;
             }
-            std::thread::sleep(Duration::from_millis(2));
+            clock::sleep(Duration::from_millis(2));
         }
     }
 

@@ -7,7 +7,7 @@
 
 use super::log_writer::LogWriter;
 use super::platform::{self, SurfaceOptions, clock};
-use super::render::{Picture, Renderer};
+use super::render::Picture;
 use super::{mesh::ModelSource, timing::InFlight};
 use crate::analysis::report::run::Status;
 use crate::frames::FrameRecord;
@@ -16,7 +16,7 @@ use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, SyncSender, TryRecvError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread::{self, JoinHandle};
+use std::thread::{self, JoinHandle, Thread};
 use std::time::Duration;
 
 /// If the recorder falls this far behind, the loop waits rather than lose a record.
@@ -59,22 +59,52 @@ pub fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Returns where to send each record. When that is dropped, the thread reports and ends.
+#[expect(clippy::large_enum_variant, reason = "a frame must not allocate")]
+enum Message {
+    Frame(FrameRecord),
+    /// Asks for an answer, which shows that every frame before it has been added.
+    Ping(SyncSender<()>),
+}
+
+/// The loop's end of the recorder. When it is dropped, the thread reports and ends.
+pub struct Records {
+    messages: SyncSender<Message>,
+    recorder: Thread,
+}
+
+impl Records {
+    pub fn send(&self, frame: FrameRecord) {
+        if self.messages.send(Message::Frame(frame)).is_err() {
+            // The recorder has failed, and will say why.
+            stop::request();
+        }
+    }
+
+    /// Waits until the journal has every frame that has been sent.
+    pub fn flush(&self) {
+        let (answer, answered) = mpsc::sync_channel(1);
+        // Both fail only if the recorder has, which the next `send` finds out.
+        let _ = self.messages.send(Message::Ping(answer));
+        self.recorder.unpark();
+        let _ = answered.recv();
+    }
+}
+
 pub fn start(
     recording: Recording,
     shared: Arc<Mutex<Shared>>,
-) -> Result<(SyncSender<FrameRecord>, JoinHandle<Result<()>>)> {
+) -> Result<(Records, JoinHandle<Result<()>>)> {
     let log = recording.log.as_deref().map(LogWriter::create).transpose()?;
-    let (records, incoming) = mpsc::sync_channel(QUEUED_RECORDS);
+    let (messages, incoming) = mpsc::sync_channel(QUEUED_RECORDS);
     let recorder = Recorder { recording, log, incoming };
     let thread = thread::spawn(move || stop::while_recording(|| recorder.run(&shared)));
-    Ok((records, thread))
+    Ok((Records { messages, recorder: thread.thread().clone() }, thread))
 }
 
 struct Recorder {
     recording: Recording,
     log: Option<LogWriter>,
-    incoming: Receiver<FrameRecord>,
+    incoming: Receiver<Message>,
 }
 
 #[derive(PartialEq)]
@@ -129,10 +159,11 @@ impl Recorder {
                 stuck_at = now + GRACE;
             }
             match received {
-                Ok(frame) => {
+                Ok(Message::Frame(frame)) => {
                     silence = Duration::ZERO;
                     self.add(&frame);
                 }
+                Ok(Message::Ping(answer)) => _ = answer.send(()),
                 Err(TryRecvError::Disconnected) => return LoopState::Ended,
                 Err(TryRecvError::Empty) if now > stuck_at && stop::loop_can_be_stuck() => {
                     return LoopState::Stuck;
@@ -141,7 +172,7 @@ impl Recorder {
                     if let Some(log) = &mut self.log {
                         log.flush();
                     }
-                    thread::sleep(POLL_EVERY);
+                    thread::park_timeout(POLL_EVERY);
                     silence += POLL_EVERY;
                 }
             }
@@ -150,8 +181,10 @@ impl Recorder {
 
     /// Takes the records that are still queued, and those whose feedback never came.
     fn add_last_frames(&mut self, shared: &mut Shared) {
-        while let Ok(frame) = self.incoming.try_recv() {
-            self.add(&frame);
+        while let Ok(message) = self.incoming.try_recv() {
+            if let Message::Frame(frame) = message {
+                self.add(&frame);
+            }
         }
         for frame in std::mem::take(&mut shared.in_flight).waiting() {
             self.add(&frame);
@@ -174,8 +207,10 @@ impl Recorder {
 fn rescue_screenshot(shared: &Shared, path: &Path) -> Result<()> {
     let linux = cfg!(target_os = "linux");
     ensure!(linux, "the system ended judder before its screenshot; quit with Esc to get one");
-    let surface = platform::open(&SurfaceOptions { headless: true, ..Default::default() })?;
-    let mut renderer = Renderer::new(surface.gl(), shared.model.load()?, shared.samples)?;
+    let options =
+        SurfaceOptions { headless: true, samples: Some(shared.samples), ..Default::default() };
+    let surface = platform::open(&options)?;
+    let mut renderer = surface.renderer(shared.model.load()?)?;
     match &shared.picture {
         Some(picture) => save::write(path, renderer.screenshot(picture)?),
         None => Ok(()),

@@ -6,7 +6,7 @@ use super::timing::Replay;
 use super::view::font::TextSize;
 use super::view::table::{Cell, HudColumn};
 use super::*;
-use crate::frames::{MonitorRates, Pacing, Shown, Strategy};
+use crate::frames::{FrameRecord, MonitorRates, Pacing, Shown, Strategy};
 use winit::keyboard::{Key, KeyCode, NamedKey};
 
 fn surface(width: u32, height: u32) -> Box<dyn Surface> {
@@ -42,8 +42,8 @@ pub fn press(demo: &mut Demo, keys: &str) {
 struct CostlyTitle(Box<dyn Surface>);
 
 impl Surface for CostlyTitle {
-    fn gl(&self) -> &render::Gl {
-        self.0.gl()
+    fn renderer(&self, mesh: Option<Mesh>) -> Result<Box<dyn render::Renderer>> {
+        self.0.renderer(mesh)
     }
 
     fn info(&self) -> SurfaceInfo {

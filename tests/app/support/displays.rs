@@ -1,6 +1,6 @@
 //! Displays that the tests start for themselves.
 
-use super::{Desk, Outcome, Running, wait_for};
+use super::{Folder, Outcome, Running, wait_for};
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
@@ -33,13 +33,9 @@ impl Xvfb {
         std::fs::read(self.framebuffer.path().join("Xvfb_screen0")).unwrap()
     }
 
-    pub fn run(&self, desk: &Desk, arguments: &str) -> Outcome {
-        desk.start(desk.judder(arguments).env("DISPLAY", &self.name)).finish()
-    }
-
-    /// Starts the demo, and waits until its window is drawing and has the keyboard.
-    pub fn open<'a>(&self, desk: &'a Desk, arguments: &str) -> Running<'a> {
-        let running = desk.start(desk.judder(arguments).env("DISPLAY", &self.name));
+    /// Starts the program, and waits until its window is drawing and has the keyboard.
+    pub fn open<'a>(&self, folder: &'a Folder, arguments: &str) -> Running<'a> {
+        let running = folder.start(folder.judder(arguments).env("DISPLAY", &self.name));
         self.wait_for_title("FPS");
         self.on_window("windowfocus --sync");
         running
@@ -74,7 +70,7 @@ impl Drop for Xvfb {
 
 /// Runs a shell script on a 60 Hz Wayland display whose vsync works. `$JUDDER` is the program, and
 /// `drawing` waits until its window shows a frame rate.
-pub fn on_vsync_display(desk: &Desk, script: &str) -> Outcome {
+pub fn on_vsync_display(folder: &Folder, script: &str) -> Outcome {
     for tool in ["sway", "wtype"] {
         Command::new(tool).arg("-v").output().expect(INSTALL);
     }
@@ -82,13 +78,13 @@ pub fn on_vsync_display(desk: &Desk, script: &str) -> Outcome {
         "drawing() {{ until swaymsg -t get_tree | grep -q 'judder.*FPS'; do sleep 0.05; done; }}\n{script}"
     );
     let mut command =
-        desk.command(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/with-vsync-display"));
-    desk.start(command.env("VSYNC_TIMEOUT", "50").args(["bash", "-c", &script])).finish()
+        folder.command(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/with-vsync-display"));
+    folder.start(command.env("VSYNC_TIMEOUT", "280").args(["bash", "-c", &script])).finish()
 }
 
-/// Runs a shell script on an X server with a monitor of each of these rates, such as "60 144", and
-/// a vsync that waits at `vsync_hz`. `shows TEXT` waits until the window's title has that text.
-pub fn on_x11_monitors(desk: &Desk, monitors: &str, vsync_hz: u32, script: &str) -> Outcome {
+/// Runs a shell script on an X server with a monitor of each of these rates, such as "60 144".
+/// `shows TEXT` waits until the window's title has that text.
+pub fn on_x11_monitors(folder: &Folder, monitors: &str, script: &str) -> Outcome {
     for tool in ["openbox", "xrandr", "xprop"] {
         let found = Command::new(tool).arg("--version").output();
         found.expect("install openbox, x11-xserver-utils and x11-utils, or run `make test`");
@@ -97,7 +93,7 @@ pub fn on_x11_monitors(desk: &Desk, monitors: &str, vsync_hz: u32, script: &str)
         "shows() {{ until xdotool search --name ^judder getwindowname | grep -q \"$1\"; do sleep 0.05; done; }}\n{script}"
     );
     let mut command =
-        desk.command(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/with-x11-monitors"));
-    command.env("X11_MONITORS", monitors).env("X11_VSYNC_HZ", vsync_hz.to_string());
-    desk.start(command.env("DISPLAY_TIMEOUT", "50").args(["bash", "-c", &script])).finish()
+        folder.command(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/with-x11-monitors"));
+    command.env("X11_MONITORS", monitors);
+    folder.start(command.env("DISPLAY_TIMEOUT", "280").args(["bash", "-c", &script])).finish()
 }

@@ -39,6 +39,8 @@ pub struct Panel {
     pub late_ms: i64,
     pub clock: ClockId,
     pub feedback: bool,
+    /// If not, the client has to draw its own title bar, as on GNOME.
+    pub decorates: bool,
 }
 
 impl Panel {
@@ -53,6 +55,7 @@ impl Panel {
         late_ms: 0,
         clock: ClockId::Monotonic,
         feedback: true,
+        decorates: true,
     };
     pub const VARIABLE: Self =
         Self { hertz: 144.0, variable_down_to: Some(48.0), ..Self::FIXED_60 };
@@ -78,10 +81,10 @@ impl Panel {
             (wl_shm::WlShm::interface(), 1),
             (wl_output::WlOutput::interface(), 3),
             (XdgWmBase::interface(), 2),
-            (ZxdgDecorationManagerV1::interface(), 1),
         ];
         let presentation = self.feedback.then_some((WpPresentation::interface(), 1));
-        for (interface, version) in globals.into_iter().chain(presentation) {
+        let decoration = self.decorates.then_some((ZxdgDecorationManagerV1::interface(), 1));
+        for (interface, version) in globals.into_iter().chain(presentation).chain(decoration) {
             handle.create_global::<Display>(interface, version, Arc::new(Anything));
         }
         let mut display =
@@ -309,17 +312,4 @@ impl ObjectData<Display> for Anything {
     }
 
     fn destroyed(self: Arc<Self>, _: &Handle, _: &mut Display, _: ClientId, _: ObjectId) {}
-}
-
-/// Each shown frame's motion error. `steps_ms` are those of the last commits.
-pub fn motion_errors_ms(steps_ms: &[f64], record: &[Commit]) -> Vec<f64> {
-    let (mut errors, mut moved, mut last_shown) = (Vec::new(), 0.0, None);
-    for (step, commit) in steps_ms.iter().zip(&record[record.len() - steps_ms.len()..]) {
-        moved += step;
-        if let Some(shown) = commit.shown {
-            errors.extend(last_shown.map(|last: i64| (moved - (shown - last) as f64 / 1e6).abs()));
-            (moved, last_shown) = (0.0, Some(shown));
-        }
-    }
-    errors
 }

@@ -1,6 +1,6 @@
 //! Readers for what the program writes, independent of its own.
 
-use super::Desk;
+use super::Folder;
 
 pub struct Log {
     columns: Vec<String>,
@@ -8,11 +8,25 @@ pub struct Log {
 }
 
 impl Log {
-    pub fn read(desk: &Desk, name: &str) -> Self {
-        let text = desk.read(name);
+    pub fn read(folder: &Folder, name: &str) -> Self {
+        let text = folder.read(name);
         assert!(text.ends_with('\n'), "the last row is cut short");
+        Self::parse(&text)
+    }
+
+    /// The whole rows of a log that is still being written, once it has any.
+    pub fn so_far(folder: &Folder, name: &str) -> Option<Self> {
+        let text = std::fs::read_to_string(folder.path(name)).ok()?;
+        Some(Self::parse(text.rsplit_once('\n')?.0)).filter(|log| !log.rows.is_empty())
+    }
+
+    fn parse(text: &str) -> Self {
         let mut lines = text.lines().map(|line| line.split(',').map(String::from).collect());
         Self { columns: lines.next().unwrap(), rows: lines.collect() }
+    }
+
+    pub fn latest(&self, column: &str) -> &str {
+        self.texts(column).last().unwrap()
     }
 
     pub fn texts(&self, column: &str) -> Vec<&str> {
@@ -31,18 +45,8 @@ impl Log {
         values
     }
 
-    pub fn only(&self, column: &str, value: &str) -> Self {
-        let rows = self.rows.iter().zip(self.texts(column)).filter(|(_, text)| *text == value);
-        Self { columns: self.columns.clone(), rows: rows.map(|(row, _)| row.clone()).collect() }
-    }
-
     pub fn fps(&self) -> f64 {
         1e3 * self.rows.len() as f64 / self.numbers("frame_ms").iter().sum::<f64>()
-    }
-
-    pub fn spin(&self) -> f64 {
-        let span = |values: Vec<f64>| values[values.len() - 1] - values[0];
-        span(self.numbers("turned_deg")) / span(self.numbers("time_s"))
     }
 }
 
@@ -54,8 +58,8 @@ pub struct Picture {
 }
 
 impl Picture {
-    pub fn read(desk: &Desk, name: &str) -> Self {
-        let file = std::io::Cursor::new(std::fs::read(desk.path(name)).unwrap());
+    pub fn read(folder: &Folder, name: &str) -> Self {
+        let file = std::io::Cursor::new(std::fs::read(folder.path(name)).unwrap());
         let mut reader = png::Decoder::new(file).read_info().unwrap();
         let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
         let info = reader.next_frame(&mut bytes).unwrap();
@@ -84,8 +88,8 @@ impl Picture {
 }
 
 /// The texts of a plot, which must be well-formed and refer to nothing outside itself.
-pub fn svg_texts(desk: &Desk, name: &str) -> Vec<String> {
-    let svg = desk.read(name);
+pub fn svg_texts(folder: &Folder, name: &str) -> Vec<String> {
+    let svg = folder.read(name);
     assert!(svg.len() < 1_000_000 && !["href", "NaN", "<script"].iter().any(|it| svg.contains(it)));
     let document = roxmltree::Document::parse(&svg).unwrap();
     let texts = document.descendants().filter(|node| node.has_tag_name("text"));

@@ -5,64 +5,29 @@ mod exact_display;
 mod files;
 
 pub use displays::{Xvfb, on_vsync_display, on_x11_monitors};
-pub use exact_display::{Commit, Panel, motion_errors_ms};
+pub use exact_display::{Commit, Panel};
 pub use files::{Log, Picture, svg_texts};
 
 use serde_json::Value;
-use std::any::Any;
 use std::fs::File;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
-use std::sync::{PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
 pub const JUDDER: &str = env!("CARGO_BIN_EXE_judder");
-const TIME_LIMIT: Duration = Duration::from_secs(60);
+/// Only a test that hangs comes near this, however busy the machine is.
+const TIME_LIMIT: Duration = Duration::from_secs(300);
 
-static TURN: RwLock<()> = RwLock::new(());
+/// A scratch folder.
+pub struct Folder(tempfile::TempDir);
 
-/// A scratch folder, and this test's turn on the machine.
-pub struct Desk {
-    folder: tempfile::TempDir,
-    _turn: Box<dyn Any>,
-}
-
-/// Has the machine to itself, and starts a check of each case `stagger` seconds after the last.
-/// It suits runs that mostly wait for a display.
-pub fn side_by_side<T: Send>(
-    stagger: f64,
-    cases: impl IntoIterator<Item = T>,
-    check: impl Fn(&Desk, T) + Sync,
-) {
-    let (_alone, check) = (Desk::alone(), &check);
-    std::thread::scope(|scope| {
-        for (case, before) in cases.into_iter().zip(0u8..) {
-            scope.spawn(move || {
-                pause(stagger * f64::from(before));
-                check(&Desk::with_turn(()), case);
-            });
-        }
-    });
-}
-
-impl Desk {
-    /// For a test that a busy processor cannot fail.
+impl Folder {
     pub fn new() -> Self {
-        Self::with_turn(TURN.read().unwrap_or_else(PoisonError::into_inner))
-    }
-
-    /// For one that needs the processors to itself.
-    pub fn alone() -> Self {
-        Self::with_turn(TURN.write().unwrap_or_else(PoisonError::into_inner))
-    }
-
-    /// With `()`, a further folder for a test that already has its turn.
-    pub fn with_turn(turn: impl Any) -> Self {
-        Self { folder: tempfile::tempdir().unwrap(), _turn: Box::new(turn) }
+        Self(tempfile::tempdir().unwrap())
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.folder.path().join(name)
+        self.0.path().join(name)
     }
 
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
@@ -76,7 +41,9 @@ impl Desk {
     /// `program` in the scratch folder, with no display and its output kept.
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.folder.path()).env("JUDDER", JUDDER).stdin(Stdio::null());
+        command.current_dir(self.0.path()).env("JUDDER", JUDDER).stdin(Stdio::null());
+        // Several tests run at once, so the software renderer needs no threads of its own.
+        command.env("LP_NUM_THREADS", "0");
         for variable in ["DISPLAY", "WAYLAND_DISPLAY", "vblank_mode", "__GL_SYNC_TO_VBLANK"] {
             command.env_remove(variable);
         }
@@ -92,16 +59,18 @@ impl Desk {
     }
 
     pub fn start(&self, command: &mut Command) -> Running<'_> {
-        Running { child: command.spawn().unwrap(), desk: self }
+        Running { child: command.spawn().unwrap(), folder: self }
     }
 
     /// Runs a shell script on the exact display, and gives that display's own record too.
     pub fn run_on(&self, panel: Panel, script: &str) -> (Outcome, Vec<Commit>) {
         let (mut command, socket) = (self.command("sh"), self.path("wayland"));
         command.args(["-c", script]).env("WAYLAND_DISPLAY", &socket);
-        // A small window needs no more threads, and an uncapped run then leaves a processor free.
-        command.env("LP_NUM_THREADS", "0");
         panel.serve(&socket, || self.start(&mut command).finish())
+    }
+
+    pub fn shell(&self, script: &str) -> Outcome {
+        self.start(self.command("bash").args(["-c", script])).finish()
     }
 
     pub fn run(&self, arguments: &str) -> Outcome {
@@ -111,10 +80,23 @@ impl Desk {
 
 pub struct Running<'a> {
     child: Child,
-    desk: &'a Desk,
+    folder: &'a Folder,
 }
 
 impl Running<'_> {
+    /// Waits until `run.csv` has rows and passes `test`, and returns the log so far.
+    #[track_caller]
+    pub fn logs(&self, what: &str, test: impl Fn(&Log) -> bool) -> Log {
+        wait_for(what, || Log::so_far(self.folder, "run.csv").filter(&test))
+    }
+
+    /// Waits until `run.csv` has so many more rows than it has now.
+    #[track_caller]
+    pub fn logs_more_frames(&self, count: usize) {
+        let before = self.logs("a first row", |_| true).rows.len();
+        self.logs("more rows", |log| log.rows.len() >= before + count);
+    }
+
     pub fn signal(&self, name: &str) {
         let script = format!("kill -{name} {}", self.child.id());
         assert!(Command::new("sh").args(["-c", &script]).status().unwrap().success());
@@ -122,7 +104,7 @@ impl Running<'_> {
 
     pub fn finish(mut self) -> Outcome {
         let status = wait_for("the program to end", || self.child.try_wait().unwrap()).code();
-        let (stdout, stderr) = (self.desk.read("stdout"), self.desk.read("stderr"));
+        let (stdout, stderr) = (self.folder.read("stdout"), self.folder.read("stderr"));
         assert!(!stderr.contains("panicked"), "{stderr}");
         Outcome { status, stdout, stderr }
     }
@@ -175,7 +157,7 @@ pub fn wait_for<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
             return found;
         }
         assert!(start.elapsed() < TIME_LIMIT, "timed out waiting for {what}");
-        pause(0.01);
+        std::thread::sleep(Duration::from_millis(10));
     }
 }
 
@@ -184,10 +166,6 @@ pub fn example(name: &str) -> String {
     let path = std::path::Path::new(JUDDER).with_file_name("examples").join(name);
     assert!(path.exists(), "run `cargo build --examples`, or plain `cargo test`");
     path.to_str().unwrap().into()
-}
-
-pub fn pause(seconds: f64) {
-    std::thread::sleep(Duration::from_secs_f64(seconds));
 }
 
 #[track_caller]

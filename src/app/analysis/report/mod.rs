@@ -10,13 +10,11 @@ mod spin;
 pub mod system;
 mod tables;
 
-use crate::console;
 use anyhow::Result;
 use serde::Serialize;
 use std::fmt::Display;
 
-/// Prints a report to standard output, as JSON or as text.
-pub fn print(report: &(impl Serialize + Display), json: bool) -> Result<()> {
-    let text = if json { serde_json::to_string_pretty(report)? + "\n" } else { report.to_string() };
-    console::print(&text)
+/// A report as it is printed: as JSON, or as text.
+pub fn written(report: &(impl Serialize + Display), json: bool) -> Result<String> {
+    Ok(if json { serde_json::to_string_pretty(report)? + "\n" } else { report.to_string() })
 }

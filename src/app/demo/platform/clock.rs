@@ -1,33 +1,12 @@
-//! The clocks. Nothing outside `platform` reads one.
+//! The clocks. The loop reads and passes time only through here, so unit tests can simulate it.
 
-use crate::stop;
-use sdl2::sys::{SDL_GetPerformanceCounter, SDL_GetPerformanceFrequency};
-use std::num::NonZeroU64;
-use std::time::{Duration, SystemTime};
+#[cfg(not(test))]
+use super::system_clocks as source;
+#[cfg(test)]
+use crate::desk::machine as source;
+use std::time::Duration;
 
-/// SDL's performance counter. Every figure is by this clock.
-///
-/// SDL is never initialised. Its counter does not need that, and its event system would swallow
-/// SIGINT and SIGTERM.
-pub fn now() -> Duration {
-    // SAFETY: both functions take nothing and may be called at any time, from any thread.
-    let (ticks, frequency) =
-        unsafe { (SDL_GetPerformanceCounter(), SDL_GetPerformanceFrequency()) };
-    judder::ticks_to_duration(ticks, NonZeroU64::new(frequency).unwrap_or(NonZeroU64::MIN))
-}
-
-/// The processor time that all threads of this process have used: C's `clock()`.
-pub fn cpu_time() -> Duration {
-    cpu_time::ProcessTime::try_now().map_or(Duration::ZERO, |time| time.as_duration())
-}
-
-/// Keeps a core busy, as a game's own work would.
-pub fn work_for(time: Duration) {
-    let end = now() + time;
-    while now() < end && !stop::requested() {
-        std::hint::spin_loop();
-    }
-}
+pub use source::{cpu_time, now, sleep, work_for};
 
 /// The clocks that can drive the motion.
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
@@ -50,7 +29,7 @@ impl ChosenClock {
     pub fn read(self, counter: Duration) -> Duration {
         let reading = match self.clock {
             Clock::Sdl => counter,
-            Clock::Wall => SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default(),
+            Clock::Wall => source::wall_time(),
             Clock::Cpu => cpu_time(),
         };
         let past_tick = reading.as_nanos().checked_rem(self.tick.as_nanos()).unwrap_or(0);

@@ -2,7 +2,8 @@
 
 use super::context::{self, NO_USABLE_GL};
 use super::surface::{FrameId, Surface, SurfaceInfo, SurfaceOptions};
-use crate::demo::render::{self, Gl, Target};
+use crate::demo::mesh::Mesh;
+use crate::demo::render::{self, Gl, Renderer, Target};
 use anyhow::{Context, Result, anyhow, bail};
 use glutin::api::egl::{context::PossiblyCurrentContext, device::Device, display::Display};
 use glutin::config::{Config, ConfigSurfaceTypes, ConfigTemplateBuilder};
@@ -52,8 +53,8 @@ fn current_context(device: &Device) -> Result<(Gl, PossiblyCurrentContext)> {
 }
 
 impl Surface for Headless {
-    fn gl(&self) -> &Gl {
-        &self.gl
+    fn renderer(&self, mesh: Option<Mesh>) -> Result<Box<dyn Renderer>> {
+        render::with_opengl(&self.gl, mesh, self.target.samples)
     }
 
     fn info(&self) -> SurfaceInfo {
@@ -65,5 +66,17 @@ impl Surface for Headless {
     fn swap(&mut self, _: Option<FrameId>) -> Result<()> {
         render::finish(&self.gl);
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_shader_that_fails_is_an_error_with_the_drivers_words() {
+        let (gl, _context) = super::first_usable_context().expect("install libegl1 and Mesa");
+        let source = "void main() { misspelt = 1; }";
+        let error =
+            super::render::program(&gl, "broken", source, source).err().unwrap().to_string();
+        assert!(error.contains("broken.vert") && error.contains("misspelt"), "{error}");
     }
 }

@@ -12,14 +12,14 @@ pub mod panics;
 #[cfg(target_os = "linux")]
 mod randr;
 mod surface;
-#[cfg(test)]
-mod tests;
+#[cfg(not(test))]
+mod system_clocks;
 mod window;
 
 pub use judder::for_the_program::Feedback;
-#[cfg(test)]
-pub use surface::SurfaceInfo;
 pub use surface::{Event, FrameId, Surface, SurfaceOptions};
+#[cfg(test)]
+pub use surface::{SurfaceInfo, WindowSystem};
 
 use anyhow::Result;
 

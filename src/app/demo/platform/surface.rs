@@ -1,6 +1,7 @@
 //! What the loop needs of a window, or of a picture off screen.
 
-use crate::demo::render::{Gl, Size};
+use crate::demo::mesh::Mesh;
+use crate::demo::render::{Renderer, Size};
 use crate::frames::MonitorRates;
 use anyhow::Result;
 use judder::for_the_program::Feedback;
@@ -59,7 +60,8 @@ pub struct SurfaceInfo {
 
 /// Somewhere to draw: a window, or a picture off screen. The defaults suit the latter.
 pub trait Surface {
-    fn gl(&self) -> &Gl;
+    /// It must be dropped before the surface is. With no mesh it draws the knot.
+    fn renderer(&self, mesh: Option<Mesh>) -> Result<Box<dyn Renderer>>;
     fn info(&self) -> SurfaceInfo;
     /// Shows what has been drawn. With vsync this is where the loop usually waits.
     /// If the frame is named, an `Event::Feedback` may later tell what became of it.

@@ -6,7 +6,8 @@ use super::monitors::RateWatcher;
 use super::opening::{self, DISPLAY_LOST};
 use super::surface::{Event, FrameId, Surface, SurfaceInfo, SurfaceOptions, WindowSystem};
 use super::{clock, panics};
-use crate::demo::render::{Gl, Size};
+use crate::demo::mesh::Mesh;
+use crate::demo::render::{self, Gl, Renderer, Size};
 use anyhow::{Context, Result, anyhow, bail};
 use glutin::context::PossiblyCurrentContext;
 use glutin::display::GetGlDisplay;
@@ -204,8 +205,8 @@ fn report_a_lost_x_connection() {
 }
 
 impl Surface for Windowed {
-    fn gl(&self) -> &Gl {
-        &self.gl
+    fn renderer(&self, mesh: Option<Mesh>) -> Result<Box<dyn Renderer>> {
+        render::with_opengl(&self.gl, mesh, self.events.info.samples)
     }
 
     fn info(&self) -> SurfaceInfo {

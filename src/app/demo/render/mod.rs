@@ -21,41 +21,43 @@ use picture::BACKGROUND;
 
 pub const GPU_SAMPLES: u8 = 4;
 
-pub struct Renderer {
+/// Draws pictures of one model on a surface.
+pub trait Renderer {
+    /// The driver's name for the GPU, and its OpenGL version, which usually includes its own.
+    fn name_and_version(&self) -> (String, String);
+    fn triangles(&self) -> usize;
+    fn draw(&mut self, picture: &Picture);
+    /// Waits until the GPU has done all that it was asked to.
+    fn finish(&self);
+    /// `picture` as a PNG.
+    fn screenshot(&mut self, picture: &Picture) -> Result<Vec<u8>>;
+}
+
+struct GlRenderer {
     gl: Gl,
     model: ModelPass,
     overlay: OverlayPass,
     samples: u8,
 }
 
-impl Renderer {
-    /// `samples` is the multisampling of what it will draw into. With no mesh it draws the knot.
-    pub fn new(gl: &Gl, mesh: Option<Mesh>, samples: u8) -> Result<Self> {
-        // Only a GPU multisamples, and only a GPU can afford the fine knot.
-        let is_fine = samples > 0;
-        let model = ModelPass::new(gl, &mesh.unwrap_or_else(|| mesh::knot(is_fine)))?;
-        Ok(Self { gl: gl.clone(), model, overlay: OverlayPass::new(gl)?, samples })
+/// `samples` is the multisampling of what it will draw into. With no mesh it draws the knot.
+pub fn with_opengl(gl: &Gl, mesh: Option<Mesh>, samples: u8) -> Result<Box<dyn Renderer>> {
+    // Only a GPU multisamples, and only a GPU can afford the fine knot.
+    let is_fine = samples > 0;
+    let model = ModelPass::new(gl, &mesh.unwrap_or_else(|| mesh::knot(is_fine)))?;
+    Ok(Box::new(GlRenderer { gl: gl.clone(), model, overlay: OverlayPass::new(gl)?, samples }))
+}
+
+impl Renderer for GlRenderer {
+    fn name_and_version(&self) -> (String, String) {
+        name_and_version(&self.gl)
     }
 
-    pub fn triangles(&self) -> usize {
+    fn triangles(&self) -> usize {
         self.model.triangles
     }
 
-    /// `picture` as a PNG. It is drawn off screen: a window's own pixels are undefined after a
-    /// swap, and wherever it is covered.
-    pub fn screenshot(&mut self, picture: &Picture) -> Result<Vec<u8>> {
-        let target = Target::new(&self.gl, picture.size, self.samples)?;
-        self.draw(picture);
-        let mut bytes = Vec::new();
-        let mut encoder = png::Encoder::new(&mut bytes, picture.size.width, picture.size.height);
-        encoder.set_color(png::ColorType::Rgb);
-        let mut writer = encoder.write_header()?;
-        writer.write_image_data(&target.into_pixels()?)?;
-        writer.finish()?;
-        Ok(bytes)
-    }
-
-    pub fn draw(&mut self, picture: &Picture) {
+    fn draw(&mut self, picture: &Picture) {
         let size = picture.size;
         let [red, green, blue] = BACKGROUND;
         // SAFETY: the context is current, and these calls take plain values.
@@ -68,16 +70,31 @@ impl Renderer {
         self.model.draw(size, &picture.models, self.samples > 0);
         self.overlay.draw(picture, picture.behind_models..picture.overlay.len());
     }
+
+    fn finish(&self) {
+        finish(&self.gl);
+    }
+
+    /// It is drawn off screen: a window's own pixels are undefined after a swap, and wherever it is covered.
+    fn screenshot(&mut self, picture: &Picture) -> Result<Vec<u8>> {
+        let target = Target::new(&self.gl, picture.size, self.samples)?;
+        self.draw(picture);
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, picture.size.width, picture.size.height);
+        encoder.set_color(png::ColorType::Rgb);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(&target.into_pixels()?)?;
+        writer.finish()?;
+        Ok(bytes)
+    }
 }
 
-/// Waits until the GPU has done all that it was asked to.
 pub fn finish(gl: &Gl) {
     // SAFETY: the context is current.
     unsafe { gl.finish() }
 }
 
-/// The driver's name for the GPU, and its OpenGL version, which usually includes its own.
-pub fn name_and_version(gl: &Gl) -> (String, String) {
+fn name_and_version(gl: &Gl) -> (String, String) {
     // SAFETY: the context is current.
     unsafe { (gl.get_parameter_string(glow::RENDERER), gl.get_parameter_string(glow::VERSION)) }
 }

@@ -10,7 +10,6 @@ const LONGEST_NAP: Duration = Duration::from_millis(50);
 /// A deadline this near is reached by spinning.
 const NEAR: Duration = Duration::from_millis(1);
 
-#[derive(Default)]
 pub struct Waiter {
     /// Decides when each frame is due.
     pub pacer: ScreenPacer,
@@ -22,6 +21,15 @@ pub struct Waiter {
 }
 
 impl Waiter {
+    pub fn new() -> Self {
+        Self {
+            pacer: ScreenPacer::new(),
+            sleeper: Sleeper::with_sleep(clock::sleep),
+            not_before: Duration::ZERO,
+            waited: false,
+        }
+    }
+
     pub fn set_pacing(&mut self, pacing: Pacing) {
         self.pacer.set_vsync(pacing.swaps_wait());
         self.pacer.set_cap(pacing.cap);
@@ -33,7 +41,7 @@ impl Waiter {
         let left = self.deadline().saturating_sub(clock::now());
         self.waited = !left.is_zero();
         if left > LONGEST_NAP {
-            std::thread::sleep(LONGEST_NAP / 2);
+            clock::sleep(LONGEST_NAP / 2);
         } else {
             self.sleeper.sleep_until_near(self.deadline(), clock::now);
         }

@@ -51,22 +51,15 @@ pub struct Comparison {
     stages: Vec<Stage>,
     /// The figures of each stage. Both start afresh at a new mode or purpose, so they share an index.
     stretches: Stretches,
-    /// The number of the last frame that was added.
-    pub latest_frame: u64,
 }
 
 impl Comparison {
     pub fn new() -> Self {
         let turned_at_start = Some(0.0);
-        Self {
-            stages: Vec::new(),
-            stretches: Stretches::new(KEPT_FRAMES, turned_at_start),
-            latest_frame: 0,
-        }
+        Self { stages: Vec::new(), stretches: Stretches::new(KEPT_FRAMES, turned_at_start) }
     }
 
     pub fn add(&mut self, frame: &FrameRecord) {
-        self.latest_frame = frame.number;
         self.stretches.add(frame);
         match self.stages.last_mut() {
             Some(stage) if stage.is(frame.pacing, frame.purpose) => stage.add(frame),

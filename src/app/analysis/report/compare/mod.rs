@@ -1,8 +1,6 @@
 //! The result of `judder compare`.
 
 mod advice;
-#[cfg(test)]
-mod tests;
 
 use super::plot::{self, Caption, Heading, Panel, Timeline};
 use super::run::{RunReport, Status};
@@ -11,7 +9,6 @@ use super::tables::mode_table;
 use crate::analysis::measure::figures::Stretch;
 use crate::analysis::measure::vsync::{self, Comparison, Conditions, Finding, Measurement};
 use crate::analysis::measure::vsync::{Observer, Plan, Spoilt, VariableRefresh};
-use crate::console::printable;
 use crate::frames::{Pacing, Shown};
 use crate::text::list;
 use crate::units::{millis, on_off};
@@ -23,8 +20,6 @@ use std::time::Duration;
 
 /// Long enough for the swap queue to fill or drain, and for the processor to change its clock.
 pub const WARM_UP: Duration = Duration::from_millis(400);
-/// The variables by which Mesa and NVIDIA's driver override vsync.
-const OVERRIDES: [&str; 2] = ["vblank_mode", "__GL_SYNC_TO_VBLANK"];
 
 const LEGEND_WITH_DISPLAY_TIMES: &str = "\
 Judder is how far the motion is from even. Latency is the time from a frame's start to the screen.
@@ -41,6 +36,8 @@ A cap with vsync off is not tied to the refresh, so it can tear or stutter even 
 pub struct Setup {
     pub caps: Vec<f64>,
     pub fullscreen: bool,
+    /// The variables that can override vsync, as `NAME=value`.
+    pub environment: Vec<String>,
     pub conditions: Conditions,
 }
 
@@ -109,7 +106,7 @@ impl<'a> CompareReport<'a> {
 
         let rates: Vec<f64> = display.refresh_hz().into_iter().chain(finding.refresh_hz).collect();
         let (vrr, vrr_reason) = VariableRefresh::judge(&comparison.counted_stages(), &rates);
-        let environment = overriding_variables();
+        let environment = setup.environment.clone();
         let sound = measurements.iter().filter(|it| it.spoilt.is_none());
         let modes: Vec<Stretch> = sound.map(|it| it.stretch).collect();
         let facts = Facts {
@@ -229,11 +226,6 @@ impl Display for CompareReport<'_> {
         }
         self.write_setup(f)
     }
-}
-
-fn overriding_variables() -> Vec<String> {
-    let setting = |name| Some(format!("{name}={}", printable(&std::env::var(name).ok()?)));
-    OVERRIDES.into_iter().filter_map(setting).collect()
 }
 
 /// A sentence for each thing that spoilt the latest try at any mode.
