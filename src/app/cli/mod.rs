@@ -24,7 +24,7 @@ const EXAMPLES: &str = "\
 Examples:
   judder                                   spin the model; press V, then C
   judder --scene rates                     see why motion needs delta time
-  judder compare --plot vsync.svg          find out whether vsync works
+  judder compare --game-fps 110            choose vsync and a cap for a game
   judder --lanes --cap 30 --clock-tick 10  see the strategies on a coarse clock
   judder --seconds 5 --log run.csv         record every frame
   judder analyze run.csv                   say how smooth that log was";

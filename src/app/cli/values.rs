@@ -34,6 +34,10 @@ pub fn cap(text: &str) -> Parsed<f64> {
     number(text, 0.1..=100_000.0, "frames a second")
 }
 
+pub fn game_fps(text: &str) -> Parsed<f64> {
+    number(text, 1.0..=100_000.0, "frames a second")
+}
+
 pub fn cap_or_display(text: &str) -> Parsed<Pacing> {
     if text.trim().eq_ignore_ascii_case("display") {
         return Ok(Pacing::DISPLAY);

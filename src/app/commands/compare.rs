@@ -2,7 +2,7 @@
 
 use super::Host;
 use crate::analysis::measure::vsync::{
-    self, Comparison, Conditions, PROBE_FRAMES, Plan, VariableRefresh,
+    self, Comparison, Conditions, Finding, PROBE_FRAMES, Plan, VariableRefresh,
 };
 use crate::analysis::report::compare::{CompareReport, Setup, WARM_UP};
 use crate::analysis::report::{self, run::Status};
@@ -20,10 +20,16 @@ use std::time::Duration;
 
 /// The pacer watches 16 frames, and then narrows its margin for half a second until a frame misses.
 const FINDING_THE_DEADLINE: Duration = Duration::from_millis(1500);
-/// Long enough for all of a probe's frames at 60 FPS.
-const PROBE_TIME: Duration = Duration::from_millis(1400);
-/// A probe that still lacks frames goes on for up to this long.
-const LONGEST_PROBE: Duration = Duration::from_secs(5);
+/// The probe of a fast loop takes this long. A slower one goes on until it has its frames, or for the longest time.
+const SHORTEST_PROBE: Duration = Duration::from_millis(500);
+const LONGEST_PROBE: Duration = Duration::from_secs(2);
+/// At 60 Hz, this is long enough for a fixed refresh to repeat ten frames.
+const VARIABLE_REFRESH_TEST: Duration = Duration::from_millis(1300);
+/// judder's own time for a frame is taken from this many, each with about this much work added.
+const TIMED_FRAMES: u32 = 16;
+const WORK_WHILE_TIMING: Duration = Duration::from_millis(16);
+/// Noise makes the median of those frames a little longer than the least. Anything more was a wait.
+const NOISE: f64 = 1.5;
 /// No cap or `--load` makes a frame this long, so the loop must be stuck behind a hidden window.
 const STUCK_AFTER: Duration = Duration::from_secs(25);
 /// The variables by which Mesa and NVIDIA's driver override vsync.
@@ -45,16 +51,14 @@ pub fn run(options: &CompareOptions, host: Arc<dyn Host>) -> Result<()> {
     let settings = Settings { trouble, purpose: Purpose::WarmUp, ..Settings::default() };
     let mut demo = Demo::open(surface, options.model.clone(), mesh, settings, Timer::default())?;
 
-    let conditions = Conditions {
-        display: demo.display,
-        load: options.load,
-        finished: false,
-        macos: host.os() == "macos",
-    };
+    let conditions =
+        Conditions { display: demo.display, load: options.load, finished: false, os: host.os() };
     let setup = Setup {
         caps: options.cap.clone(),
         fullscreen: options.fullscreen,
         environment: overriding_variables(&*host),
+        game_fps: options.game_fps,
+        has_other_gpus: host.gpus_to_choose_from() > 1,
         conditions,
     };
     let journal = CompareJournal {
@@ -71,6 +75,11 @@ pub fn run(options: &CompareOptions, host: Arc<dyn Host>) -> Result<()> {
         journal: Box::new(journal.clone()),
     };
     demo.run(recording, |demo| {
+        if let Some(fps) = options.game_fps {
+            let load = Duration::from_secs_f64(fps.recip()).saturating_sub(own_frame_time(demo)?);
+            demo.set_load(load);
+            journal.lock().setup.conditions.load = load;
+        }
         measure_every_mode(demo, &journal, options.seconds)?;
         test_variable_refresh(demo, &journal)
     })
@@ -122,8 +131,7 @@ impl Progress {
     /// The first mode that is still to be measured, and the words to announce it with.
     fn next_mode(&self) -> Option<(Pacing, String)> {
         let Setup { caps, conditions, .. } = &self.setup;
-        let finding = vsync::judge(&self.comparison, *conditions);
-        let modes = Plan::new(caps, &finding, &conditions.display).modes();
+        let modes = Plan::new(caps, &Finding::of(&self.comparison, *conditions)).modes;
         let (number, mode) = (1..).zip(modes).find(|&(_, mode)| self.comparison.lacks(mode))?;
         let most = caps.len() + Plan::MOST_BESIDE_CAPS;
         let again = if self.comparison.measurement(mode).is_some() { " again" } else { "" };
@@ -153,13 +161,16 @@ fn test_variable_refresh(demo: &mut Demo, journal: &CompareJournal) -> Result<()
     }
     let refresh_hz = {
         let progress = journal.lock();
-        vsync::judge(&progress.comparison, progress.setup.conditions).refresh_hz
+        let finding = Finding::of(&progress.comparison, progress.setup.conditions);
+        finding.unreported_hz().or(finding.refresh_hz())
     };
     announce(demo, journal, "Testing for variable refresh".into());
     let cap = VariableRefresh::test_rate(refresh_hz.unwrap_or(USUAL_HZ));
     demo.set_pacing(Pacing::VSYNC.with_cap(cap));
-    play(demo, Purpose::WarmUp, WARM_UP)?;
-    play(demo, Purpose::ProbeVariableRefresh, PROBE_TIME)?;
+    // The question is about the screen, and a heavy game would not reach the test's rate.
+    demo.set_load(Duration::ZERO);
+    play(demo, Purpose::WarmUp, WARM_UP / 2)?;
+    play(demo, Purpose::ProbeVariableRefresh, VARIABLE_REFRESH_TEST)?;
     Ok(())
 }
 
@@ -172,7 +183,7 @@ fn measure(demo: &mut Demo, mode: Pacing, length: Duration) -> Result<()> {
     demo.set_pacing(mode);
     play(demo, Purpose::WarmUp, if mode.to_display { FINDING_THE_DEADLINE } else { WARM_UP })?;
     let usual_frame = play(demo, Purpose::Measure, length)?;
-    if mode.cap.is_none() && !demo.display.has_display_times() {
+    if mode == Pacing::UNCAPPED {
         probe(demo, usual_frame)?;
     }
     Ok(())
@@ -191,16 +202,41 @@ fn probe(demo: &mut Demo, usual_frame: Duration) -> Result<()> {
     let mut stopwatch = Stopwatch::default();
     loop {
         let frame = stopwatch.frames as usize;
-        let length = if frame < PROBE_FRAMES { LONGEST_PROBE } else { PROBE_TIME };
+        let length = if frame < PROBE_FRAMES { LONGEST_PROBE } else { SHORTEST_PROBE };
         if stopwatch.time() >= length {
             return Ok(());
         }
         // A frame's load shows in the interval that the next frame measures.
-        demo.trouble.work_once(vsync::probe_load(frame + 1, usual_frame));
+        demo.trouble.work_once(vsync::probe_work(
+            frame + 1,
+            usual_frame,
+            demo.settings.trouble.load,
+        ));
         if !stopwatch.run_frame(demo)? {
             return Ok(());
         }
     }
+}
+
+/// What a frame takes beside any added work. Vsync or a limit may be in force, so the frames are
+/// slowed by differing amounts, and those that had least to wait for are believed.
+fn own_frame_time(demo: &mut Demo) -> Result<Duration> {
+    demo.set_pacing(Pacing::UNCAPPED);
+    let mut own_times = Vec::new();
+    for frame in 0..=TIMED_FRAMES {
+        let last_work = demo.trouble.latest;
+        let before = demo.meters.elapsed;
+        demo.trouble.work_once(WORK_WHILE_TIMING + WORK_WHILE_TIMING * frame / TIMED_FRAMES);
+        if demo.frame()?.is_break() {
+            break;
+        }
+        if demo.meters.elapsed > before {
+            own_times.push((demo.meters.elapsed - before).saturating_sub(last_work));
+        }
+    }
+    own_times.sort();
+    let least_and_median = own_times.first().zip(own_times.get(own_times.len() / 2));
+    Ok(least_and_median.map_or(Duration::ZERO, |(least, &median)| median.min(least.mul_f64(NOISE))))
 }
 
 /// Times some frames, but for their longest stall. One stall, such as a desktop's as the window

@@ -15,6 +15,8 @@ pub trait Host: Send + Sync {
     fn variable(&self, name: &str) -> Option<String>;
     /// As `std::env::consts::OS` names it.
     fn os(&self) -> &'static str;
+    /// How many GPUs the user has to choose among. It is none where a program can ask for the fastest.
+    fn gpus_to_choose_from(&self) -> usize;
     /// If not, the recorder's own clock cannot tell it when a run is over, or stuck.
     fn runs_in_real_time(&self) -> bool;
 }
@@ -40,6 +42,12 @@ impl Host for ThisMachine {
 
     fn os(&self) -> &'static str {
         std::env::consts::OS
+    }
+
+    /// Linux has a render node for each GPU.
+    fn gpus_to_choose_from(&self) -> usize {
+        let devices = std::fs::read_dir("/dev/dri").into_iter().flatten().flatten();
+        devices.filter(|device| device.file_name().to_string_lossy().starts_with("renderD")).count()
     }
 
     fn runs_in_real_time(&self) -> bool {

@@ -2,7 +2,12 @@
 
 use super::platform::{Event, Feedback, clock};
 use super::settings::SceneKind;
-use super::{Demo, Notice, mesh::ModelSource, recorder::lock, timing::Replay};
+use super::{
+    Demo, Notice,
+    mesh::ModelSource,
+    recorder::lock,
+    timing::{Replay, Trouble},
+};
 use crate::analysis::measure::vsync::Observer;
 use crate::frames::{DisplayClaim, Pacing, USUAL_HZ, cap_dividing};
 use crate::{console, stop};
@@ -88,6 +93,11 @@ impl Demo {
             self.display.vsync_accepted = accepted;
         }
         self.meters.vsync = Observer::default();
+    }
+
+    pub fn set_load(&mut self, load: Duration) {
+        self.settings.trouble.load = load;
+        self.trouble = Trouble::new(self.settings.trouble);
     }
 
     fn update_pacer(&mut self) {

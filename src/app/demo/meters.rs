@@ -7,7 +7,7 @@ use super::settings::FIGURES_EVERY;
 use crate::analysis::measure::{
     hitches::HITCH,
     screen::{is_on_grid, repeats},
-    vsync::{Observed, Observer},
+    vsync::{Observed, Observer, Pace},
 };
 use crate::frames::{FrameRecord, Pacing, Shown, Strategy, USUAL_HZ};
 use crate::units::millis;
@@ -132,7 +132,7 @@ impl Meters {
     }
 
     fn vsync_may_hold(&self, pacing: Pacing) -> bool {
-        pacing.vsync && self.vsync.latest != Observed::Free
+        pacing.vsync && self.vsync.latest != Observed::Paced(Pace::Outruns)
     }
 
     /// The line for the graph to mark.

@@ -81,7 +81,9 @@ impl Demo {
         let (name, version) = renderer.name_and_version();
         shared.status.renderer = name;
         let window_system = surface.info().window_system.map(|system| system.name());
-        shared.status.system = System::new(window_system, version);
+        shared.status.system = System::new(window_system, surface.desktop(), version);
+        let latency_fault = shared.status.system.why_latency_is_unknown(&shared.status.renderer);
+        shared.in_flight.knows_latency = latency_fault.is_none();
         let mut demo = Self {
             waiter: Waiter::new(),
             timer,

@@ -3,7 +3,7 @@
 use crate::analysis::measure::figures::TRIED_SECONDS;
 use crate::analysis::measure::score::PendingMotion;
 use crate::analysis::measure::spin::SpinTimes;
-use crate::frames::{FrameRecord, Pacing, Shown, Strategy};
+use crate::frames::{FrameRecord, Pacing, Strategy};
 use crate::units::millis;
 use judder::MAX_STEP;
 
@@ -98,8 +98,10 @@ impl ModeRow {
         self.spin.real += frame.time.raw.as_secs_f64();
         self.cpu_share.sum += frame.usage.cpu.as_secs_f64();
         self.cpu_share.weight += frame.usage.real.as_secs_f64();
-        if let Shown::Yes { interval: Some(interval), latency: Some(latency) } = frame.shown {
+        if let Some(interval) = frame.shown.interval() {
             self.display_interval.add(interval.as_secs_f64());
+        }
+        if let Some(latency) = frame.shown.latency() {
             self.latency_ms.add(millis(latency));
         }
     }

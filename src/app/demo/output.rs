@@ -4,7 +4,7 @@ use super::platform::{FrameId, clock};
 use super::settings::SceneKind;
 use super::title::TitleFigures;
 use super::{Demo, recorder::lock, timing::Frame, view::View};
-use crate::analysis::measure::vsync::Observed;
+use crate::analysis::measure::vsync::{Observed, Pace};
 use crate::frames::{
     FrameRecord, FrameTime, PerStrategy, Purpose, QUEUED_FRAMES, Strategy, Usage, WindowState,
 };
@@ -119,7 +119,7 @@ impl Demo {
 
     pub fn observe_vsync(&mut self, frame: &FrameRecord) {
         let before = self.meters.vsync.latest;
-        self.meters.vsync.add(frame.time, &self.display);
+        self.meters.vsync.add(frame.time, frame.pacing, &self.display);
         if self.meters.vsync.latest != before && self.settings.is_playing() {
             // The frames may have changed their pace because a monitor changed its rate.
             self.surface.reread_monitors();
@@ -127,8 +127,8 @@ impl Demo {
         }
         if self.settings.pacing.swaps_wait() {
             match self.vsync_observed() {
-                Observed::Free => self.vsync_had_no_effect = true,
-                Observed::AtRefresh => self.vsync_had_no_effect = false,
+                Observed::Paced(Pace::Outruns) => self.vsync_had_no_effect = true,
+                Observed::Paced(Pace::Display(_)) => self.vsync_had_no_effect = false,
                 _ => {}
             }
         }

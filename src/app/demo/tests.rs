@@ -185,7 +185,7 @@ fn c_offers_the_caps_that_suit_the_display() {
         (59.94, "30 57 60 120"),
         (144.0, "30 60 72 137 144 288"),
         (164.999, "30 60 82.5 157 165 330"),
-        (240.0, "30 60 120 228 240 480"),
+        (240.0, "30 60 120 224 240 480"),
     ] {
         let monitors = MonitorRates::new(Some(hertz), []);
         let display = DisplayStatus { monitors, ..DisplayStatus::default() };

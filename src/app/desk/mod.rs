@@ -58,7 +58,9 @@ pub struct Desk {
     pub seed: u64,
 
     pub os: &'static str,
+    pub desktop: &'static str,
     pub renderer: &'static str,
+    pub gpus: usize,
     /// The environment, as `NAME=value`.
     pub variables: &'static [&'static str],
 }
@@ -110,7 +112,9 @@ impl Desk {
         busy: 0.0,
         seed: 1,
         os: "linux",
+        desktop: "Simulated",
         renderer: "Simulated GPU",
+        gpus: 1,
         variables: &[],
     };
     pub const VARIABLE: Self = Self { floor_hz: Some(48.0), ..Self::WAYLAND };
@@ -211,6 +215,10 @@ impl Host for SimulatedHost {
 
     fn os(&self) -> &'static str {
         self.desk.os
+    }
+
+    fn gpus_to_choose_from(&self) -> usize {
+        self.desk.gpus
     }
 
     fn runs_in_real_time(&self) -> bool {

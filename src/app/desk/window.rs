@@ -188,6 +188,10 @@ impl Surface for SimulatedWindow {
         self.desk.vsync != Vsync::Refused
     }
 
+    fn desktop(&self) -> Option<String> {
+        Some(self.desk.desktop.into())
+    }
+
     fn set_title(&mut self, title: &str) {
         self.witnessed.lock().unwrap().titles.push((self.age(), title.into()));
     }

@@ -14,13 +14,19 @@ const MOST_MONITORS: usize = 16;
 pub struct DisplayClaim {
     /// `None` under variable refresh.
     pub period: Option<Duration>,
+    /// Whether it says that it has no period. A log may not say either way.
+    pub is_variable: bool,
     /// Whether the frame waited for a refresh, and so did not tear.
     pub synced: bool,
 }
 
 impl DisplayClaim {
     pub fn of(feedback: &Feedback) -> Self {
-        Self { period: feedback.refresh, synced: feedback.synced }
+        Self {
+            period: feedback.refresh,
+            is_variable: feedback.refresh.is_none(),
+            synced: feedback.synced,
+        }
     }
 }
 
@@ -39,6 +45,10 @@ impl MonitorRates {
             *slot = Some(hertz);
         }
         rates
+    }
+
+    pub fn connected(&self) -> impl Iterator<Item = f64> {
+        self.connected.into_iter().flatten()
     }
 }
 
@@ -66,14 +76,8 @@ impl DisplayStatus {
         Some(millihertz / 1e3)
     }
 
-    /// Every rate that vsync may follow, the likeliest first. Some drivers sync all windows to one
-    /// monitor, whichever monitor a window is on.
-    pub fn possible_hz(&self) -> impl Iterator<Item = f64> {
-        let connected = self.monitors.connected.into_iter().flatten();
-        self.refresh_hz().into_iter().chain(connected)
-    }
-
+    /// Some drivers sync all windows to one monitor, whichever monitor a window is on.
     pub fn fastest_hz(&self) -> Option<f64> {
-        self.possible_hz().reduce(f64::max)
+        self.refresh_hz().into_iter().chain(self.monitors.connected()).reduce(f64::max)
     }
 }

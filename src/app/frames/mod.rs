@@ -5,7 +5,7 @@ mod pacing;
 mod strategy;
 
 pub use display::{DisplayClaim, DisplayStatus, MonitorRates, USUAL_HZ};
-pub use pacing::{Pacing, cap_dividing, cap_just_under, is_same_cap};
+pub use pacing::{Pacing, cap_dividing, cap_just_under, is_same_cap, whole_cap};
 pub use strategy::{PerStrategy, SIXTY_HERTZ, Strategies, Strategy, TICK};
 
 use std::time::Duration;

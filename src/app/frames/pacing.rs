@@ -73,9 +73,15 @@ pub fn cap_dividing(refresh_hz: f64, refreshes: u32) -> f64 {
     (100.0 * refresh_hz / f64::from(refreshes)).round() / 100.0
 }
 
-/// The cap that keeps frames inside the range of a display with variable refresh.
+/// The cap that keeps frames inside the range of a display with variable refresh. On a fast one, 5%
+/// is too little time, so each frame is also made longer by 1/3600 s, as by NVIDIA's Reflex.
 pub fn cap_just_under(refresh_hz: f64) -> f64 {
-    (JUST_UNDER * refresh_hz).round()
+    (JUST_UNDER * refresh_hz).min(refresh_hz - refresh_hz * refresh_hz / 3600.0).round().max(1.0)
+}
+
+/// The drivers' panels take only whole numbers. A half is rounded down, which a game can still reach.
+pub fn whole_cap(fps: f64) -> f64 {
+    (fps - 0.5).ceil().max(1.0)
 }
 
 pub fn is_same_cap(one: f64, other: f64) -> bool {

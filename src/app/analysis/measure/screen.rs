@@ -2,13 +2,13 @@
 
 use super::score::{PendingMotion, Rms};
 use super::tally::{Bin, Tally, percentile};
-use crate::frames::{FrameRecord, Shown};
+use crate::frames::{DisplayClaim, FrameRecord, Shown};
 use crate::units::{millis, per_second};
 use serde::Serialize;
 use std::time::Duration;
 
 /// An interval is on the grid if it is within this share of a period of a whole number of them.
-pub const GRID_TOLERANCE: f64 = 0.08;
+const GRID_TOLERANCE: f64 = 0.08;
 /// There is a grid if this share of intervals is on it. By chance, a sixth would be.
 const ON_GRID: f64 = 0.8;
 /// The shortest usual interval may be this many refreshes long.
@@ -17,6 +17,10 @@ const MOST_PARTS: u8 = 12;
 const SHORTEST_PERIOD_MS: f64 = 1.8;
 /// A grid slower than this is more likely every second or third refresh of a faster display.
 const LONGEST_PERIOD_MS: f64 = 1e3 / 45.0;
+/// A claimed period is borne out by intervals within this share of it.
+const TRUE_CLAIM: f64 = 0.01;
+/// A busy machine drops or delays a frame now and then, but not this share of them.
+const MANY_FITTED: f64 = 0.04;
 
 #[derive(Clone, Copy, Serialize)]
 pub struct ScreenSummary {
@@ -48,7 +52,8 @@ pub struct ScreenMeter {
     dropped: u64,
     /// The time of the frames whose fate is known.
     time: Duration,
-    claimed_period: Option<Duration>,
+    claim: DisplayClaim,
+    is_capped: bool,
     pub motion: PendingMotion<1>,
     errors: Rms,
 }
@@ -70,7 +75,8 @@ impl ScreenMeter {
             Shown::No => self.dropped += 1,
             Shown::Yes { interval, latency } => {
                 self.shown += 1 + u64::from(frame.generated);
-                self.claimed_period = frame.display.period;
+                self.claim = frame.display;
+                self.is_capped = frame.pacing.cap.is_some();
                 if let Some(interval) = interval {
                     let pictures = 1 + frame.generated;
                     self.intervals.add_many(interval / pictures, pictures);
@@ -91,7 +97,7 @@ impl ScreenMeter {
         }
         let intervals = self.intervals.bins();
         let latencies = self.latencies.bins();
-        let period = refresh_period_ms(&intervals, self.claimed_period.map(millis));
+        let period = self.refresh_period_ms(&intervals);
         let repeats = |period| intervals.iter().map(|it| repeats(it.ms, period) * it.count).sum();
         let adds_up = self.intervals_add_up();
         let shown_fps = if adds_up {
@@ -113,6 +119,33 @@ impl ScreenMeter {
         })
     }
 
+    /// The period of the grid that the intervals lie on: the claimed one if it fits, or else the
+    /// shortest usual interval or a whole fraction of it.
+    fn refresh_period_ms(&self, intervals: &[Bin]) -> Option<f64> {
+        let claimed = self.claim.period.map(millis);
+        if let Some(claimed) = claimed.filter(|&claimed| fits(intervals, claimed)) {
+            let period = refined(intervals, claimed);
+            if (period / claimed - 1.0).abs() < TRUE_CLAIM {
+                return Some(period);
+            }
+        }
+        let period = measured_period_ms(intervals)?;
+        // Under variable refresh, even frames give even intervals, which are no refresh rate.
+        if claimed.is_some() || self.claim.is_variable || self.is_capped {
+            return self.was_made_to_fit(intervals, period).then_some(period);
+        }
+        (period <= LONGEST_PERIOD_MS).then_some(period)
+    }
+
+    /// Whether many frames were dropped, or held for differing numbers of refreshes.
+    fn was_made_to_fit(&self, intervals: &[Bin], period_ms: f64) -> bool {
+        let shortest_repeats = repeats(percentile(intervals, 100), period_ms);
+        let longer = bins_on_grid(intervals, period_ms)
+            .filter(|bin| repeats(bin.ms, period_ms) > shortest_repeats);
+        let fitted = self.dropped + longer.map(|bin| bin.count).sum::<u64>();
+        fitted as f64 > MANY_FITTED * self.shown as f64
+    }
+
     /// To within a tenth, and an interval at each end.
     fn intervals_add_up(&self) -> bool {
         let allowed = self.time / 10 + 2 * self.intervals.max;
@@ -128,19 +161,6 @@ pub fn repeats(ms: f64, period_ms: f64) -> u64 {
 pub fn is_on_grid(ms: f64, period_ms: f64) -> bool {
     let periods = ms / period_ms;
     (periods - periods.round().max(1.0)).abs() < GRID_TOLERANCE
-}
-
-/// The period of the grid that the intervals lie on: the claimed one if it fits, or else the
-/// shortest usual interval or a whole fraction of it.
-fn refresh_period_ms(intervals: &[Bin], claimed: Option<f64>) -> Option<f64> {
-    let Some(claimed) = claimed else {
-        return measured_period_ms(intervals).filter(|&period| period <= LONGEST_PERIOD_MS);
-    };
-    if fits(intervals, claimed) {
-        Some(refined(intervals, claimed))
-    } else {
-        measured_period_ms(intervals)
-    }
 }
 
 fn measured_period_ms(intervals: &[Bin]) -> Option<f64> {
@@ -204,7 +224,7 @@ mod tests {
         assert_eq!(summary(&[2.0 * P], Some(P)).repeated, Some(10));
         assert_eq!(summary(&[2.0 * P], None).repeated, None);
         assert_eq!(summary(&[2.0 * P, 3.0 * P], None).repeated, Some(30));
-        assert_eq!(summary(&[25.4], Some(P)).repeated, Some(0));
+        assert_eq!(summary(&[25.4], Some(P)).repeated, None);
         assert_eq!(summary(&[8.0, 9.3, 10.1, 11.7, 12.6], None).repeated, None);
     }
 }

@@ -47,6 +47,8 @@ impl SpinTimes {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cause {
     Clock,
+    /// Its ticks are so far apart that the clamp cuts them, though no frame was that long.
+    CoarseClock,
     Clamp,
     Strategy(Strategy),
 }
@@ -94,6 +96,8 @@ struct Sums {
     real: f64,
     by_clock: f64,
     clamped: f64,
+    /// What the clamp would have left of real time.
+    real_clamped: f64,
     game: f64,
 }
 
@@ -163,6 +167,7 @@ impl Sums {
             real: frame.time.raw.as_secs_f64(),
             by_clock: frame.time.measured.as_secs_f64(),
             clamped: frame.time.measured.min(MAX_STEP).as_secs_f64(),
+            real_clamped: frame.time.raw.min(MAX_STEP).as_secs_f64(),
             game: frame.step.as_secs_f64(),
         }
     }
@@ -173,6 +178,7 @@ impl Sums {
             real: self.real + other.real,
             by_clock: self.by_clock + other.by_clock,
             clamped: self.clamped + other.clamped,
+            real_clamped: self.real_clamped + other.real_clamped,
             game: self.game + other.game,
         }
     }
@@ -194,7 +200,8 @@ impl Sums {
             // It uses neither the clock nor the clamp.
             Strategy::PerFrame => Cause::Strategy(strategy),
             _ if is_off(self.by_clock) => Cause::Clock,
-            _ if is_off(self.clamped) => Cause::Clamp,
+            _ if is_off(self.real_clamped) => Cause::Clamp,
+            _ if is_off(self.clamped) => Cause::CoarseClock,
             _ => Cause::Strategy(strategy),
         }
     }

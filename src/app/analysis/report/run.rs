@@ -6,7 +6,7 @@ use super::tables::{SPIN, arrivals, mode_table, row, score_table, table};
 use crate::analysis::measure::figures::{Figures, Stretch};
 use crate::analysis::measure::score::{Reference, Score};
 use crate::analysis::measure::spin::SpinSummary;
-use crate::analysis::measure::vsync::Observed;
+use crate::analysis::measure::vsync::{Observed, Pace};
 use crate::frames::{DisplayStatus, Pacing, Strategy, cap_dividing};
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
@@ -137,18 +137,20 @@ impl RunReport {
             };
             return Some(format!("It has no effect here. To pace the frames, use {remedy}."));
         }
-        let what_happened = match status.vsync_observed {
-            Observed::Pending | Observed::NoDisplay | Observed::Replay => return None,
-            _ if status.pacing.to_display => return Some("\"cap display\" took its place.".into()),
-            Observed::Free => ", and frames came faster than the display's rate",
-            Observed::AtRefresh => ", and frames came at the display's rate",
-            Observed::Capped => ", and the cap set the pace",
-            Observed::Unclear if status.pacing.vsync => {
-                ". Run `judder compare` to find out whether it works"
+        let Observed::Paced(pace) = status.vsync_observed else { return None };
+        let at_the_end = format!("It was {} at the end", status.vsync);
+        Some(match pace {
+            _ if status.pacing.to_display => "\"cap display\" took its place.".into(),
+            Pace::Unknown => {
+                format!("{at_the_end}. Run `judder compare` to find out what sets the pace.")
             }
-            Observed::Unclear => "",
-        };
-        Some(format!("It was {} at the end{what_happened}.", status.vsync))
+            Pace::Display(refreshes) if !refreshes.is_full_rate() => {
+                format!(
+                    "{at_the_end}, and frames came {pace}. Run `judder compare` to find out why."
+                )
+            }
+            _ => format!("{at_the_end}, and frames came {pace}."),
+        })
     }
 
     fn write_figures(&self, f: &mut Formatter) -> fmt::Result {

@@ -47,6 +47,7 @@ pub fn tried_several_strategies(trials: &[Trial]) -> bool {
 fn missed(cause: Cause, trials: &[Trial]) -> String {
     let why = match cause {
         Cause::Clock => ", because the clock that was chosen does not keep real time".into(),
+        Cause::CoarseClock => ", because the clock that was chosen ticks less often than every 250 ms, to which delta time is clamped".into(),
         Cause::Clamp => ", because delta time is clamped to 250 ms and frames took longer".into(),
         Cause::Strategy(Strategy::PerFrame) => {
             " with the strategy per-frame, which ignores delta time".into()

@@ -3,6 +3,8 @@
 pub mod clock;
 mod context;
 mod events;
+#[cfg(all(windows, target_pointer_width = "64"))]
+mod fast_gpu;
 #[cfg(target_os = "linux")]
 mod headless;
 mod icon;

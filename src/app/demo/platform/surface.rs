@@ -81,6 +81,11 @@ pub trait Surface {
 
     fn toggle_fullscreen(&mut self) {}
 
+    /// The name of the desktop, such as KDE.
+    fn desktop(&self) -> Option<String> {
+        std::env::var("XDG_CURRENT_DESKTOP").ok()
+    }
+
     /// Asks for the monitors' rates afresh. Windows and macOS do not say when one changes.
     fn reread_monitors(&mut self) {}
 }

@@ -12,6 +12,7 @@ pub use objects::program;
 pub use picture::{Atlas, OverlayVertex, Picture, Placement, Size};
 pub use target::Target;
 
+use crate::analysis::report::system::is_software;
 use crate::demo::mesh::{self, Mesh};
 use anyhow::Result;
 use glow::HasContext;
@@ -106,8 +107,7 @@ pub fn default_samples(gl: &Gl) -> u8 {
 
 /// Multisampling is next to free on a GPU, and several times the cost of a frame in software.
 fn samples_for(renderer: &str) -> u8 {
-    let software = ["llvmpipe", "softpipe", "SwiftShader", "Software", "Basic Render"];
-    if software.iter().any(|name| renderer.contains(name)) { 0 } else { GPU_SAMPLES }
+    if is_software(renderer) { 0 } else { GPU_SAMPLES }
 }
 
 #[cfg(test)]

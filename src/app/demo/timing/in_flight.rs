@@ -35,6 +35,8 @@ enum Fate {
 }
 
 pub struct InFlight {
+    /// False where a display time may belong to the frame before.
+    pub knows_latency: bool,
     frames: VecDeque<Waiting>,
     oldest: FrameId,
     last_shown_at: Option<Duration>,
@@ -46,7 +48,7 @@ pub struct InFlight {
 impl Default for InFlight {
     fn default() -> Self {
         let frames = VecDeque::with_capacity(CAPACITY);
-        Self { frames, oldest: 0, last_shown_at: None, display: None }
+        Self { knows_latency: true, frames, oldest: 0, last_shown_at: None, display: None }
     }
 }
 
@@ -109,7 +111,8 @@ impl InFlight {
             Fate::ShownAt(time) => {
                 let interval = self.last_shown_at.and_then(|last| time.checked_sub(last));
                 self.last_shown_at = Some(time);
-                Shown::Yes { interval, latency: time.checked_sub(started) }
+                let latency = time.checked_sub(started).filter(|_| self.knows_latency);
+                Shown::Yes { interval, latency }
             }
             Fate::Awaited | Fate::Unknown => {
                 self.last_shown_at = None;

@@ -5,14 +5,15 @@ use super::flow::Flow;
 use super::inputs::View;
 use super::numbers::OrDash;
 use super::rect::Rect;
-use crate::analysis::measure::vsync::Observed;
+use crate::analysis::measure::vsync::{Observed, Pace};
 use crate::demo::keys::{BINDINGS, Binding};
 use crate::demo::platform::clock::{ChosenClock, Clock};
 use crate::demo::timing::TroubleSettings;
 use crate::units::millis;
+use std::fmt::Display;
 
 /// The header's text keeps within this many characters of each side.
-pub const CORNER_COLUMNS: f32 = 24.0;
+pub const CORNER_COLUMNS: f32 = 27.0;
 
 /// Cuts a place off the top for the rate and the mode, which it returns, and for whatever else is in force.
 pub fn header(canvas: &mut Canvas, area: &mut Rect, view: &View) -> Rect {
@@ -40,18 +41,24 @@ pub fn header(canvas: &mut Canvas, area: &mut Rect, view: &View) -> Rect {
     top
 }
 
-fn what_sets_the_pace(view: &View) -> (Colour, &'static str) {
+fn what_sets_the_pace<'a>(view: &'a View) -> (Colour, &'a dyn Display) {
     let pacing = view.settings.pacing;
     let has_display_times = view.meters.modes.current.shown_fps().is_some();
-    match view.observed {
-        _ if pacing.to_display && has_display_times => (BLUE, "timed to the refresh"),
-        Observed::Pending | Observed::Unclear => (DIM, ""),
-        Observed::NoDisplay => (DIM, "no display"),
-        Observed::Replay => (BLUE, "replaying a log"),
-        Observed::Free if pacing.swaps_wait() => (ORANGE, "vsync has no effect here"),
-        Observed::Free => (BLUE, "faster than the display"),
-        Observed::AtRefresh => (BLUE, "at the display's rate"),
-        Observed::Capped => (DIM, "the cap sets the pace"),
+    match &view.observed {
+        Observed::Pending => (DIM, &""),
+        Observed::NoDisplay => (DIM, &"no display"),
+        Observed::Replay => (BLUE, &"replaying a log"),
+        Observed::Paced(Pace::Cap) if pacing.to_display && has_display_times => {
+            (BLUE, &"timed to the refresh")
+        }
+        Observed::Paced(Pace::Outruns) if pacing.swaps_wait() => {
+            (ORANGE, &"vsync has no effect here")
+        }
+        Observed::Paced(pace @ Pace::Display(refreshes)) if !refreshes.is_full_rate() => {
+            (ORANGE, pace)
+        }
+        Observed::Paced(pace @ Pace::BelowCap) => (ORANGE, pace),
+        Observed::Paced(pace) => (BLUE, pace),
     }
 }
 
@@ -77,7 +84,7 @@ fn conditions(flow: &mut Flow, view: &View) {
     let times =
         [("clock tick", settings.clock.tick), ("load", load), ("jitter", jitter), ("hitch", hitch)];
     for (name, time) in times.into_iter().filter(|(_, time)| !time.is_zero()) {
-        flow.item((DIM, name), (TEXT, format_args!("{} ms", millis(time))));
+        flow.item((DIM, name), (TEXT, format_args!("{} ms", (millis(time) * 1e3).round() / 1e3)));
     }
     if settings.clock != ChosenClock::default()
         && let Some([one, ten]) = view.meters.readout.by_clock

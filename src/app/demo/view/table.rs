@@ -25,6 +25,8 @@ impl HudColumn {
     pub fn all_for(rows: &[ModeRow]) -> &'static [Self] {
         if rows.iter().any(|row| row.latency_ms().is_some()) {
             &[Self::Fps, Self::Step, Self::Spin, Self::Judder, Self::Latency]
+        } else if rows.iter().any(|row| row.shown_fps().is_some()) {
+            &[Self::Fps, Self::Step, Self::Spin, Self::Judder, Self::Cpu]
         } else {
             &[Self::Fps, Self::Step, Self::Spin, Self::Cpu]
         }

@@ -64,11 +64,57 @@ fn dead_vsync_is_told_with_the_displays_cap_though_the_run_ends_in_another_mode(
 }
 
 #[test]
-fn working_vsync_is_never_called_dead_by_a_rate_that_is_another_monitors_or_stale() {
-    let second = Desk { second_monitor_hz: Some(144.0), vsync: Vsync::Follows(144.0), ..AT_60 };
-    for (desk, script) in [(second, &[][..]), (Desk::X11.at(50.0), &[(0.7, SetRate(100.0))])] {
-        let line = vsync_line(desk, "--seconds 2.5", script);
-        assert_eq!(line, "It was on at the end, and frames came at the display's rate.");
+fn the_summary_says_what_set_the_pace() {
+    let following = |hz| Desk { vsync: Vsync::Follows(hz), ..Desk::X11 };
+    let why = " Run `judder compare` to find out why.";
+    for (desk, options, pace, more) in [
+        (Desk::X11, "", "at the screen's rate", ""),
+        (Desk::X11, "--load 6", "at the screen's rate", ""),
+        (following(72.0), "", "at half the screen's rate", why),
+        (Desk { queue: 0, ..Desk::X11 }, "--load 15", "at 1/3 of the screen's rate", why),
+        (
+            Desk { second_monitor_hz: Some(60.0), ..following(60.0) },
+            "",
+            "at another monitor's rate",
+            why,
+        ),
+        (
+            Desk { second_monitor_hz: Some(360.0), ..following(360.0) },
+            "",
+            "at another monitor's rate",
+            why,
+        ),
+        (Desk::X11, "--vsync off", "faster than the screen", ""),
+        (Desk::X11, "--vsync off --cap 60", "at the cap", ""),
+        (Desk::X11, "--vsync off --cap 60 --load 8 --jitter 20", "slower than the cap", ""),
+        (Desk::X11, "--vsync off --load 12", "as fast as the work allows", ""),
+    ] {
+        let vsync = if options.contains("off") { "off" } else { "on" };
+        let line = vsync_line(desk, &format!("--seconds 2 {options}"), &[]);
+        assert_eq!(line, format!("It was {vsync} at the end, and frames came {pace}.{more}"));
+    }
+    let line =
+        vsync_line(Desk { limit_fps: Some(72.0), ..Desk::X11 }, "--seconds 2 --vsync off", &[]);
+    assert_eq!(line, "It was off at the end. Run `judder compare` to find out what sets the pace.");
+    let line = vsync_line(Desk::X11.at(50.0), "--seconds 2.5", &[(0.7, SetRate(100.0))]);
+    assert_eq!(line, "It was on at the end, and frames came at the screen's rate.");
+}
+
+#[test]
+fn a_coarse_clock_is_blamed_and_not_frames_that_were_never_long() {
+    let text = AT_60.run("--cap 30 --clock-tick 500 --seconds 3").text;
+    assert!(text.contains("because the clock that was chosen ticks less often"), "{text}");
+}
+
+#[test]
+fn even_frames_under_variable_refresh_are_not_taken_for_a_refresh_rate() {
+    for claims in [Stated::TheTruth, Stated::Hz(165.0)] {
+        for options in ["--cap 157", "--load 9"] {
+            let text = Desk { claims, ..Desk::VARIABLE.at(165.0) }
+                .run(&format!("--seconds 2 {options}"))
+                .text;
+            assert!(text.contains("FPS shown") && !text.contains("repeated"), "{text}");
+        }
     }
 }
 

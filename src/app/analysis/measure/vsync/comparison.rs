@@ -102,10 +102,10 @@ impl Comparison {
         Some(latest.window_size)
     }
 
-    /// The frames of each stage that was not a warm-up.
-    pub fn counted_stages(&self) -> Vec<&[FrameRecord]> {
-        let counted = self.stages.iter().filter(|stage| stage.purpose != Purpose::WarmUp);
-        counted.map(|stage| stage.frames.as_slice()).collect()
+    /// Empty if there was none.
+    pub fn variable_refresh_test(&self) -> &[FrameRecord] {
+        let test = self.stages.iter().rfind(|stage| stage.purpose == Purpose::ProbeVariableRefresh);
+        test.map_or(&[], |stage| &stage.frames)
     }
 
     /// The last stage is still running, or was interrupted.

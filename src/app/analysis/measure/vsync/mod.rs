@@ -1,18 +1,17 @@
-//! What vsync really does, by measurement: drivers report success whatever happens.
+//! What sets the pace of frames, by measurement: drivers report success whatever happens.
 
 mod comparison;
-mod evidence;
+mod finding;
 mod observer;
-mod outrunning;
+mod pace;
 mod plan;
-#[cfg(test)]
-mod tests;
+mod probe;
 mod variable;
-mod verdict;
 
 pub use comparison::{Comparison, Measurement, Spoilt};
-pub use evidence::{PROBE_FRAMES, probe_load};
+pub use finding::{Conditions, Doubt, Finding, Headroom, Paces, Verdict};
 pub use observer::{Observed, Observer};
+pub use pace::{Pace, Refreshes, Whose, is_monitors_rate, reaches};
 pub use plan::{Fraction, Plan};
-pub use variable::VariableRefresh;
-pub use verdict::{Conditions, Finding, Verdict, judge};
+pub use probe::{PROBE_FRAMES, probe_work};
+pub use variable::{VariableRefresh, follows_frames};

@@ -1,15 +1,18 @@
 //! The result of `judder compare`.
 
 mod advice;
+mod changes;
+mod places;
+mod reason;
 
 use super::plot::{self, Caption, Heading, Panel, Timeline};
 use super::run::{RunReport, Status};
 use super::system::System;
-use super::tables::mode_table;
+use super::tables::{LATENCY, mode_table};
 use crate::analysis::measure::figures::Stretch;
-use crate::analysis::measure::vsync::{self, Comparison, Conditions, Finding, Measurement};
-use crate::analysis::measure::vsync::{Observer, Plan, Spoilt, VariableRefresh};
-use crate::frames::{Pacing, Shown};
+use crate::analysis::measure::vsync::{Comparison, Conditions, Finding, Measurement};
+use crate::analysis::measure::vsync::{Observer, Plan, Spoilt, VariableRefresh, Verdict};
+use crate::frames::{Pacing, Shown, USUAL_HZ};
 use crate::text::list;
 use crate::units::{millis, on_off};
 use advice::{Facts, Recommended};
@@ -20,6 +23,8 @@ use std::time::Duration;
 
 /// Long enough for the swap queue to fill or drain, and for the processor to change its clock.
 pub const WARM_UP: Duration = Duration::from_millis(400);
+/// A frame that takes this many refreshes to reach the screen has queued behind another.
+const QUEUED_REFRESHES: f64 = 1.75;
 
 const LEGEND_WITH_DISPLAY_TIMES: &str = "\
 Judder is how far the motion is from even. Latency is the time from a frame's start to the screen.
@@ -38,13 +43,16 @@ pub struct Setup {
     pub fullscreen: bool,
     /// The variables that can override vsync, as `NAME=value`.
     pub environment: Vec<String>,
+    pub game_fps: Option<f64>,
+    /// Whether the user may have to choose among several GPUs.
+    pub has_other_gpus: bool,
     pub conditions: Conditions,
 }
 
 #[derive(Serialize)]
 pub struct CompareReport<'a> {
-    #[serde(flatten)]
-    finding: Finding,
+    verdict: Verdict,
+    reason: String,
     advice: Option<String>,
     recommended: Option<Recommended>,
     vrr: VariableRefresh,
@@ -56,6 +64,10 @@ pub struct CompareReport<'a> {
     /// Variables that override vsync, as `NAME=value`.
     environment: Vec<String>,
     runs: Vec<ModeReport>,
+    #[serde(skip)]
+    finding: Finding,
+    #[serde(skip)]
+    cap_to_set: Option<f64>,
     #[serde(skip)]
     vrr_reason: &'static str,
     /// Each mode once.
@@ -74,17 +86,24 @@ struct ModeReport {
 }
 
 impl ModeReport {
-    fn new(mode: &'static str, measurement: Measurement, mut status: Status) -> Self {
+    fn new(measurement: &Measurement, mut status: Status) -> Self {
         let stretch = measurement.stretch;
         let mut observer = Observer::default();
         for frame in measurement.frames {
-            observer.add(frame.time, &status.display);
+            observer.add(frame.time, frame.pacing, &status.display);
         }
         status.vsync = on_off(stretch.pacing.vsync);
         status.vsync_observed = observer.latest;
         if let Some(frame) = measurement.frames.last() {
             status.system.window_size = frame.window.size;
         }
+        let mode = match stretch.pacing {
+            Pacing { to_display: true, .. } => "display",
+            Pacing { vsync: true, cap: None, .. } => "vsync",
+            Pacing { vsync: true, .. } => "vsync+cap",
+            Pacing { cap: None, .. } => "uncapped",
+            _ => "cap",
+        };
         Self {
             mode,
             cap_fps: stretch.pacing.cap,
@@ -95,45 +114,49 @@ impl ModeReport {
 
 impl<'a> CompareReport<'a> {
     pub fn new(comparison: &'a Comparison, setup: &'a Setup, status: &Status) -> Self {
-        let display = setup.conditions.display;
-        let mut finding = vsync::judge(comparison, setup.conditions);
-        let plan = Plan::new(&setup.caps, &finding, &display);
+        let finding = Finding::of(comparison, setup.conditions);
+        let plan = Plan::new(&setup.caps, &finding);
         let measurements: Vec<_> =
-            plan.modes().into_iter().filter_map(|mode| comparison.measurement(mode)).collect();
-        for sentence in spoilt_modes(&measurements) {
-            finding.reason += &format!(" {sentence}");
-        }
+            plan.modes.iter().filter_map(|&mode| comparison.measurement(mode)).collect();
+        let mut sentences =
+            vec![reason::reason(&finding, queued_with_vsync_off(&measurements, &finding))];
+        sentences.extend(spoilt_modes(&measurements));
 
-        let rates: Vec<f64> = display.refresh_hz().into_iter().chain(finding.refresh_hz).collect();
-        let (vrr, vrr_reason) = VariableRefresh::judge(&comparison.counted_stages(), &rates);
-        let environment = setup.environment.clone();
-        let sound = measurements.iter().filter(|it| it.spoilt.is_none());
-        let modes: Vec<Stretch> = sound.map(|it| it.stretch).collect();
+        let (vrr, vrr_reason) = if status.display.has_display_times() {
+            let refresh_hz = finding.unreported_hz().or(finding.refresh_hz());
+            VariableRefresh::judge(
+                comparison.variable_refresh_test(),
+                refresh_hz.unwrap_or(USUAL_HZ),
+            )
+        } else {
+            (VariableRefresh::Unknown, "this desktop does not say when frames are shown")
+        };
         let facts = Facts {
             finding: &finding,
             plan: &plan,
             variable_refresh: vrr,
-            modes: &modes,
-            environment: &environment,
+            measurements: &measurements,
+            environment: &setup.environment,
+            is_software: super::system::is_software(&status.renderer),
         };
         let advice = facts.advice();
 
-        let runs = plan.runs.iter().filter_map(|run| {
-            Some(ModeReport::new(run.key, comparison.measurement(run.pacing)?, status.clone()))
-        });
         let mut system = status.system.clone();
         system.window_size = comparison.window_size().unwrap_or(system.window_size);
         Self {
+            verdict: finding.verdict(),
+            reason: sentences.join(" "),
             recommended: advice.as_ref().and_then(|advice| advice.recommended),
+            cap_to_set: advice.as_ref().and_then(|advice| advice.cap),
             advice: advice.map(|advice| advice.text),
-            refresh_hz: status.display.refresh_hz().or(finding.refresh_hz),
+            refresh_hz: finding.refresh_hz(),
             finding,
             vrr,
             renderer: status.renderer.clone(),
             system,
             warm_up_s: WARM_UP.as_secs_f64(),
-            environment,
-            runs: runs.collect(),
+            environment: setup.environment.clone(),
+            runs: measurements.iter().map(|it| ModeReport::new(it, status.clone())).collect(),
             vrr_reason,
             measurements,
             setup,
@@ -150,12 +173,13 @@ impl<'a> CompareReport<'a> {
         };
         let panels: Vec<_> = self.measurements.iter().zip(&timelines).map(panel).collect();
 
-        let mut notes = vec![self.finding.reason.clone()];
+        let mut notes = vec![self.reason.clone()];
         notes.extend(self.advice.clone());
         notes.push(format!("Drawn by {}.", self.renderer));
-        let title = self.finding.headline().unwrap_or("The frames are slower than the screen.");
+        let title =
+            reason::headline(&self.finding).unwrap_or("The frames are slower than the screen.");
         let caption = Caption { title: title.into(), notes };
-        plot::frame_times(&caption, self.finding.refresh_hz, &panels)
+        plot::frame_times(&caption, self.refresh_hz, &panels)
     }
 
     fn write_table(&self, f: &mut Formatter) -> fmt::Result {
@@ -174,13 +198,16 @@ impl<'a> CompareReport<'a> {
     /// All that someone who reads the report elsewhere needs to know.
     fn write_setup(&self, f: &mut Formatter) -> fmt::Result {
         writeln!(f, "\n{}", self.system.describe(&self.renderer))?;
-        let load = self.setup.conditions.load;
-        if !load.is_zero() {
-            writeln!(f, "Load      {} ms of added work in every frame", millis(load))?;
+        if self.setup.has_other_gpus {
+            writeln!(f, "{}", places::TO_CHOOSE_A_GPU)?;
         }
-        match self.finding.refresh_hz {
-            Some(hertz) => writeln!(f, "Display   {hertz:.2} Hz")?,
-            None => writeln!(f, "Display   It does not report its rate.")?,
+        self.write_load(f)?;
+        let measured =
+            self.finding.unreported_hz().map(|hz| format!(" Vsync was measured at {hz:.1} Hz."));
+        let measured = measured.unwrap_or_default();
+        match self.setup.conditions.display.refresh_hz() {
+            Some(hz) => writeln!(f, "Display   It reports {hz:.2} Hz.{measured}")?,
+            None => writeln!(f, "Display   It does not report its rate.{measured}")?,
         }
         let state = match self.vrr {
             VariableRefresh::Active => "is active",
@@ -203,6 +230,17 @@ impl<'a> CompareReport<'a> {
         Ok(())
     }
 
+    fn write_load(&self, f: &mut Formatter) -> fmt::Result {
+        let ms = millis(self.setup.conditions.load);
+        let text = match self.setup.game_fps {
+            None if ms == 0.0 => "None. For advice on a game, add --game-fps and the FPS that it shows with vsync off.".into(),
+            None => format!("{ms} ms of added work in every frame"),
+            Some(fps) if ms == 0.0 => format!("None, since judder's own frames are slower than {fps} FPS here."),
+            Some(fps) => format!("{ms:.1} ms of added work in every frame, to stand in for a game at {fps} FPS"),
+        };
+        writeln!(f, "Load      {text}")
+    }
+
     /// Whether the display said of every uncapped frame that it showed, that it waited for a refresh.
     fn never_tore(&self) -> bool {
         let uncapped = self.measurements.iter().filter(|it| it.stretch.pacing == Pacing::UNCAPPED);
@@ -214,18 +252,31 @@ impl<'a> CompareReport<'a> {
 
 impl Display for CompareReport<'_> {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        if let Some(headline) = self.finding.headline() {
+        if let Some(headline) = reason::headline(&self.finding) {
             write!(f, "{headline} ")?;
         }
-        writeln!(f, "{}", self.finding.reason)?;
+        writeln!(f, "{}", self.reason)?;
         if let Some(advice) = &self.advice {
             writeln!(f, "{advice}")?;
+        }
+        if let Some(cap) = self.cap_to_set {
+            writeln!(f, "{}", places::to_set_a_cap(self.setup.conditions.os, cap))?;
         }
         if !self.measurements.is_empty() {
             self.write_table(f)?;
         }
         self.write_setup(f)
     }
+}
+
+/// A frame that a limiter has held goes to the next refresh. One that vsync holds waits for longer.
+fn queued_with_vsync_off(measurements: &[Measurement], finding: &Finding) -> bool {
+    let uncapped = measurements.iter().find(|it| it.stretch.pacing == Pacing::UNCAPPED);
+    let latency_ms = uncapped.and_then(|it| (LATENCY.value)(&it.stretch));
+    let refreshes = latency_ms
+        .zip(finding.refresh_hz())
+        .map(|(ms, hz)| (ms - millis(finding.conditions.load)) * hz / 1e3);
+    refreshes.is_some_and(|count| count > QUEUED_REFRESHES)
 }
 
 /// A sentence for each thing that spoilt the latest try at any mode.
@@ -248,10 +299,9 @@ fn heading(mode: &Stretch) -> Heading {
     let on_screen = mode.figures.screen.and_then(|screen| {
         let shown = screen.shown_fps;
         let judder = screen.motion_error_rms_ms?;
-        let latency = screen.latency_ms?.p50;
-        Some(format!(
-            "{drawn:.1} FPS drawn · {shown:.1} shown · judder {judder:.2} ms · latency {latency:.1} ms"
-        ))
+        let latency = screen.latency_ms.map(|ms| format!(" · latency {:.1} ms", ms.p50));
+        let latency = latency.unwrap_or_default();
+        Some(format!("{drawn:.1} FPS drawn · {shown:.1} shown · judder {judder:.2} ms{latency}"))
     });
     let figures = on_screen.unwrap_or_else(|| plot::rates(&mode.figures));
     Heading { name: mode.pacing.to_string(), figures }
