@@ -15,7 +15,7 @@ fn keys_change_what_the_title_shows() {
         x.xdotool(&format!("key {keys}"));
         x.wait_for_title(title);
     }
-    x.xdotool("key Tab s s s");
+    x.xdotool("key Tab s s s s");
     x.wait_for_title("m/s");
     x.xdotool("key Escape");
     assert!(running.finish().text().contains(", X11"));

@@ -47,7 +47,8 @@ pub fn run(options: &RunOptions, host: Arc<dyn Host>) -> Result<()> {
     if let Some(samples) = samples.filter(|&samples| samples != granted) {
         console::warn(format_args!("this driver has no --msaa {samples}; using {granted}"));
     }
-    let mut demo = Demo::open(surface, options.model.clone(), mesh, settings(options), timer)?;
+    let mut demo =
+        Demo::open(surface, options.model.clone(), mesh, Settings::from(options), timer)?;
 
     let needs_an_end = options.headless && options.frames.is_none() && options.replay.is_none();
     let time_limit = options.seconds.or(needs_an_end.then_some(HEADLESS_TIME));
@@ -152,37 +153,40 @@ fn timer(options: &RunOptions) -> Result<Timer> {
     Ok(Timer::new(clock, Some(Replay::new(trace.frames, keeps_recorded_pace))))
 }
 
-fn settings(options: &RunOptions) -> Settings {
-    let named = options.lanes.as_deref().filter(|named| !named.is_empty());
-    let mut lanes = Vec::new();
-    for &strategy in named.unwrap_or(&Strategy::ALL) {
-        if !lanes.contains(&strategy) {
-            lanes.push(strategy);
+impl From<&RunOptions> for Settings {
+    fn from(options: &RunOptions) -> Self {
+        let named = options.lanes.as_deref().filter(|named| !named.is_empty());
+        let mut lanes = Vec::new();
+        for &strategy in named.unwrap_or(&Strategy::ALL) {
+            if !lanes.contains(&strategy) {
+                lanes.push(strategy);
+            }
         }
-    }
-    Settings {
-        pacing: Pacing { vsync: options.vsync, ..options.cap.unwrap_or_default() },
-        own_cap: options.cap.and_then(|pacing| pacing.cap),
-        clock: options.clock(),
-        scene: options.scene,
-        speed: options.speed,
-        strategy: options.strategy,
-        own_strategy: options.strategy,
-        was_tabbed: false,
-        average: options.alpha.clone(),
-        lanes,
-        show_lanes: options.lanes.is_some(),
-        hud: !options.no_hud,
-        trouble: options.trouble,
-        replaying: options.replay.is_some(),
-        help: false,
-        purpose: Purpose::Play,
+        Self {
+            pacing: Pacing { vsync: options.vsync, ..options.cap.unwrap_or_default() },
+            own_cap: options.cap.and_then(|pacing| pacing.cap),
+            clock: options.clock(),
+            scene: options.scene,
+            speed: options.speed,
+            strategy: options.strategy,
+            own_strategy: options.strategy,
+            was_tabbed: false,
+            average: options.alpha.clone(),
+            lanes,
+            show_lanes: options.lanes.is_some(),
+            hud: !options.no_hud,
+            trouble: options.trouble,
+            replaying: options.replay.is_some(),
+            help: false,
+            has_tried_a_mode: false,
+            purpose: Purpose::Play,
+        }
     }
 }
 
 /// The options' own defaults, so that they are written once.
 impl Default for Settings {
     fn default() -> Self {
-        settings(&Cli::parse_from(["judder"]).run)
+        Self::from(&Cli::parse_from(["judder"]).run)
     }
 }

@@ -212,11 +212,16 @@ fn toggle_vsync(demo: &mut Demo) {
     // `cap display` takes the place of vsync, so turning vsync on ends it.
     let toggled =
         if pacing.to_display { Pacing::VSYNC } else { Pacing { vsync: !pacing.vsync, ..pacing } };
-    demo.set_pacing(toggled);
+    try_mode(demo, toggled);
 }
 
 fn next_cap(demo: &mut Demo) {
-    demo.set_pacing(demo.settings.next_cap(&demo.display));
+    try_mode(demo, demo.settings.next_cap(&demo.display));
+}
+
+fn try_mode(demo: &mut Demo, pacing: Pacing) {
+    demo.settings.has_tried_a_mode = true;
+    demo.set_pacing(pacing);
 }
 
 fn faster(demo: &mut Demo) {
@@ -233,11 +238,13 @@ fn toggle_pause(demo: &mut Demo) {
 
 fn next_scene(demo: &mut Demo) {
     demo.settings.scene = match demo.settings.scene {
-        SceneKind::Spin => SceneKind::Rates,
+        SceneKind::Spin => SceneKind::Timeline,
+        SceneKind::Timeline => SceneKind::Rates,
         SceneKind::Rates => SceneKind::Bars,
         SceneKind::Bars => SceneKind::Range,
         SceneKind::Range => SceneKind::Spin,
     };
+    demo.settings.has_tried_a_mode = false;
     demo.scene.rates = Default::default();
 }
 

@@ -4,6 +4,7 @@ use super::history::{History, Slice};
 use super::modes::ModeTable;
 use super::scene::AskedSpeed;
 use super::settings::FIGURES_EVERY;
+use super::timeline::Timeline;
 use crate::analysis::measure::{
     hitches::HITCH,
     screen::{is_on_grid, repeats},
@@ -30,10 +31,12 @@ pub struct Meters {
     pub fps: FpsCounter,
     /// The same count by the clock that drives the motion, which `--clock` may have changed.
     fps_by_clock: FpsCounter,
-    latest_frame: LatestFrame,
+    latest_frame: Option<LatestFrame>,
+    longest_frame: Duration,
     pub readout: Readout,
     pub history: History,
     pub modes: ModeTable,
+    pub timeline: Timeline,
     pub vsync: Observer,
     pub refresh_hz: Option<f64>,
     updated_at: Duration,
@@ -50,7 +53,10 @@ pub struct Readout {
     pub over_run: Option<f64>,
     /// Over one frame and over ten. They are infinite where the clock did not move.
     pub by_clock: Option<[f64; 2]>,
+    /// A pause holds it as it was.
     pub frame: Option<LatestFrame>,
+    /// Since the update before.
+    pub longest_frame: Duration,
     pub speed: AskedSpeed,
 }
 
@@ -60,6 +66,8 @@ pub struct LatestFrame {
     pub measured: Duration,
     pub strategy: Strategy,
     pub step: Duration,
+    /// In degrees a second.
+    pub speed: f64,
 }
 
 impl Meters {
@@ -68,8 +76,9 @@ impl Meters {
         let time = frame.time;
         self.frames += 1;
         self.elapsed += time.raw;
-        self.latest_frame =
-            LatestFrame { measured: time.measured, strategy: frame.strategy, step: frame.step };
+        self.longest_frame = self.longest_frame.max(time.raw);
+        let FrameRecord { strategy, step, speed_deg_s: speed, .. } = *frame;
+        self.latest_frame = Some(LatestFrame { measured: time.measured, strategy, step, speed });
         self.fps.record(time.raw);
         self.fps_by_clock.record(time.measured);
     }
@@ -87,10 +96,12 @@ impl Meters {
             over_interval: self.fps.over_interval(),
             over_run: self.fps.over_run(),
             by_clock: Some(by_clock.map(|fps| fps.unwrap_or(f64::INFINITY))),
-            frame: Some(self.latest_frame),
+            frame: if speed.paused { self.readout.frame } else { self.latest_frame },
+            longest_frame: std::mem::take(&mut self.longest_frame),
             speed,
         };
         self.modes.update();
+        self.timeline.update(&self.modes, self.refresh_hz, speed.paused);
         true
     }
 
@@ -120,6 +131,7 @@ impl Meters {
         };
         self.history.record(frame.time.raw, slice);
         self.modes.add(frame);
+        self.timeline.add(frame);
     }
 
     /// The least time that the cap and vsync allow a frame.

@@ -16,6 +16,7 @@ pub mod scene;
 pub mod settings;
 #[cfg(test)]
 mod tests;
+mod timeline;
 pub mod timing;
 mod title;
 mod view;

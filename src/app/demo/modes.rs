@@ -70,6 +70,11 @@ impl ModeRow {
         self.frames / self.spin.real
     }
 
+    /// Whether the frames of the mode before have left the queue.
+    pub fn is_settled(&self) -> bool {
+        self.spin.real > SETTLING_SECONDS
+    }
+
     /// How far a frame turns the model, at `speed` degrees a second.
     pub fn step_degrees(&self, speed: f64) -> f64 {
         speed * self.spin.game / self.frames
@@ -149,7 +154,7 @@ impl ModeTable {
         }
         self.current.add(frame);
         // The first frames of a mode still queue behind those of the last, which is not its judder.
-        if let Some([nanos]) = error.filter(|_| self.current.spin.real > SETTLING_SECONDS) {
+        if let Some([nanos]) = error.filter(|_| self.current.is_settled()) {
             self.current.squared_error_ms.add((nanos as f64 / 1e6).powi(2));
         }
     }

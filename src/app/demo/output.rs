@@ -65,7 +65,8 @@ impl Demo {
         }
         self.overlay_due = Duration::ZERO;
         let Some(fps) = self.meters.readout.over_frames else { return };
-        let figures = TitleFigures { fps, pacing: self.settings.pacing, speed };
+        let longest_frame = self.meters.readout.longest_frame;
+        let figures = TitleFigures { fps, longest_frame, pacing: self.settings.pacing, speed };
         let is_costly = self.surface.info().title_is_costly;
         if self.settings.is_playing() && self.title.update(self.meters.elapsed, figures, is_costly)
         {
@@ -99,7 +100,7 @@ impl Demo {
         let size = self.surface.info().size;
         let overlay_is_fresh =
             self.meters.elapsed < self.overlay_due && self.canvas.picture.size == size;
-        if overlay_is_fresh && self.settings.shows_lone_model() {
+        if overlay_is_fresh && self.settings.has_one_spinning_model() {
             // Only the model turns.
             for model in &mut self.canvas.picture.models {
                 model.orientation = self.scene.orientation(self.scene.spin.dial.angle);
@@ -158,11 +159,20 @@ impl Demo {
             self.renderer.finish();
             self.waiter.pacer.drawn(&mut frame.plan, clock::now());
         }
+        // A swap that does not wait is part of the drawing: some drivers do most of it there.
+        let is_drawn = is_locked || to_display || self.settings.pacing.swaps_wait();
+        if is_drawn && let Some(record) = &mut frame.record {
+            record.drawing = clock::now() - frame.started;
+        }
         let id = self.begin_flight(frame);
         if is_locked || (to_display && self.display.has_display_times()) {
             self.waiter.hold_swap(&frame.plan);
         }
-        self.surface.swap(id)
+        self.surface.swap(id)?;
+        if !is_drawn {
+            lock(&self.shared).in_flight.newest_is_drawn(clock::now());
+        }
+        Ok(())
     }
 
     /// Returns the name to ask for its feedback by, if any is wanted.

@@ -19,6 +19,8 @@ const RANGE_CAP: f64 = 10.0;
 pub enum SceneKind {
     /// The spinning model
     Spin,
+    /// When frames are drawn and shown, with vsync and with a cap
+    Timeline,
     /// Three frame rates, with and without delta time
     Rates,
     /// Moving bars, in which you can see tearing and judder
@@ -44,6 +46,8 @@ pub struct Settings {
     pub show_lanes: bool,
     pub hud: bool,
     pub help: bool,
+    /// Whether V or C has been pressed since the scene last changed.
+    pub has_tried_a_mode: bool,
     pub trouble: TroubleSettings,
     pub purpose: Purpose,
     pub replaying: bool,
@@ -65,7 +69,7 @@ impl Settings {
 
     /// The rates and range scenes ignore the strategy, and run on clamped time.
     pub fn uses_strategy(&self) -> bool {
-        matches!(self.scene, SceneKind::Spin | SceneKind::Bars)
+        matches!(self.scene, SceneKind::Spin | SceneKind::Timeline | SceneKind::Bars)
     }
 
     /// The HUD explains a strategy only once the user has chosen one.
@@ -89,6 +93,11 @@ impl Settings {
 
     pub fn shows_lone_model(&self) -> bool {
         self.scene == SceneKind::Spin && !self.show_lanes
+    }
+
+    /// If so, nothing else in the picture has to change in every frame.
+    pub fn has_one_spinning_model(&self) -> bool {
+        self.shows_lone_model() || self.scene == SceneKind::Timeline
     }
 
     pub fn in_lanes(&self) -> bool {

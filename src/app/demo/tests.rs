@@ -1,4 +1,4 @@
-use super::platform::{SurfaceInfo, SurfaceOptions, clock::ChosenClock};
+use super::platform::{SurfaceOptions, clock::ChosenClock};
 use super::render::Size;
 use super::scene::{Camera, MAX_SPEED};
 use super::settings::SceneKind;
@@ -6,7 +6,9 @@ use super::timing::Replay;
 use super::view::font::TextSize;
 use super::view::table::{Cell, HudColumn};
 use super::*;
+use crate::desk::Desk;
 use crate::frames::{FrameRecord, MonitorRates, Pacing, Shown, Strategy};
+use clap::Parser;
 use winit::keyboard::{Key, KeyCode, NamedKey};
 
 fn surface(width: u32, height: u32) -> Box<dyn Surface> {
@@ -27,6 +29,25 @@ fn with_knot(surface: Box<dyn Surface>, settings: Settings) -> Demo {
     Demo::open(surface, ModelSource::default(), None, settings, Timer::default()).unwrap()
 }
 
+pub fn headless_at(width: u32, height: u32, settings: Settings) -> Demo {
+    with_knot(surface(width, height), settings)
+}
+
+/// The program with these options, on a simulated desk.
+pub fn on_desk(desk: Desk, options: &str) -> Demo {
+    let cli = crate::cli::Cli::parse_from(["judder"].into_iter().chain(options.split_whitespace()));
+    let size = cli.run.size.or(Some(Size { width: 8, height: 8 }));
+    let (window, _) = desk.open(&SurfaceOptions { size, ..Default::default() }, &[]);
+    with_knot(window, Settings::from(&cli.run))
+}
+
+pub fn run_for(demo: &mut Demo, seconds: f64) {
+    let end = demo.meters.elapsed + Duration::from_secs_f64(seconds);
+    while demo.meters.elapsed < end {
+        assert!(demo.frame().unwrap().is_continue());
+    }
+}
+
 /// Types each character. A tab is the Tab key.
 pub fn press(demo: &mut Demo, keys: &str) {
     for character in keys.chars() {
@@ -39,21 +60,7 @@ pub fn press(demo: &mut Demo, keys: &str) {
     }
 }
 
-struct CostlyTitle(Box<dyn Surface>);
-
-impl Surface for CostlyTitle {
-    fn renderer(&self, mesh: Option<Mesh>) -> Result<Box<dyn render::Renderer>> {
-        self.0.renderer(mesh)
-    }
-
-    fn info(&self) -> SurfaceInfo {
-        SurfaceInfo { title_is_costly: true, ..self.0.info() }
-    }
-
-    fn swap(&mut self, frame: Option<platform::FrameId>) -> Result<()> {
-        self.0.swap(frame)
-    }
-}
+const GNOME: Desk = Desk { title_stall_ms: Some(0.0), ..Desk::WAYLAND };
 
 /// Runs the real loop on these frame times, and calls `after` after each frame.
 fn replay(demo: &mut Demo, frames: Vec<Duration>, mut after: impl FnMut(&Demo)) {
@@ -326,9 +333,8 @@ fn on_uneven_frames_the_title_changes_two_to_four_times_a_second() {
 
 #[test]
 fn a_costly_title_holds_back_small_changes_and_is_not_set_off_by_its_own_long_frame() {
-    let surface = Box::new(CostlyTitle(surface(8, 8)));
-    let demo = with_knot(surface, Settings::default());
-    let frames = [[20; 26].as_slice(), &[200], &[21; 100], &[40; 25]].concat();
+    let demo = on_desk(GNOME, "");
+    let frames = [[20; 26].as_slice(), &[200], &[21; 100], &[40; 60]].concat();
     let rates: Vec<_> = titles(demo, &frames).iter().map(|(_, fps)| *fps).collect();
     assert_eq!((rates[0], rates[rates.len() - 1]), (50.0, 25.0));
     assert!(rates.len() <= 3, "{rates:?}");
@@ -336,10 +342,7 @@ fn a_costly_title_holds_back_small_changes_and_is_not_set_off_by_its_own_long_fr
 
 #[test]
 fn a_costly_title_that_is_a_little_off_is_corrected_in_seconds_and_the_hud_at_once() {
-    let open = || {
-        let surface = Box::new(CostlyTitle(surface(8, 8)));
-        with_knot(surface, Settings::default())
-    };
+    let open = || on_desk(GNOME, "");
     let frames = [[21; 25].as_slice(), &[20; 600]].concat();
     let written = titles(open(), &frames);
     assert!(matches!(written[..], [(_, 47.6), (3000..4500, 50.0)]), "{written:?}");
@@ -436,7 +439,9 @@ fn without_delta_time_the_three_machines_fall_apart_and_with_it_they_agree() {
 fn the_dial_has_a_tick_for_each_frame_and_a_gap_for_a_hitch() {
     let mut demo = headless(Settings { strategy: Strategy::Raw, ..Settings::default() });
     play_ms(&mut demo, &[100, 100, 200, 100]);
-    assert!(demo.scene.spin.dial.marks.iter().map(|it| it.round()).eq([45.0, 36.0, 18.0, 9.0]));
+    assert!(
+        demo.scene.spin.dial.marks.iter().map(|it| it.angle.round()).eq([45.0, 36.0, 18.0, 9.0])
+    );
 }
 
 #[test]
@@ -444,7 +449,7 @@ fn a_scene_that_was_only_passed_through_is_not_reported() {
     let mut demo = headless(Settings::default());
     for (seconds, watched) in [(1, false), (3, true)] {
         press(&mut demo, "l");
-        for _ in 0..4 {
+        for _ in 0..5 {
             play(&mut demo, 10, seconds);
             press(&mut demo, "s");
         }
@@ -556,6 +561,35 @@ fn assert_no_allocation(settings: Settings) {
 }
 
 #[test]
+fn with_display_times_or_an_estimate_a_frame_of_the_timeline_allocates_nothing() {
+    for desk in [Desk::WAYLAND, Desk::X11] {
+        let mut demo = on_desk(desk, "--scene timeline --size 640x400 --vsync off");
+        // The desk's own record grows, by doubling. After this it has room for the next second.
+        run_for(&mut demo, 4.5);
+        assert_eq!(allocation_counter::measure(|| run_for(&mut demo, 1.0)).count_total, 0);
+    }
+}
+
+#[test]
+fn space_holds_the_ticks_and_the_arithmetic() {
+    for scene in ["spin", "bars", "rates", "spin --lanes"] {
+        let mut demo = on_desk(Desk::X11, &format!("--jitter 9 --scene {scene}"));
+        let held = |demo: &Demo| {
+            let scene = &demo.scene;
+            let dials = [&scene.spin.dial, &scene.rates.machines[0].scaled];
+            let marks = dials.map(|dial| dial.marks.iter().map(|it| it.angle).collect::<Vec<_>>());
+            let trails = [scene.bars.rows[0].places, scene.lanes.lane(Strategy::Raw).trail.places];
+            (marks, trails, demo.meters.readout.frame.map(|it| (it.step, it.speed)).unwrap())
+        };
+        run_for(&mut demo, 1.0);
+        let before = held(&demo);
+        press(&mut demo, " +");
+        run_for(&mut demo, 1.0);
+        assert_eq!(held(&demo), before);
+    }
+}
+
+#[test]
 fn a_steady_frame_allocates_nothing() {
     assert_no_allocation(Settings::default());
     assert_no_allocation(Settings { scene: SceneKind::Range, ..Settings::default() });
@@ -565,6 +599,7 @@ fn a_steady_frame_allocates_nothing() {
         ..Settings::default()
     });
     assert_no_allocation(Settings { scene: SceneKind::Rates, ..Settings::default() });
+    assert_no_allocation(Settings { scene: SceneKind::Timeline, ..Settings::default() });
     assert_no_allocation(Settings { show_lanes: true, ..Settings::default() });
 }
 

@@ -1,7 +1,7 @@
 //! The simulated window. It draws nothing, but takes as long as the desk says.
 
 use super::driver::Driver;
-use super::{Desk, DisplayTimes, Stated, Swap, Vsync, Witnessed, machine, period_of};
+use super::{Desk, DisplayTimes, Stated, Swap, Vsync, Witnessed, machine, milliseconds, period_of};
 use crate::demo::mesh::Mesh;
 use crate::demo::platform::{Event, Feedback, FrameId, Surface, SurfaceInfo, WindowSystem};
 use crate::demo::render::{Picture, Renderer, Size};
@@ -150,6 +150,7 @@ impl Surface for SimulatedWindow {
             ),
             gives_feedback: is_on_wayland,
             is_hidden: self.is_hidden() && !is_on_wayland,
+            title_is_costly: self.desk.title_stall_ms.is_some(),
             ..SurfaceInfo::default()
         }
     }
@@ -193,7 +194,10 @@ impl Surface for SimulatedWindow {
     }
 
     fn set_title(&mut self, title: &str) {
-        self.witnessed.lock().unwrap().titles.push((self.age(), title.into()));
+        allocation_counter::opt_out(|| {
+            self.witnessed.lock().unwrap().titles.push((self.age(), title.into()))
+        });
+        machine::sleep(milliseconds(self.desk.title_stall_ms.unwrap_or(0.0)));
     }
 }
 

@@ -23,6 +23,8 @@ pub struct FrameRecord {
     /// The step that the game took, and the strategy that gave it.
     pub step: Duration,
     pub strategy: Strategy,
+    /// From its start until it was handed over. A wait for vsync is no part of it. Logs do not have it.
+    pub drawing: Duration,
     pub shown: Shown,
     /// The generated frames that were shown within its display interval.
     pub generated: u32,

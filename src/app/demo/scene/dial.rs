@@ -11,12 +11,20 @@ pub struct Dial {
     /// In degrees, and not wrapped.
     pub angle: f64,
     /// Newest first.
-    pub marks: VecDeque<f64>,
+    pub marks: VecDeque<DialMark>,
+    frames: u64,
+}
+
+#[derive(Clone, Copy)]
+pub struct DialMark {
+    pub angle: f64,
+    pub frame: u64,
 }
 
 impl Default for Dial {
     fn default() -> Self {
-        Self { angle: 0.0, marks: VecDeque::with_capacity((SPAN / CLOSEST) as usize + 2) }
+        let marks = VecDeque::with_capacity((SPAN / CLOSEST) as usize + 2);
+        Self { angle: 0.0, marks, frames: 0 }
     }
 }
 
@@ -24,16 +32,25 @@ impl Dial {
     /// Takes one frame's turn.
     pub fn turn(&mut self, degrees: f64) {
         let reversed =
-            self.marks.back().is_some_and(|oldest| (self.angle - oldest) * degrees < 0.0);
+            self.marks.back().is_some_and(|oldest| (self.angle - oldest.angle) * degrees < 0.0);
         if reversed {
             self.marks.clear();
         }
         self.angle += degrees;
-        while self.marks.back().is_some_and(|oldest| (self.angle - oldest).abs() > SPAN) {
+        self.frames += 1;
+        while self.marks.back().is_some_and(|oldest| (self.angle - oldest.angle).abs() > SPAN) {
             self.marks.pop_back();
         }
-        if self.marks.front().is_none_or(|newest| (self.angle - newest).abs() >= CLOSEST) {
-            self.marks.push_front(self.angle);
+        let is_apart =
+            self.marks.front().is_none_or(|newest| (self.angle - newest.angle).abs() >= CLOSEST);
+        if is_apart && self.frames.is_multiple_of(frames_to_turn(CLOSEST, degrees)) {
+            self.marks.push_front(DialMark { angle: self.angle, frame: self.frames });
         }
     }
+}
+
+/// How many frames of `turn` degrees cover `degrees`. It is a power of two, so that the marks for a
+/// wider gap are among those for a narrower.
+pub fn frames_to_turn(degrees: f64, turn: f64) -> u64 {
+    ((degrees / turn.abs()).ceil() as u32 as u64).next_power_of_two()
 }

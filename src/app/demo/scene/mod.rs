@@ -42,16 +42,19 @@ impl Scene {
 
     /// The step of the strategy in use turns the model, and each lane takes its own strategy's.
     pub fn advance(&mut self, steps: PerStrategy<Duration>, time: FrameTime, settings: &Settings) {
-        self.lanes.advance(time.raw, steps, self.spin.velocity());
+        if !self.spin.paused {
+            self.lanes.advance(time.raw, steps, self.spin.speed);
+        }
         self.spin.advance(steps[settings.strategy as usize]);
         match settings.scene {
             SceneKind::Spin if settings.show_lanes => self.time_in_lanes += time.raw,
-            SceneKind::Spin => {}
+            // A pause holds every tick where it is.
+            _ if self.spin.paused => {}
+            SceneKind::Spin | SceneKind::Timeline => {}
             SceneKind::Rates => {
                 self.rates.advance(time.measured.min(MAX_STEP), self.spin.velocity())
             }
             SceneKind::Bars => self.bars.advance(self.spin.turned),
-            SceneKind::Range if self.spin.paused => {}
             SceneKind::Range => self.range.advance(time.raw, range::missile_speed(self.spin.speed)),
         }
     }

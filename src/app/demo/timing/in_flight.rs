@@ -59,6 +59,14 @@ impl InFlight {
         self.oldest + self.frames.len() as u64 - 1
     }
 
+    pub fn newest_is_drawn(&mut self, now: Duration) {
+        if let Some(Waiting { frame: Frame { started, record: Some(record), .. }, .. }) =
+            self.frames.back_mut()
+        {
+            record.drawing = now - *started;
+        }
+    }
+
     /// Feedback on a frame that has already left is ignored. Returns the frame's plan.
     pub fn take_feedback(&mut self, feedback: &Feedback) -> Option<FramePlan> {
         if feedback.shown_at.is_some() {

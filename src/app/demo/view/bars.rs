@@ -74,7 +74,7 @@ fn make_room_for_text(canvas: &mut Canvas, mut stage: Rect) -> Rect {
         let mut flow = Flow::new(canvas, stage);
         flow.label(DIM, "Look for:");
         flow.item((TEXT, "a split bar"), (DIM, "(tearing)"));
-        flow.item((TEXT, "uneven ticks"), (DIM, "(judder)"));
+        flow.item((TEXT, "bars that stumble"), (DIM, "(judder)"));
         flow.item((TEXT, "a ring behind the mouse"), (DIM, "(latency)"));
         stage = flow.rest();
     }

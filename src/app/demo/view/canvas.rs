@@ -22,6 +22,8 @@ type Quad = [Point; 4];
 pub const TEXT: Colour = [232, 236, 244, 255];
 pub const DIM: Colour = [146, 156, 176, 255];
 pub const FAINT: Colour = [58, 66, 84, 255];
+/// The background, for text on a light shape.
+pub const INK: Colour = [16, 19, 27, 255];
 pub const BLUE: Colour = [86, 180, 233, 255];
 pub const PINK: Colour = [204, 121, 167, 255];
 pub const YELLOW: Colour = [240, 228, 66, 255];
@@ -110,11 +112,17 @@ impl Canvas {
 
     /// A line `width` thick between two radii, at a clock-face angle.
     pub fn spoke(&mut self, hub: Point, radii: [f32; 2], angle: f64, width: f32, colour: Colour) {
-        let [across_x, across_y] = polar([0.0; 2], (width + 1.0) / 2.0, angle + 90.0);
-        let [inner, outer] = radii.map(|radius| polar(hub, radius, angle));
-        let corner = |[x, y]: Point, side: f32| [x + side * across_x, y + side * across_y];
-        let corners =
-            [corner(inner, -1.0), corner(outer, -1.0), corner(outer, 1.0), corner(inner, 1.0)];
+        self.stroke(radii.map(|radius| polar(hub, radius, angle)), width, colour);
+    }
+
+    /// A line `width` thick between two points.
+    pub fn stroke(&mut self, [from, to]: [Point; 2], width: f32, colour: Colour) {
+        let [along_x, along_y] = [to[0] - from[0], to[1] - from[1]];
+        let to_half_width = (width + 1.0) / 2.0 / along_x.hypot(along_y).max(f32::EPSILON);
+        let corner = |[x, y]: Point, side: f32| {
+            [x - side * along_y * to_half_width, y + side * along_x * to_half_width]
+        };
+        let corners = [corner(from, -1.0), corner(to, -1.0), corner(to, 1.0), corner(from, 1.0)];
         self.soft_quad(corners, width + 1.0, colour);
     }
 

@@ -20,8 +20,8 @@ impl<'a> Flow<'a> {
         Self { canvas, area, x: area.x, y: area.y }
     }
 
-    pub fn label(&mut self, colour: Colour, text: &str) {
-        self.item((colour, text), (colour, ""));
+    pub fn label(&mut self, colour: Colour, text: impl Display) {
+        self.item((colour, ""), (colour, text));
     }
 
     /// A name and a value that stay on one line, each in its own colour.
@@ -32,7 +32,7 @@ impl<'a> Flow<'a> {
     ) {
         let space = self.canvas.width_of(' ');
         let value_width = self.canvas.width_of(&value);
-        let gap = if value_width > 0.0 { space } else { 0.0 };
+        let gap = if value_width > 0.0 && !name.is_empty() { space } else { 0.0 };
         let width = self.canvas.width_of(name) + gap + value_width;
         if self.x + width > self.area.right() {
             self.end_line();

@@ -14,15 +14,17 @@ mod range;
 mod rates;
 mod rect;
 mod status;
+mod strip;
 pub mod table;
 #[cfg(test)]
 mod tests;
+mod timeline;
 
 pub use canvas::Canvas;
 pub use inputs::{Notice, View};
 
 use crate::demo::modes::MOST_MODES;
-use crate::demo::render::{Placement, Size};
+use crate::demo::render::Size;
 use crate::demo::settings::SceneKind;
 use rect::Rect;
 
@@ -70,20 +72,15 @@ impl View<'_> {
             _ if text_fits && stage.height < LEAST_SCENE_LINES * line => {}
             SceneKind::Spin if self.settings.show_lanes => lanes::grid(canvas, stage, self),
             SceneKind::Spin if text_fits => dial::scene(canvas, stage, header, self),
-            SceneKind::Spin => self.model_alone(canvas, stage),
+            SceneKind::Timeline if text_fits => timeline::scene(canvas, stage, self),
+            SceneKind::Spin | SceneKind::Timeline => {
+                dial::model_alone(canvas, stage, self.scene.camera.zoom, self)
+            }
             SceneKind::Rates => rates::scene(canvas, stage, self),
             SceneKind::Bars => bars::scene(canvas, stage, has_hud, self),
             SceneKind::Range => range::scene(canvas, stage, self),
         }
         canvas.picture.atlas = canvas.font.atlas.clone();
-    }
-
-    fn model_alone(&self, canvas: &mut Canvas, stage: Rect) {
-        canvas.picture.models.push(Placement {
-            centre: stage.centre(),
-            radius: (stage.width.min(stage.height) / 2.0).max(1.0) * self.scene.camera.zoom,
-            orientation: self.scene.orientation(self.scene.spin.dial.angle),
-        });
     }
 
     /// Returns the header's place.
@@ -96,7 +93,8 @@ impl View<'_> {
         }
         stage.cut_bottom(canvas.gap());
         let header = status::header(canvas, stage, self);
-        let has_room = is_tall && self.settings.scene != SceneKind::Rates;
+        let has_room =
+            is_tall && !matches!(self.settings.scene, SceneKind::Rates | SceneKind::Timeline);
         if !self.settings.help && (has_room || self.settings.shows_lone_model()) {
             self.graph_and_table(canvas, stage);
         }

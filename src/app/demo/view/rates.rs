@@ -1,9 +1,10 @@
 //! Three machines side by side: a row without delta time, and a row with it.
 
-use super::canvas::{BLUE, Canvas, ORANGE, TEXT};
+use super::canvas::{BLUE, Canvas, DIM, ORANGE, TEXT};
 use super::dial;
 use super::inputs::View;
 use super::rect::Rect;
+use crate::demo::scene::dial::frames_to_turn;
 use crate::demo::scene::rates::MACHINES;
 use crate::frames::TICK;
 
@@ -11,6 +12,8 @@ use crate::frames::TICK;
 const TEXT_LINES: f32 = 4.0;
 /// In a wide window the dials keep together: a cell is at most this many times as wide as high.
 const WIDEST_CELL: f32 = 1.6;
+/// Ticks that are fewer thin lines apart than this run together.
+const CLOSEST_TICKS: f32 = 3.0;
 
 #[derive(Clone, Copy)]
 enum Motion {
@@ -24,18 +27,35 @@ pub fn scene(canvas: &mut Canvas, mut area: Rect, view: &View) {
     let height = (area.height / 2.0).min(third + TEXT_LINES * canvas.line()).floor();
     area.cut_top((area.height / 2.0 - height).floor());
     let cell_width = third.min(WIDEST_CELL * height);
+    let every = frames_a_tick(canvas, cell_width.min(height - TEXT_LINES * canvas.line()), view);
     for motion in [Motion::WithoutDeltaTime, Motion::WithDeltaTime] {
-        row(canvas, area.cut_top(height), cell_width, motion, view);
+        row(canvas, area.cut_top(height), cell_width, motion, every, view);
     }
 }
 
-fn row(canvas: &mut Canvas, mut area: Rect, cell_width: f32, motion: Motion, view: &View) {
+/// One number serves all six dials, so that their ticks can still be compared.
+fn frames_a_tick(canvas: &Canvas, diameter: f32, view: &View) -> u64 {
+    let frame_seconds = view.meters.readout.over_interval.map_or(f64::INFINITY, f64::recip);
+    let least_turn = view.scene.spin.speed * frame_seconds.min(TICK.as_secs_f64());
+    let least_gap =
+        f64::from(CLOSEST_TICKS * canvas.hair() / (diameter / 2.0).max(1.0)).to_degrees();
+    if least_turn == 0.0 { 1 } else { frames_to_turn(least_gap, least_turn) }
+}
+
+fn row(
+    canvas: &mut Canvas,
+    mut area: Rect,
+    cell_width: f32,
+    motion: Motion,
+    every: u64,
+    view: &View,
+) {
     let line = canvas.line();
-    let speed = view.scene.spin.velocity();
+    let speed = view.scene.spin.speed;
     let has_text = area.height >= TEXT_LINES * line;
     if has_text {
         area.cut_top(canvas.gap());
-        title(canvas, area.cut_top(line), motion, speed);
+        title(canvas, area.cut_top(line), motion, speed, every);
     }
     for (index, machine) in view.scene.rates.machines.iter().enumerate() {
         let cells_from_middle = index as f32 - MACHINES.len() as f32 / 2.0;
@@ -52,7 +72,7 @@ fn row(canvas: &mut Canvas, mut area: Rect, cell_width: f32, motion: Motion, vie
             Motion::WithoutDeltaTime => &machine.per_frame,
             Motion::WithDeltaTime => &machine.scaled,
         };
-        dial::with_model(canvas, cell.centre(), radius, dial, view);
+        dial::with_model(canvas, cell.centre(), radius, dial, every, view);
     }
 }
 
@@ -61,15 +81,21 @@ fn fixed_turn(speed: f64) -> f64 {
     speed * TICK.as_secs_f64()
 }
 
-fn title(canvas: &mut Canvas, place: Rect, motion: Motion, speed: f64) {
+fn title(canvas: &mut Canvas, place: Rect, motion: Motion, speed: f64, every: u64) {
     let turn = fixed_turn(speed);
-    match motion {
-        Motion::WithoutDeltaTime => {
-            canvas.centred(place, ORANGE, format_args!("Without delta time: angle += {turn:.1}°"));
-        }
-        Motion::WithDeltaTime => {
-            canvas.centred(place, BLUE, format_args!("With delta time: angle += {speed:.0}° × dt"));
-        }
+    let without = format_args!("Without delta time: angle += {turn:.1}°");
+    let with = format_args!("With delta time: angle += {speed:.0}° × dt");
+    let (colour, code) = match motion {
+        Motion::WithoutDeltaTime => (ORANGE, without),
+        Motion::WithDeltaTime => (BLUE, with),
+    };
+    let ticks = format_args!("  (a tick every {every} frames)");
+    let width = canvas.width_of(code) + canvas.width_of(ticks);
+    if every > 1 && width <= place.width {
+        let end = canvas.text([place.centre()[0] - width / 2.0, place.y], colour, code);
+        canvas.text(end, DIM, ticks);
+    } else {
+        canvas.centred(place, colour, code);
     }
 }
 

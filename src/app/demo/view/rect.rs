@@ -29,6 +29,12 @@ impl Rect {
         Self { x: self.x + by, y: self.y + by, width, height }
     }
 
+    /// Without this share of its height at the top, and as much at the bottom.
+    pub fn inset_height(&self, share: f32) -> Self {
+        let by = (share * self.height).round();
+        Self { y: self.y + by, height: self.height - 2.0 * by, ..*self }
+    }
+
     /// Takes a strip off the top and returns it.
     pub fn cut_top(&mut self, height: f32) -> Self {
         let strip = Self { height: height.min(self.height), ..*self };

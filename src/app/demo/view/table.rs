@@ -32,7 +32,7 @@ impl HudColumn {
         }
     }
 
-    fn heading(self) -> &'static str {
+    pub fn heading(self) -> &'static str {
         match self {
             Self::Fps => "FPS",
             Self::Step => "step",

@@ -2,15 +2,16 @@ use super::canvas::ORANGE;
 use super::numbers::Digits;
 use super::*;
 use crate::demo::platform::clock::ChosenClock;
-use crate::demo::render::{OverlayVertex, Picture};
-use crate::demo::tests::{headless, play, play_ms, press};
+use crate::demo::render::{OverlayVertex, Picture, Placement};
+use crate::demo::tests::{headless, on_desk, play, play_ms, press, run_for};
 use crate::demo::{Demo, Settings};
+use crate::desk::{Desk, Stated, Vsync};
 use crate::frames::{Pacing, Strategy};
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::time::Duration;
 
-const SIZES: [(u32, u32); 12] = [
+const SIZES: [(u32, u32); 13] = [
     (320, 240),
     (640, 480),
     (800, 600),
@@ -23,6 +24,7 @@ const SIZES: [(u32, u32); 12] = [
     (3840, 240),
     (1080, 1920),
     (700, 700),
+    (640, 400),
 ];
 
 fn compose(demo: &Demo, (width, height): (u32, u32)) -> Picture {
@@ -65,7 +67,22 @@ fn assert_tidy(demo: &Demo) {
                 let slack = if quad[0].texel == quad[2].texel { 0.5 } else { 3.0 };
                 let [a, b] = boxes[other];
                 let overlaps = (0..2).all(|i| to[i].min(b[i]) - from[i].max(a[i]) > slack);
-                assert!(!overlaps, "{size:?}: quad {other} covers the text at {from:?}");
+                // A bar of the timeline has its label on it, and covers the lines behind it.
+                let is_on_a_bar = || {
+                    quad[0].texel == quad[2].texel
+                        && quads()
+                            .take(index)
+                            .map(bounds)
+                            .any(|[a, b]| (0..2).all(|i| a[i] <= from[i] && to[i] <= b[i]))
+                };
+                let is_label = demo.settings.scene == SceneKind::Timeline
+                    && other < index
+                    && overlaps
+                    && is_on_a_bar();
+                assert!(
+                    !overlaps || is_label,
+                    "{size:?}: quad {other} covers the text at {from:?}"
+                );
             }
             for Placement { centre, radius, .. } in &picture.models {
                 let [x, y] = [0, 1].map(|i| centre[i].clamp(from[i], to[i]) - centre[i]);
@@ -85,7 +102,9 @@ fn assert_tidy(demo: &Demo) {
 
 #[track_caller]
 fn assert_every_scene_is_tidy(demo: &mut Demo) {
-    for scene in [SceneKind::Range, SceneKind::Rates, SceneKind::Bars, SceneKind::Spin] {
+    for scene in
+        [SceneKind::Timeline, SceneKind::Range, SceneKind::Rates, SceneKind::Bars, SceneKind::Spin]
+    {
         demo.settings.scene = scene;
         play_ms(demo, &[90; 4]);
         assert_tidy(demo);
@@ -131,11 +150,11 @@ fn the_table_appears_with_a_second_mode_without_shrinking_the_model_and_r_clears
         (rows, pictures.map(|it| it.models[0].radius))
     };
     let (rows, radii) = look(&mut demo);
-    assert_eq!(rows, [false; 12]);
+    assert_eq!(rows, [false; 13]);
     press(&mut demo, "v");
-    assert_eq!(look(&mut demo), ([true; 12], radii));
+    assert_eq!(look(&mut demo), ([true; 13], radii));
     press(&mut demo, "r");
-    assert_eq!(look(&mut demo).0, [false; 12]);
+    assert_eq!(look(&mut demo).0, [false; 13]);
 }
 
 #[test]
@@ -222,4 +241,105 @@ fn the_rows_of_the_bars_scene_move_at_full_half_and_quarter_rate() {
     let is_bar = |quad: &[OverlayVertex]| bounds(quad)[1][1] - bounds(quad)[0][1] > 200.0;
     let (behind, in_front) = picture.overlay.split_at(picture.behind_models);
     assert!(behind.chunks(6).any(is_bar) && !in_front.chunks(6).any(is_bar));
+}
+
+/// The text of the program's own picture, without its spaces.
+fn text(demo: &mut Demo) -> String {
+    demo.overlay_due = Duration::ZERO;
+    demo.compose();
+    let font = &mut demo.canvas.font;
+    let known: Vec<_> =
+        ('!'..='~').map(|it| (font.glyph(it, font::TextSize::Normal).texel, it)).collect();
+    let quads = demo.canvas.picture.overlay.chunks(6);
+    quads.filter_map(|quad| Some(known.iter().find(|it| it.0 == quad[0].texel)?.1)).collect()
+}
+
+#[track_caller]
+fn assert_says(demo: &mut Demo, words: &str) {
+    let text = text(demo);
+    assert!(text.contains(&words.replace(' ', "")), "no {words:?} in {text}");
+}
+
+#[test]
+fn the_timeline_is_tidy_on_any_screen_with_any_modes() {
+    let quick = Desk { cpu_ms: 0.19, gpu_ms: 0.1, ..Desk::WAYLAND };
+    let unreported = Desk { reports: Stated::Nothing, ..Desk::X11 };
+    for desk in [quick.at(30.0), quick.at(500.0), Desk::VARIABLE, Desk::X11, unreported] {
+        let mut demo = on_desk(desk, "--scene timeline");
+        for keys in ["", "v", "c", "cj"] {
+            press(&mut demo, keys);
+            run_for(&mut demo, 1.6);
+        }
+        assert_tidy(&demo);
+    }
+}
+
+#[test]
+fn the_timelines_captions_give_the_tables_figures_and_an_estimate_gives_no_latency() {
+    let mut demo = on_desk(Desk::WAYLAND.at(60.0), "--scene timeline --size 640x400 --cap 45");
+    run_for(&mut demo, 3.0);
+    assert_says(&mut demo, "vsync, cap 45 45 FPS judder 7.8 ms latency");
+    assert_says(&mut demo, "Frames stay for 1 or 2 refreshes, so motion stutters.");
+
+    let mut demo =
+        on_desk(Desk::X11.at(50.0), "--scene timeline --size 640x400 --vsync off --load 4.49");
+    run_for(&mut demo, 3.0);
+    assert_says(
+        &mut demo,
+        "uncapped 200 FPS CPU 100% Estimate: The grey frames, 75% of all, are never shown.",
+    );
+    assert_says(&mut demo, "leads from a frame to its own.");
+    assert!(!text(&mut demo).contains("latency"));
+}
+
+#[test]
+fn with_no_display_the_timeline_says_what_it_needs() {
+    let mut demo = crate::demo::tests::headless_at(
+        640,
+        400,
+        Settings { scene: SceneKind::Timeline, ..Settings::default() },
+    );
+    assert_says(&mut demo, "it needs a window");
+}
+
+#[test]
+fn v_or_c_brings_a_hint_which_leads_to_the_timeline() {
+    for key in ["v", "c"] {
+        let mut demo = on_desk(Desk::X11, "--size 640x400");
+        run_for(&mut demo, 0.5);
+        assert_says(&mut demo, "a tick for each frame drawn");
+        press(&mut demo, key);
+        assert_says(&mut demo, "Press S to see");
+        press(&mut demo, "s");
+        assert!(demo.settings.scene == SceneKind::Timeline);
+    }
+}
+
+#[test]
+fn the_corner_says_what_sets_the_pace() {
+    let half = Desk { vsync: Vsync::Follows(72.0), ..Desk::X11 };
+    for (desk, options, words) in [
+        (Desk::X11, "", "vsync on at the screen's rate"),
+        (half, "", "at half the screen's rate"),
+        (Desk { vsync: Vsync::Dead, ..half }, "", "vsync has no effect here"),
+        (Desk::X11, "--vsync off --cap 60 --load 8 --jitter 20", "slower than the cap"),
+        (Desk::WAYLAND, "--cap display", "timed to the refresh"),
+    ] {
+        let mut demo = on_desk(desk, &format!("--size 640x400 {options}"));
+        run_for(&mut demo, 2.0);
+        assert_says(&mut demo, words);
+    }
+}
+
+#[test]
+fn at_144_hz_in_a_small_window_the_rates_scene_thins_its_ticks_and_says_so() {
+    let mut demo = on_desk(Desk::X11, "--scene rates --size 640x400");
+    run_for(&mut demo, 2.0);
+    assert_says(&mut demo, "a tick every 8 frames");
+    // A tick is a thin line. A band of them would be wider than it is long.
+    let is_tick = |quad: &&[OverlayVertex]| {
+        quad[0].texel == quad[2].texel && quad[0].colour[..3] == canvas::BLUE[..3]
+    };
+    let ticks: Vec<_> = demo.canvas.picture.overlay.chunks(6).filter(is_tick).collect();
+    assert!(ticks.len() > 50 && ticks.iter().all(|quad| quad[0].edges[1] < 3.0));
 }

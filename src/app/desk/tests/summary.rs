@@ -46,6 +46,14 @@ fn the_title_follows_the_keys() {
     assert!(!run.text.contains("The spin"));
 }
 
+#[test]
+fn once_a_title_has_frozen_the_desktop_only_a_key_or_a_lasting_change_brings_another() {
+    let gnome_43 = Desk { title_stall_ms: Some(300.0), busy: 0.1, ..Desk::WAYLAND.at(60.0) };
+    let run = gnome_43.run_with("--seconds 60", &[(20.0, Press("+")), (40.0, SetRate(120.0))]);
+    let seconds: Vec<_> = run.titles.iter().map(|(at, _)| at.as_secs()).collect();
+    assert_eq!(seconds, [0, 20, 41]);
+}
+
 #[track_caller]
 fn vsync_line(desk: Desk, arguments: &str, script: &[(f64, Action)]) -> String {
     let text = desk.run_with(arguments, script).text;
