@@ -24,6 +24,9 @@ pub struct AnalyzeOptions {
     /// Leave this many seconds at the start out of the figures
     #[arg(long, value_name = "S", default_value = "0", value_parser = values::seconds(0.0, 1e8))]
     pub skip: Duration,
+    /// Take only this many seconds, after --skip
+    #[arg(long, value_name = "S", value_parser = values::seconds(0.001, 1e8))]
+    pub seconds: Option<Duration>,
     /// Write each strategy's step for each frame of one log
     #[arg(long, value_name = "FILE.csv")]
     pub steps: Option<PathBuf>,

@@ -4,7 +4,7 @@ use super::Host;
 use crate::analysis::logs::{self, IsSummary, SAMPLED_ADVICE};
 use crate::analysis::measure::{log::Analysis, simulated::SCENARIOS};
 use crate::analysis::report::analyze::{AnalyzeReport, LogReport};
-use crate::analysis::report::{self, plot::Timeline, simulate::SimulateReport};
+use crate::analysis::report::{self, plot::PlottedFrames, simulate::SimulateReport};
 use crate::cli::{AnalyzeOptions, SimulateOptions};
 use crate::save::{self, OutputKind};
 use crate::{console, stop};
@@ -37,7 +37,17 @@ pub fn run(options: &AnalyzeOptions, host: &dyn Host) -> Result<()> {
 }
 
 fn analyze(path: &Path, options: &AnalyzeOptions) -> Result<LogReport> {
-    let trace = logs::open(path, &options.reading)?;
+    let mut trace = logs::open(path, &options.reading)?;
+    if let Some(seconds) = options.seconds {
+        let end = options.skip + seconds;
+        let skipped = trace.rows_before(options.skip);
+        ensure!(
+            skipped == trace.frames.len() || trace.rows_before(end) > skipped,
+            "{}: no frame starts in the time that --skip and --seconds leave",
+            trace.source.file
+        );
+        trace.end_at(end);
+    }
     let file = &trace.source.file;
     let analysis = Analysis::of(&trace, options.skip).context(file.clone())?;
     if let Some(steps) = &options.steps {
@@ -49,14 +59,18 @@ fn analyze(path: &Path, options: &AnalyzeOptions) -> Result<LogReport> {
             "{file}: its display times do not add up to its frame times, so its judder may be wrong"
         ));
     }
-    let mut timeline = Timeline::default();
+    let mut plotted = PlottedFrames::default();
     if options.plot.is_some() {
         for (row, end_s) in trace.log_times().enumerate().skip(analysis.skipped) {
-            timeline.add(&trace.record(row), end_s);
+            plotted.add(&trace.record(row), end_s);
+            // A log scale has no place for a frame without work.
+            if let Some(ms) = trace.gpu_ms(row).filter(|&ms| ms > 0.0) {
+                plotted.add_gpu_time(ms);
+            }
         }
     }
     let findings = report::findings::of(&analysis);
-    Ok(LogReport { source: trace.source, findings, analysis, timeline })
+    Ok(LogReport { source: trace.source, findings, analysis, plotted })
 }
 
 pub fn simulate(options: &SimulateOptions, host: &dyn Host) -> Result<()> {

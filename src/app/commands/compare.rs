@@ -239,13 +239,13 @@ fn own_frame_time(demo: &mut Demo) -> Result<Duration> {
     Ok(least_and_median.map_or(Duration::ZERO, |(least, &median)| median.min(least.mul_f64(NOISE))))
 }
 
-/// Times some frames, but for their longest stall. One stall, such as a desktop's as the window
+/// Times some frames, but for their longest freeze. One freeze, such as a desktop's as the window
 /// appears, must not use up their time.
 #[derive(Default)]
 struct Stopwatch {
     frames: u32,
     elapsed: Duration,
-    longest_stall: Duration,
+    longest_freeze: Duration,
 }
 
 impl Stopwatch {
@@ -259,12 +259,12 @@ impl Stopwatch {
         self.frames += 1;
         self.elapsed += frame;
         if frame >= judder::MAX_STEP {
-            self.longest_stall = self.longest_stall.max(frame);
+            self.longest_freeze = self.longest_freeze.max(frame);
         }
         Ok(true)
     }
 
     fn time(&self) -> Duration {
-        self.elapsed - self.longest_stall
+        self.elapsed - self.longest_freeze
     }
 }

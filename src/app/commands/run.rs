@@ -5,7 +5,6 @@ use crate::analysis::logs::{self, SAMPLED_ADVICE};
 use crate::analysis::measure::figures::{Modes, Stretches};
 use crate::analysis::measure::score::Scoreboard;
 use crate::analysis::measure::spin::SpinMeter;
-use crate::analysis::measure::stalls::LoneStallFilter;
 use crate::analysis::report;
 use crate::analysis::report::run::{RunReport, Status};
 use crate::cli::{Cli, RunOptions};
@@ -69,7 +68,6 @@ pub fn run(options: &RunOptions, host: Arc<dyn Host>) -> Result<()> {
 struct RunJournal {
     stretches: Stretches,
     modes: Modes,
-    stall_filter: LoneStallFilter,
     scores: Scoreboard,
     spin: SpinMeter,
     lanes: Vec<Strategy>,
@@ -84,7 +82,6 @@ impl RunJournal {
         Self {
             stretches: Stretches::new(EXACT_FRAMES, Some(0.0)),
             modes: Modes::default(),
-            stall_filter: LoneStallFilter::default(),
             scores: Scoreboard::default(),
             spin: SpinMeter::default(),
             lanes: settings.lanes.clone(),
@@ -103,10 +100,7 @@ impl RunJournal {
 impl Journal for RunJournal {
     fn add(&mut self, frame: &FrameRecord) {
         self.stretches.add(frame);
-        // As in the window's table, a lone stall says nothing of its mode.
-        if !self.stall_filter.is_lone_stall(frame) {
-            self.modes.add(frame);
-        }
+        self.modes.add(frame);
         self.scores.add(frame);
         self.spin.add(frame);
     }

@@ -10,9 +10,9 @@ use crate::analysis::measure::{
     screen::{is_on_grid, repeats},
     vsync::{Observed, Observer, Pace},
 };
-use crate::frames::{FrameRecord, Pacing, Shown, Strategy, USUAL_HZ};
+use crate::frames::{FrameClass, FrameRecord, Pacing, Shown, Strategy, USUAL_HZ};
 use crate::units::millis;
-use judder::FpsCounter;
+use judder::{FpsCounter, MAX_STEP};
 use std::time::Duration;
 
 /// The weight of each frame in the usual frame time, which hitches are judged against.
@@ -109,22 +109,20 @@ impl Meters {
     pub fn add(&mut self, frame: &FrameRecord) {
         self.latest_retired = frame.number;
         let ms = millis(frame.time.raw);
-        let new_mode = self.pacing.is_some_and(|pacing| pacing != frame.pacing);
-        if self.pacing != Some(frame.pacing) {
-            self.pacing = Some(frame.pacing);
-            self.usual_ms = ms;
-        }
-        // Just after a change of mode the average still lags, so the mode's own period is its floor.
-        let usual_ms = self.usual_ms.max(self.shortest_frame_ms(frame.pacing));
-        // One long frame must not raise it so far that the next goes unnoticed.
-        let counted_ms = ms.min(2.0 * usual_ms);
-        self.usual_ms += USUAL_WEIGHT * (counted_ms - self.usual_ms);
-        let refresh_ms = 1e3 / self.refresh_hz.unwrap_or(USUAL_HZ);
-        let least_excess_ms = LEAST_HITCH_MS.min(refresh_ms / 2.0);
-
+        let new_mode = self.pacing.replace(frame.pacing).is_some_and(|last| last != frame.pacing);
+        let hitch = match frame.class {
+            FrameClass::Freeze => frame.time.raw >= MAX_STEP,
+            FrameClass::Changing => {
+                self.usual_ms = ms;
+                false
+            }
+            FrameClass::Settling | FrameClass::Ordinary => {
+                self.judge_against_the_usual(ms, frame.pacing)
+            }
+        };
         let slice = Slice {
             longest_ms: ms as f32,
-            hitch: ms > HITCH * usual_ms && ms - usual_ms > least_excess_ms,
+            hitch,
             dropped: frame.shown == Shown::No,
             repeated: follows_a_repeat(frame),
             new_mode,
@@ -132,6 +130,20 @@ impl Meters {
         self.history.record(frame.time.raw, slice);
         self.modes.add(frame);
         self.timeline.add(frame);
+    }
+
+    /// Returns whether a frame of `ms` is a hitch, and takes it into the usual frame time.
+    fn judge_against_the_usual(&mut self, ms: f64, pacing: Pacing) -> bool {
+        if self.usual_ms == 0.0 {
+            self.usual_ms = ms;
+        }
+        // While a queue fills, frames come faster than the mode allows, and must not become the usual.
+        let usual_ms = self.usual_ms.max(self.shortest_frame_ms(pacing));
+        // One long frame must not raise it so far that the next goes unnoticed.
+        let counted_ms = ms.min(2.0 * usual_ms);
+        self.usual_ms += USUAL_WEIGHT * (counted_ms - self.usual_ms);
+        let refresh_ms = 1e3 / self.refresh_hz.unwrap_or(USUAL_HZ);
+        ms > HITCH * usual_ms && ms - usual_ms > LEAST_HITCH_MS.min(refresh_ms / 2.0)
     }
 
     /// The least time that the cap and vsync allow a frame.
@@ -178,4 +190,17 @@ fn follows_a_repeat(frame: &FrameRecord) -> bool {
     let Some(period_ms) = frame.display.period.map(millis) else { return false };
     // Some compositors claim a period even under variable refresh, when no refresh repeats.
     is_on_grid(interval_ms, period_ms) && repeats(interval_ms, period_ms) > 0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_first_frame_of_no_time_does_not_make_hitches_of_all_the_rest() {
+        let mut meters = Meters::default();
+        let hitches =
+            [0.0, 10.0, 10.0, 30.0].map(|ms| meters.judge_against_the_usual(ms, Pacing::UNCAPPED));
+        assert_eq!(hitches, [false, false, false, true]);
+    }
 }

@@ -3,30 +3,19 @@
 use crate::analysis::measure::figures::TRIED_SECONDS;
 use crate::analysis::measure::score::PendingMotion;
 use crate::analysis::measure::spin::SpinTimes;
-use crate::frames::{FrameRecord, Pacing, Strategy};
+use crate::frames::{FrameClass, FrameRecord, Pacing, Strategy};
 use crate::units::millis;
-use judder::MAX_STEP;
 
 pub const MOST_MODES: usize = 4;
 /// The share of each sum that an update keeps, so that old frames fade.
 const KEPT: f64 = 0.9;
-/// Long enough for the swap queue to fill or drain, as in the warm-up of `compare`.
-const SETTLING_SECONDS: f64 = 0.4;
 
 pub struct ModeTable {
     /// As of the last update, in the order that they were first tried.
     pub tried: Vec<ModeRow>,
     pub current: ModeRow,
-    last_frame: Option<Circumstances>,
-    motion: PendingMotion<1>,
-}
-
-/// When any of these changes, the current row starts afresh.
-#[derive(Clone, Copy, PartialEq)]
-struct Circumstances {
-    pacing: Pacing,
     strategy: Strategy,
-    is_stall: bool,
+    motion: PendingMotion<1>,
 }
 
 /// Sums over a mode's frames. Times are in seconds, unless their name says otherwise.
@@ -68,11 +57,6 @@ impl Mean {
 impl ModeRow {
     pub fn fps(&self) -> f64 {
         self.frames / self.spin.real
-    }
-
-    /// Whether the frames of the mode before have left the queue.
-    pub fn is_settled(&self) -> bool {
-        self.spin.real > SETTLING_SECONDS
     }
 
     /// How far a frame turns the model, at `speed` degrees a second.
@@ -127,7 +111,7 @@ impl Default for ModeTable {
         Self {
             tried: Vec::with_capacity(MOST_MODES),
             current: ModeRow::default(),
-            last_frame: None,
+            strategy: Strategy::default(),
             motion: PendingMotion::default(),
         }
     }
@@ -138,23 +122,18 @@ impl ModeTable {
         self.motion.add(&[frame.step], frame.time.raw);
         let error = self.motion.show(frame.shown);
 
-        let now = Circumstances {
-            pacing: frame.pacing,
-            strategy: frame.strategy,
-            is_stall: frame.time.raw >= MAX_STEP,
-        };
-        let before = self.last_frame.replace(now);
-        if before != Some(now) {
-            // The frame that straddles a change belongs to neither side of it, nor does a lone stall.
-            self.current = ModeRow { pacing: frame.pacing, ..ModeRow::default() };
-            if before.is_none_or(|before| before.strategy != now.strategy) {
-                self.tried.clear();
-            }
-            return;
+        let has_new_strategy =
+            std::mem::replace(&mut self.strategy, frame.strategy) != frame.strategy;
+        if has_new_strategy {
+            self.tried.clear();
         }
-        self.current.add(frame);
-        // The first frames of a mode still queue behind those of the last, which is not its judder.
-        if let Some([nanos]) = error.filter(|_| self.current.is_settled()) {
+        if has_new_strategy || frame.pacing != self.current.pacing {
+            self.current = ModeRow { pacing: frame.pacing, ..ModeRow::default() };
+        }
+        if frame.class.speaks_for_its_mode() {
+            self.current.add(frame);
+        }
+        if let Some([nanos]) = error.filter(|_| frame.class == FrameClass::Ordinary) {
             self.current.squared_error_ms.add((nanos as f64 / 1e6).powi(2));
         }
     }

@@ -186,7 +186,7 @@ impl Recorder {
                 self.add(&frame);
             }
         }
-        for frame in std::mem::take(&mut shared.in_flight).waiting() {
+        for frame in shared.in_flight.take_waiting() {
             self.add(&frame);
         }
     }

@@ -60,7 +60,7 @@ pub fn press(demo: &mut Demo, keys: &str) {
     }
 }
 
-const GNOME: Desk = Desk { title_stall_ms: Some(0.0), ..Desk::WAYLAND };
+const GNOME: Desk = Desk { title_freeze_ms: Some(0.0), ..Desk::WAYLAND };
 
 /// Runs the real loop on these frame times, and calls `after` after each frame.
 fn replay(demo: &mut Demo, frames: Vec<Duration>, mut after: impl FnMut(&Demo)) {
@@ -245,7 +245,7 @@ fn with_display_times_the_table_has_judder_and_latency() {
 }
 
 #[test]
-fn the_table_keeps_vsync_and_uncapped_and_its_spin_survives_a_pause_a_stall_and_a_new_speed() {
+fn the_table_keeps_vsync_and_uncapped_and_its_spin_survives_a_pause_a_freeze_and_a_new_speed() {
     let mut demo = headless(Settings { strategy: Strategy::Clamped, ..Settings::default() });
     for (keys, fps) in [("", 60), ("v", 500), ("c", 30), ("c ", 60), ("c ++", 144), ("c", 240)] {
         press(&mut demo, keys);
@@ -315,7 +315,7 @@ fn a_suspension_moves_the_model_by_the_clamp_but_counts_in_full() {
 }
 
 #[test]
-fn the_title_follows_a_stall_and_recovers() {
+fn the_title_follows_a_freeze_and_recovers() {
     let frames = [[20; 50].as_slice(), &[620], &[20; 50]].concat();
     assert_eq!(
         titles(headless(Settings::default()), &frames),
@@ -511,7 +511,7 @@ fn keys_that_could_do_nothing_are_ignored() {
 }
 
 #[test]
-fn lanes_show_no_error_while_every_frame_is_a_stall() {
+fn lanes_show_no_error_while_every_frame_is_a_freeze() {
     let mut demo = headless(Settings::default());
     play(&mut demo, 3, 2);
     assert_eq!(demo.scene.lanes.lane(Strategy::PerFrame).figures.judder_ms, None);

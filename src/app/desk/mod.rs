@@ -57,8 +57,8 @@ pub struct Desk {
     pub busy: f64,
     pub seed: u64,
 
-    /// Where the program draws its own title bar: how long each new title stalls the desktop.
-    pub title_stall_ms: Option<f64>,
+    /// Where the program draws its own title bar: how long each new title freezes the desktop.
+    pub title_freeze_ms: Option<f64>,
     pub os: &'static str,
     pub desktop: &'static str,
     pub renderer: &'static str,
@@ -113,7 +113,7 @@ impl Desk {
         gpu_ms: 0.25,
         busy: 0.0,
         seed: 1,
-        title_stall_ms: None,
+        title_freeze_ms: None,
         os: "linux",
         desktop: "Simulated",
         renderer: "Simulated GPU",

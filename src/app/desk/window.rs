@@ -150,7 +150,7 @@ impl Surface for SimulatedWindow {
             ),
             gives_feedback: is_on_wayland,
             is_hidden: self.is_hidden() && !is_on_wayland,
-            title_is_costly: self.desk.title_stall_ms.is_some(),
+            title_is_costly: self.desk.title_freeze_ms.is_some(),
             ..SurfaceInfo::default()
         }
     }
@@ -197,7 +197,7 @@ impl Surface for SimulatedWindow {
         allocation_counter::opt_out(|| {
             self.witnessed.lock().unwrap().titles.push((self.age(), title.into()))
         });
-        machine::sleep(milliseconds(self.desk.title_stall_ms.unwrap_or(0.0)));
+        machine::sleep(milliseconds(self.desk.title_freeze_ms.unwrap_or(0.0)));
     }
 }
 

@@ -10,7 +10,7 @@ pub const USUAL_HZ: f64 = 60.0;
 const MOST_MONITORS: usize = 16;
 
 /// What the display says of itself with a shown frame. Where its timestamps disagree, they win.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct DisplayClaim {
     /// `None` under variable refresh.
     pub period: Option<Duration>,

@@ -1,9 +1,13 @@
 //! What is known of a frame once it is over. Live runs, logs and simulations all make these.
 
+mod class;
 mod display;
 mod pacing;
 mod strategy;
 
+#[cfg(test)]
+pub use class::tests::classified;
+pub use class::{Classifier, FrameClass, SETTLING};
 pub use display::{DisplayClaim, DisplayStatus, MonitorRates, USUAL_HZ};
 pub use pacing::{Pacing, cap_dividing, cap_just_under, is_same_cap, whole_cap};
 pub use strategy::{PerStrategy, SIXTY_HERTZ, Strategies, Strategy, TICK};
@@ -34,6 +38,8 @@ pub struct FrameRecord {
     pub window: WindowState,
     pub pacing: Pacing,
     pub purpose: Purpose,
+    /// Set once its fate is known. Every frame of another program's log is ordinary.
+    pub class: FrameClass,
     /// All the rotation so far, and its speed now.
     pub turned_deg: Option<f64>,
     pub speed_deg_s: f64,

@@ -41,6 +41,7 @@ struct CaptureData {
     dropped: Option<Numbers>,
     frame_type: Option<Numbers>,
     time_in_seconds: Option<Numbers>,
+    gpu_active: Option<Numbers>,
 }
 
 /// A column. Every cell is kept as an `f32`, so that a column at the row limit is small.
@@ -148,6 +149,7 @@ impl CaptureData {
             until_presented: None,
             in_present: cell(&self.ms_in_present),
             until_displayed: cell(&self.ms_until_displayed).filter(|&ms| ms > 0.0),
+            gpu_busy: cell(&self.gpu_active),
         })
     }
 }

@@ -5,10 +5,9 @@ use std::io::{Cursor, SeekFrom};
 
 /// With one column they all do as well, and the last is taken: it must not be a decimal comma.
 pub const DELIMITERS: [u8; 4] = *b",|\t;";
-/// A name that ends in one of these is that of a frame rate.
+/// A name with one of these is that of a frame rate, unless it also names a time.
 pub const RATE_WORDS: [&str; 3] = ["fps", "hz", "rate"];
-pub const NOT_TIMES: &str =
-    "this column holds frame rates, and judder needs frame times, such as milliseconds";
+pub const NOT_TIMES: &str = "this holds frame rates, and judder needs each frame's own time, as in milliseconds; PresentMon records that on Windows, and MangoHud on Linux";
 
 /// Splits one line at a time. A CSV reader is slow to build, so one serves every line.
 pub struct Splitter {
@@ -38,11 +37,17 @@ pub fn plain_name(cell: &[u8]) -> String {
     String::from_utf8_lossy(cell).to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
 }
 
-/// Whether a column's name says that it holds frames a second.
+/// Whether a column's name says that it holds frames a second, as `FPS 1(%) Low` and `avgFramerate` do.
 pub fn is_a_rate(name: &str) -> bool {
-    let name = plain_name(name.as_bytes());
-    let names_a_time = name.contains("time") || name.contains("ms");
-    RATE_WORDS.iter().any(|word| name.ends_with(word)) && !names_a_time
+    let name = name.to_lowercase();
+    let words = || name.split(|c: char| !c.is_alphabetic());
+    let is_rate =
+        |word: &str| word.starts_with("fps") || RATE_WORDS.iter().any(|it| word.ends_with(it));
+    let is_time =
+        |word: &str| word.contains("time") || word.starts_with("ms") || word.ends_with("ms");
+    let plain = plain_name(name.as_bytes());
+    let is_spelt_out = plain.contains("framespersec") || plain.ends_with("framess");
+    is_spelt_out || (words().any(is_rate) && !words().any(is_time))
 }
 
 /// A spreadsheet pads short rows with empty cells.

@@ -101,6 +101,15 @@ impl Header {
         self.names.len()
     }
 
+    /// Whether `row` has as many cells. Either line may end in a delimiter, or in empty cells.
+    pub fn could_head(&self, row: &Self) -> bool {
+        self.filled_width() <= row.width() && row.filled_width() <= self.width()
+    }
+
+    fn filled_width(&self) -> usize {
+        self.names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1)
+    }
+
     pub fn column(&self, name: &str) -> Option<usize> {
         self.names.iter().position(|known| known == name)
     }

@@ -93,6 +93,7 @@ pub fn find(head: &[u8], newline: u8, options: &ReadingOptions) -> Result<Header
     }
     match bare_column(&lines, options)? {
         Some(header) => Ok(header),
+        None if has_only_rates(&lines) => bail!(NOT_TIMES),
         None => bail!("found no frame times that judder knows {searched}; {REMEDY}"),
     }
 }
@@ -122,8 +123,8 @@ fn best_header(lines: &[HeadLine], options: &ReadingOptions) -> Result<Option<He
         let is_a_row =
             options.column.is_some() && number::parse(header.time_name.as_bytes()).is_some();
         if is_a_row {
-            // The best line so far holds the names, if it has as many cells.
-            return match best.filter(|named| named.width() == header.width()) {
+            // The best line so far holds the names, if it has a cell for each of the row's.
+            return match best.filter(|named| named.could_head(&header)) {
                 Some(named) => Ok(Some(named)),
                 None => without_names(header, line).map(Some),
             };
@@ -182,6 +183,15 @@ fn is_summary(head: &[u8], newline: u8) -> bool {
     let cells = head.split(|byte| *byte == newline || DELIMITERS.contains(byte));
     SUMMARY_WORDS.iter().any(|word| letters.contains(word))
         && !cells.map(plain_name).any(|name| FRAME_COLUMNS.contains(&name.as_str()))
+}
+
+/// Whether the first line names a column of frame rates, and none that could be of frame times.
+fn has_only_rates(lines: &[HeadLine]) -> bool {
+    let cells = || lines[0].text.split(|byte| DELIMITERS.contains(byte));
+    let could_be_times =
+        |name: String| name.contains("frametime") || FRAME_COLUMNS.contains(&name.as_str());
+    cells().any(|cell| is_a_rate(&String::from_utf8_lossy(cell)))
+        && !cells().map(plain_name).any(could_be_times)
 }
 
 /// `None` if no line is a lone number.

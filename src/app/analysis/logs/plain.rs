@@ -3,8 +3,8 @@
 use super::header::Header;
 use super::options::REMEDY;
 use super::rows::Rows;
-use super::trace::{Format, ModeChange, OwnColumns, Trace};
-use crate::frames::{Pacing, Shown};
+use super::trace::{Format, Trace};
+use crate::frames::{Classifier, DisplayClaim, FrameRecord, Pacing, Shown};
 use crate::units::{median, millis};
 use anyhow::{Result, ensure};
 use std::time::Duration;
@@ -24,6 +24,8 @@ struct PlainColumns {
     turned: Option<usize>,
     vsync: Option<usize>,
     cap: Option<usize>,
+    refresh: Option<usize>,
+    to_display: Option<usize>,
 }
 
 impl PlainColumns {
@@ -37,6 +39,8 @@ impl PlainColumns {
             turned: header.column("turneddeg"),
             vsync: header.column("vsync"),
             cap: header.column("capfps"),
+            refresh: header.column("refreshms"),
+            to_display: header.column("timedtodisplay"),
         }
     }
 }
@@ -44,12 +48,15 @@ impl PlainColumns {
 pub fn read(rows: &mut Rows) -> Result<Trace> {
     let columns = PlainColumns::of(&rows.header);
     let mut trace = Trace::default();
+    let mut classifier = Classifier::default();
     while rows.advance()? {
         let frame = rows.time(rows.header.time_column, "frame time")?;
-        if rows.header.format == Format::Judder {
-            read_own_columns(rows, &columns, frame, &mut trace);
-        }
         let shown = read_shown(rows, &columns, &mut trace);
+        if rows.header.format == Format::Judder {
+            let mut record = own_record(rows, &columns, FrameRecord::plain(frame, shown));
+            record.class = classifier.classify(&record);
+            trace.push_own_columns(&record);
+        }
         trace.push(frame, shown);
         trace.clock.extend(rows.clock());
     }
@@ -64,20 +71,27 @@ pub fn read(rows: &mut Rows) -> Result<Trace> {
     Ok(trace)
 }
 
-fn read_own_columns(rows: &mut Rows, columns: &PlainColumns, frame: Duration, trace: &mut Trace) {
+/// Adds to a plain frame what only our own log has.
+fn own_record(rows: &mut Rows, columns: &PlainColumns, plain: FrameRecord) -> FrameRecord {
     let pacing = Pacing {
         vsync: rows.says(columns.vsync, &["on", "true", "1"]),
         cap: rows.number(columns.cap),
-        to_display: false,
+        to_display: rows.says(columns.to_display, &["yes", "true", "1"]),
     };
-    if trace.mode_changes.last().is_none_or(|last| last.pacing != pacing) {
-        trace.mode_changes.push(ModeChange { row: trace.frames.len(), pacing });
-    }
-    trace.own.push(OwnColumns {
-        step: columns.step.and_then(|column| rows.time(column, "step").ok()).unwrap_or(frame),
+    let refresh = columns.refresh.and_then(|column| rows.time_if_filled(column));
+    let display = DisplayClaim {
+        period: refresh.filter(|period| !period.is_zero()),
+        is_variable: refresh == Some(Duration::ZERO),
+        ..DisplayClaim::default()
+    };
+    FrameRecord {
+        step: columns.step.and_then(|column| rows.time_if_filled(column)).unwrap_or(plain.step),
         strategy: rows.strategy(columns.strategy).unwrap_or_default(),
         turned_deg: rows.number(columns.turned),
-    });
+        pacing,
+        display,
+        ..plain
+    }
 }
 
 fn read_shown(rows: &mut Rows, columns: &PlainColumns, trace: &mut Trace) -> Shown {

@@ -17,6 +17,9 @@ const MAX_STREAMS: usize = 100_000;
 /// The report names so many of the streams that were not chosen.
 const MOST_NAMED: usize = 8;
 
+/// What each generation, and CapFrameX, calls the time for which the GPU worked on a frame.
+const GPU_BUSY: [&str; 4] = ["msgpubusy", "gpubusy", "msgpuactive", "gpuactive"];
+
 /// A stream's application, process id and swap chain.
 type Identity = [Vec<u8>; 3];
 
@@ -37,6 +40,7 @@ struct PresentMonColumns {
     in_present: Option<usize>,
     until_displayed: Option<usize>,
     display_latency: Option<usize>,
+    gpu_busy: Option<usize>,
 }
 
 impl PresentMonColumns {
@@ -56,6 +60,7 @@ impl PresentMonColumns {
             in_present: header.column("msinpresentapi"),
             until_displayed: header.column("msuntildisplayed"),
             display_latency: header.column("displaylatency"),
+            gpu_busy: GPU_BUSY.into_iter().find_map(|name| header.column(name)),
         }
     }
 }
@@ -199,6 +204,7 @@ impl Stream {
             },
             in_present: rows.number(columns.in_present),
             until_displayed: rows.number(columns.display_latency).or(until_displayed),
+            gpu_busy: rows.number(columns.gpu_busy),
         }
     }
 

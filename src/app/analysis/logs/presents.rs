@@ -13,8 +13,8 @@ use std::time::Duration;
 pub const GAMES_OWN: [&str; 7] =
     ["application", "", "na", "notset", "unspecified", "unknown", "repeated"];
 
-/// A latency outside this is a bad cell.
-const BELIEVABLE_LATENCY_MS: std::ops::Range<f64> = 0.0..1e6;
+/// A latency or a time on the GPU outside this is a bad cell.
+const BELIEVABLE_MS: std::ops::Range<f64> = 0.0..1e6;
 
 pub struct Present {
     pub clock_ms: Option<f64>,
@@ -31,6 +31,8 @@ pub struct Present {
     pub until_presented: Option<f64>,
     pub in_present: Option<f64>,
     pub until_displayed: Option<f64>,
+    /// The GPU's work on this present's own frame, in milliseconds.
+    pub gpu_busy: Option<f64>,
 }
 
 #[derive(Default)]
@@ -40,6 +42,7 @@ pub struct Presents {
     next_measured: Option<Duration>,
     last_in_present: f64,
     carried_time: Duration,
+    carried_gpu_ms: Option<f64>,
     /// `None` if any part of it is unknown.
     carried_interval: Option<Duration>,
     /// The display intervals of the generated frames among them.
@@ -58,6 +61,9 @@ impl Presents {
     pub fn add(&mut self, present: Present) {
         self.undo_repeated_times(&present);
         self.carried_time += present.time;
+        if let Some(ms) = present.gpu_busy.filter(|ms| BELIEVABLE_MS.contains(ms)) {
+            *self.carried_gpu_ms.get_or_insert(0.0) += ms;
+        }
         if present.reached_screen == Some(true) {
             self.carry_interval(&present);
         }
@@ -80,6 +86,7 @@ impl Presents {
         let times = present.clock_ms.map(|clock_ms| PresentTimes { clock_ms, time: present.time });
         if times.is_some() && times == self.last_generated {
             self.carried_time -= present.time;
+            self.carried_gpu_ms = None;
             if present.reached_screen == Some(true) && self.carried_interval.is_some() {
                 self.carried_interval = Some(Duration::ZERO);
             }
@@ -112,11 +119,21 @@ impl Presents {
                 Shown::Yes { interval, latency: self.latency(present, frame) }
             }
         };
+        self.note_gpu_time();
         self.trace.push(frame, shown);
         self.trace.clock.extend(present.clock_ms);
         self.trace.measured.push(self.next_measured.unwrap_or(frame));
         self.next_measured = Some(present.start_to_start.unwrap_or(frame));
         self.last_in_present = present.in_present.unwrap_or(0.0);
+    }
+
+    /// A tool that cannot time the GPU writes zeros, so the column begins with the first time over zero.
+    fn note_gpu_time(&mut self) {
+        let ms = self.carried_gpu_ms.take();
+        if ms > Some(0.0) || !self.trace.gpu_ms.is_empty() {
+            self.trace.gpu_ms.resize(self.trace.frames.len(), f32::NAN);
+            self.trace.gpu_ms.push(ms.map_or(f32::NAN, |ms| ms as f32));
+        }
     }
 
     fn note_generated_intervals(&mut self) {
@@ -131,6 +148,6 @@ impl Presents {
         let until_presented =
             present.until_presented.unwrap_or(millis(frame) - self.last_in_present);
         let ms = until_presented + present.until_displayed?;
-        BELIEVABLE_LATENCY_MS.contains(&ms).then(|| Duration::from_secs_f64(ms / 1e3))
+        BELIEVABLE_MS.contains(&ms).then(|| Duration::from_secs_f64(ms / 1e3))
     }
 }

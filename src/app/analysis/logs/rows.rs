@@ -177,6 +177,10 @@ impl<'a> Rows<'a> {
     /// A cut inside the last cell shows only in our own log, where the form of that cell is known.
     fn own_last_cell_is_cut(&self) -> bool {
         let last_column = self.row.len() - 1;
+        if self.header.column("timedtodisplay") == Some(last_column) {
+            return !self.says(Some(last_column), &["yes", "no"]);
+        }
+        // Format 2 ends with the latency.
         if self.header.column("latencyms") == Some(last_column) {
             let was_shown = self.says(self.header.column("shown"), &["yes"]);
             let decimals = self.cell(last_column).split(|byte| b".,".contains(byte)).nth(1);
@@ -326,6 +330,11 @@ impl<'a> Rows<'a> {
     fn bad_time(&self, column: usize, what: &str, fault: &str) -> anyhow::Error {
         let cell = String::from_utf8_lossy(self.cell(column));
         anyhow!("line {}: the {what} \"{cell:.MOST_QUOTED$}\" {fault}", self.line)
+    }
+
+    /// `None` if the cell is empty, or is no time.
+    pub fn time_if_filled(&mut self, column: usize) -> Option<Duration> {
+        if self.cell(column).is_empty() { None } else { self.time(column, "time").ok() }
     }
 
     /// A time that may be absent, which an empty cell, `NA` or zero all mean.

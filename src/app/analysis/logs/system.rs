@@ -55,7 +55,9 @@ fn from_comment(line: &[u8]) -> Option<Fact> {
 
 /// Empty if the log tells nothing.
 pub fn describe(facts: &[Fact]) -> String {
-    let is_filled_in = |fact: &&Fact| !fact.value.is_empty() && fact.value != "NA";
+    // OCAT's `GPU #` has the same plain name as its `GPU`, and holds only a number.
+    let is_filled_in =
+        |fact: &&Fact| !fact.value.chars().all(|c| c.is_ascii_digit()) && fact.value != "NA";
     let fact_named = |name: &&str| facts.iter().filter(is_filled_in).find(|it| it.name == *name);
     let mut known = Vec::new();
     for (part, names) in PARTS {

@@ -16,6 +16,7 @@ pub const OURS: &str = "frame,time_s,frame_ms,step_ms,turned_deg,speed_deg_s,vsy
 2,0.03375,17.25,16.9,3.006,90.000,on,,steady
 3,0.06675,33,33,5.976,90.000,off,29.97,steady
 ";
+const FORMAT_3: &str = include_str!("../../../../tests/fixtures/format-3.csv");
 const PRESENTMON: &str =
     "Application,ProcessID,SwapChainAddress,MsBetweenPresents,MsBetweenDisplayChange
 dwm.exe,1,0x1,8,8
@@ -239,15 +240,55 @@ proptest! {
 }
 
 #[test]
-fn a_format_2_log_opens_whole_and_a_cut_anywhere_in_its_last_row_is_noticed() {
-    let log = include_str!("../../../../tests/fixtures/format-2.csv");
-    let (whole, last_row) = (read(log.trim_end()).unwrap(), log.trim_end().rfind('\n').unwrap());
-    assert!(whole.warnings.is_empty() && whole.frames.len() == log.lines().count() - 1);
-    assert!(whole.shown.last().unwrap().latency().is_some());
-    for end in last_row + 2..log.len() - 1 {
-        let trace = read(&log[..end]).unwrap();
-        assert_eq!((trace.frames.len() + 1, trace.warnings.len()), (whole.frames.len(), 1));
+fn logs_of_formats_2_and_3_open_whole_and_a_cut_anywhere_in_the_last_row_is_noticed() {
+    for log in [include_str!("../../../../tests/fixtures/format-2.csv"), FORMAT_3] {
+        let (whole, last_row) =
+            (read(log.trim_end()).unwrap(), log.trim_end().rfind('\n').unwrap());
+        assert!(whole.warnings.is_empty() && whole.frames.len() == log.lines().count() - 1);
+        assert!(whole.shown.last().unwrap().latency().is_some());
+        for end in last_row + 2..log.len() - 1 {
+            let trace = read(&log[..end]).unwrap();
+            assert_eq!((trace.frames.len() + 1, trace.warnings.len()), (whole.frames.len(), 1));
+        }
     }
+}
+
+#[test]
+fn format_3_has_the_refresh_and_tells_cap_display_from_a_plain_cap() {
+    assert!(FORMAT_3.starts_with(write::HEADER));
+    let trace = read(FORMAT_3).unwrap();
+    let last = trace.record(trace.frames.len() - 1);
+    assert_eq!(last.display.period.map(|period| period.as_micros()), Some(6944));
+    assert!(last.pacing.to_display);
+}
+
+#[test]
+fn samples_of_the_frame_rate_are_refused_by_title_and_by_number_and_a_recorder_is_named() {
+    let log = "Timestamp (Elapsed time in seconds),PID,FPS,FPS 1(%) Low,Render Latency(MSec),\n\
+        0.0,1000,123.8,97.2,16.1\n0.5,1000,116.7,90.1,13.9\n1.0,1000,120.5,90.6,17.0\n";
+    for column in [None, Some("3"), Some("4"), Some("fps"), Some("FPS 1(%) Low")] {
+        let unit = column.map(|_| Unit::Ms);
+        let options = ReadingOptions { column: column.map(String::from), unit, process: None };
+        assert_refused(super::read(log.as_bytes(), &options), "PresentMon records that");
+    }
+}
+
+#[test]
+fn the_gpus_name_is_not_its_number() {
+    let log = "Application,MsBetweenPresents,GPU #,GPU\ngame.exe,10,1,Some Card 3000\n";
+    assert_eq!(read(log).unwrap().source.system, "GPU Some Card 3000");
+}
+
+#[test]
+fn the_gpus_work_on_generated_frames_joins_the_games_next_and_a_repeated_row_counts_once() {
+    let log =
+        |rows: &str| format!("Application,TimeInMs,MsBetweenPresents,FrameType,MsGPUBusy\n{rows}");
+    let own_rows = log("a,5,5,XeSS-FG,1\na,10,5,Application,6\na,20,10,Application,NA\n");
+    let trace = read(own_rows).unwrap();
+    assert_eq!([trace.gpu_ms(0), trace.gpu_ms(1)], [Some(7.0), None]);
+    assert_eq!(read(log("a,10,10,AMD AFMF,6\na,10,10,Application,6\n")).unwrap().gpu_ms, [6.0]);
+    let json = r#"{"Runs":[{"CaptureData":{"MsBetweenPresents":[10,10],"GpuActive":[4,5]}}]}"#;
+    assert_eq!(read(json).unwrap().gpu_ms, [4.0, 5.0]);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The frames of one program, as any reader gives them.
 
 use super::holes::Holes;
-use crate::frames::{FrameRecord, Pacing, Shown, Strategy};
+use crate::frames::{DisplayClaim, FrameClass, FrameRecord, Pacing, Shown, Strategy};
 use serde::Serialize;
 use std::ops::Range;
 use std::time::Duration;
@@ -56,17 +56,32 @@ pub struct Trace {
     /// The frames missing from the log that each row stands for, beside its own.
     pub missing: Vec<u32>,
     pub holes: Holes,
-    /// These two are of our own log only.
-    pub mode_changes: Vec<ModeChange>,
+    /// The time for which the GPU worked on each frame. It is NaN where that is not known.
+    pub gpu_ms: Vec<f32>,
+    /// These three are of our own log only.
+    pub mode_changes: Vec<Change<Pacing>>,
+    pub claim_changes: Vec<Change<DisplayClaim>>,
     pub own: Vec<OwnColumns>,
     pub warnings: Vec<String>,
     pub bad_display_times: Option<BadDisplayTimes>,
 }
 
-/// The first row of a stretch, and its mode.
-pub struct ModeChange {
+/// A value that seldom changes, and the first row that has it.
+pub struct Change<T> {
     pub row: usize,
-    pub pacing: Pacing,
+    pub value: T,
+}
+
+fn note_value<T: PartialEq>(changes: &mut Vec<Change<T>>, row: usize, value: T) {
+    match changes.last_mut() {
+        // Equal modes can differ: the rate of `--cap display` is not known from the first frame.
+        Some(last) if last.value == value => last.value = value,
+        _ => changes.push(Change { row, value }),
+    }
+}
+
+fn value_at<T: Copy>(changes: &[Change<T>], row: usize) -> T {
+    changes[changes.partition_point(|change| change.row <= row) - 1].value
 }
 
 pub struct BadDisplayTimes {
@@ -79,6 +94,7 @@ pub struct OwnColumns {
     pub step: Duration,
     pub strategy: Strategy,
     pub turned_deg: Option<f64>,
+    pub class: FrameClass,
 }
 
 impl Trace {
@@ -88,6 +104,39 @@ impl Trace {
             self.shown.push(shown);
         }
         self.frames.push(frame);
+    }
+
+    pub fn push_own_columns(&mut self, record: &FrameRecord) {
+        let FrameRecord { step, strategy, turned_deg, class, .. } = *record;
+        note_value(&mut self.mode_changes, self.own.len(), record.pacing);
+        note_value(&mut self.claim_changes, self.own.len(), record.display);
+        self.own.push(OwnColumns { step, strategy, turned_deg, class });
+    }
+
+    /// The number of rows that start before this time of the log's.
+    pub fn rows_before(&self, time: Duration) -> usize {
+        // Half a nanosecond, so that rounding cannot take in a row that starts just then.
+        let time_s = time.as_secs_f64() - 5e-10;
+        let starts_before =
+            |&(row, end_s): &(usize, f64)| end_s - self.lasted(row).as_secs_f64() < time_s;
+        self.log_times().enumerate().take_while(starts_before).count()
+    }
+
+    /// Drops the rows that start at this time of the log's, or later.
+    pub fn end_at(&mut self, time: Duration) {
+        let rows = self.rows_before(time);
+        // The other lists are read only at the rows that this one has.
+        self.frames.truncate(rows);
+        self.mode_changes.retain(|change| change.row < rows);
+        self.holes.end_at(time.as_secs_f64());
+    }
+
+    pub fn class(&self, row: usize) -> FrameClass {
+        self.own.get(row).map_or(FrameClass::Ordinary, |own| own.class)
+    }
+
+    pub fn gpu_ms(&self, row: usize) -> Option<f64> {
+        self.gpu_ms.get(row).map(|&ms| f64::from(ms)).filter(|ms| !ms.is_nan())
     }
 
     pub fn note_bad_display_time(&mut self, fault: &anyhow::Error) {
@@ -146,8 +195,9 @@ impl Trace {
             record.step = own.step;
             record.strategy = own.strategy;
             record.turned_deg = own.turned_deg;
-            let changes_so_far = self.mode_changes.partition_point(|change| change.row <= index);
-            record.pacing = self.mode_changes[changes_so_far - 1].pacing;
+            record.class = own.class;
+            record.pacing = value_at(&self.mode_changes, index);
+            record.display = value_at(&self.claim_changes, index);
         }
         record
     }

@@ -2,7 +2,7 @@
 
 use super::screen::{ScreenMeter, ScreenSummary};
 use super::tally::{Bin, Tally, percentile};
-use crate::frames::{FrameRecord, Pacing, Purpose, Usage};
+use crate::frames::{FrameClass, FrameRecord, Pacing, Purpose, Strategy, Usage};
 use crate::units::{millis, on_off, per_second};
 use serde::Serialize;
 use std::time::Duration;
@@ -171,28 +171,27 @@ pub struct Stretches {
     current: Totals,
     /// `None` while the current stretch is the whole.
     whole: Option<Totals>,
-    /// Whether the last frame began in one mode and ended in another. Its length is then that of
-    /// neither, so it leaves the percentiles once another frame comes.
-    last_straddled: bool,
+    /// Frames at a change of mode leave the percentiles as soon as the stretch has any other.
+    last_was_changing: bool,
 }
 
 impl Stretches {
     /// Percentiles are exact up to `exact_limit` frames. `turned_deg` is from before the first.
     pub fn new(exact_limit: usize, turned_deg: Option<f64>) -> Self {
         let current = Totals::new(exact_limit, turned_deg);
-        Self { exact_limit, ended: Vec::new(), current, whole: None, last_straddled: false }
+        Self { exact_limit, ended: Vec::new(), current, whole: None, last_was_changing: false }
     }
 
     pub fn add(&mut self, frame: &FrameRecord) {
         let has_begun = self.current.frames > 0;
-        let straddles = has_begun && frame.pacing != self.current.pacing;
-        let has_new_purpose = has_begun && frame.purpose != self.current.purpose;
-        if straddles || has_new_purpose {
+        let is_new = frame.pacing != self.current.pacing || frame.purpose != self.current.purpose;
+        let is_changing = frame.class == FrameClass::Changing;
+        if has_begun && is_new {
             self.start_stretch();
-        } else if self.last_straddled {
+        } else if self.last_was_changing && !is_changing && self.whole.is_some() {
             self.current.frame_times = Tally::new(self.exact_limit);
         }
-        self.last_straddled = straddles;
+        self.last_was_changing = is_changing;
         self.current.add(frame);
         if let Some(whole) = &mut self.whole {
             whole.add(frame);
@@ -228,17 +227,19 @@ const MOST_MODES: usize = 100;
 /// A mode's percentiles are exact for this many frames, and within 0.1% after that.
 const EXACT_IN_A_MODE: usize = 1 << 14;
 
-/// Adds up all the visits to each mode, without the frames that straddle a change.
+/// Adds up all the visits to each mode, with only the frames that speak for it.
 #[derive(Default)]
 pub struct Modes {
     modes: Vec<Totals>,
-    last: Option<Pacing>,
+    /// The strategy of the latest frame, and whether any other was used before.
+    strategy: Option<Strategy>,
+    has_several_strategies: bool,
 }
 
 impl Modes {
     pub fn add(&mut self, frame: &FrameRecord) {
-        let straddles = self.last.is_some_and(|last| last != frame.pacing);
-        self.last = Some(frame.pacing);
+        let strategy_before = self.strategy.replace(frame.strategy);
+        self.has_several_strategies |= strategy_before.is_some_and(|it| it != frame.strategy);
         let is_new = self.modes.iter().all(|totals| totals.pacing != frame.pacing);
         if is_new && self.modes.len() < MOST_MODES {
             self.modes.push(Totals { pacing: frame.pacing, ..Totals::new(EXACT_IN_A_MODE, None) });
@@ -247,10 +248,10 @@ impl Modes {
         else {
             return;
         };
-        if straddles {
-            totals.screen.motion = Default::default();
-        } else {
+        if frame.class.speaks_for_its_mode() {
             totals.add(frame);
+        } else {
+            totals.screen.motion = Default::default();
         }
     }
 
@@ -262,6 +263,12 @@ impl Modes {
             modes.retain(was_tried);
         }
         modes.retain(|mode| mode.figures.frames > 0);
+        if self.has_several_strategies {
+            // It would blame a mode for what a strategy did.
+            for screen in modes.iter_mut().filter_map(|mode| mode.figures.screen.as_mut()) {
+                screen.motion_error_rms_ms = None;
+            }
+        }
         modes
     }
 }
@@ -279,17 +286,21 @@ mod tests {
     fn a_mode_gathers_its_visits_and_the_frame_that_straddles_a_change_spoils_no_low() {
         let (mut stretches, mut modes) = (Stretches::new(1000, None), Modes::default());
         let visits = [(25.0, 40, 40), (50.0, 40, 20), (25.0, 20, 40), (50.0, 40, 20)];
-        for (cap, first_ms, ms) in visits {
-            for ms in [first_ms].into_iter().chain([ms; 30]) {
-                let pacing = Pacing { cap: Some(cap), ..Pacing::UNCAPPED };
-                stretches.add(&FrameRecord { pacing, ..frame(ms) });
-                modes.add(&FrameRecord { pacing, ..frame(ms) });
-            }
+        let frames = visits.into_iter().flat_map(|(cap, first_ms, ms)| {
+            let pacing = Pacing::UNCAPPED.with_cap(cap);
+            [first_ms]
+                .into_iter()
+                .chain([ms; 30])
+                .map(move |ms| FrameRecord { pacing, ..frame(ms) })
+        });
+        for frame in crate::frames::classified(frames) {
+            stretches.add(&frame);
+            modes.add(&frame);
         }
         let figures = |all: Vec<Stretch>| -> Vec<_> {
             all.iter().map(|it| (it.figures.frames, it.figures.fps.low1_mean.round())).collect()
         };
-        assert_eq!(figures(modes.tried()), [(61, 25.0), (60, 50.0)]);
+        assert_eq!(figures(modes.tried()), [(58, 25.0), (54, 50.0)]);
         assert_eq!(figures(stretches.all().1), [(31, 25.0), (31, 50.0), (31, 25.0), (31, 50.0)]);
     }
 

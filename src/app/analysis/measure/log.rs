@@ -1,19 +1,18 @@
 //! What a log says of its pacing, and of each strategy.
 
 use super::figures::{Figures, Modes, Stretch, Stretches, TRIED_SECONDS};
+use super::gpu::GpuUse;
 use super::hitches::{self, Hitch};
 use super::score::{Reference, Score, Scoreboard};
 use super::smoothness::Smoothness;
 use crate::analysis::logs::Trace;
-use crate::frames::{FrameTime, Pacing, Purpose, QUEUED_FRAMES, Strategies, Strategy};
-use anyhow::{Context, Result};
+use crate::frames::{FrameClass, FrameTime, Pacing, Purpose, Strategies, Strategy};
+use anyhow::{Result, ensure};
 use serde::Serialize;
 use std::ops::Range;
 use std::time::Duration;
 
 const MOST_HITCHES: usize = 5;
-/// After a change of mode, one frame straddles it, and the driver's queue then fills or drains.
-const SETTLING_FRAMES: usize = 1 + QUEUED_FRAMES;
 /// Fewer scored frames than this are too few to advise on.
 const FEW_FRAMES: u64 = 30;
 /// A strategy suits a trace if it cuts judder to this share, and drifts no more than `steady` may.
@@ -26,6 +25,7 @@ const START_UP: Duration = Duration::from_secs(3);
 pub struct Analysis {
     #[serde(flatten)]
     pub figures: Figures,
+    pub gpu_busy_percent: Option<f64>,
     pub hitch_count: usize,
     /// The worst few, worst first.
     pub hitches: Vec<Hitch>,
@@ -60,6 +60,7 @@ pub struct Part {
     pub span_s: Range<f64>,
     pub smoothness: Smoothness,
     pub hitches: usize,
+    pub gpu: Option<GpuUse>,
 }
 
 /// The rows of a stretch.
@@ -75,25 +76,25 @@ impl Analysis {
     pub fn of(trace: &Trace, skip: Duration) -> Result<Self> {
         let skipped = rows_skipped(trace, skip)?;
         let part_rows = part_rows(trace, skipped);
-        let smoothness_of =
-            |rows: &PartRows| Smoothness::of(trace, rows.settled.clone(), rows.settled_start_s);
-        // The three passes over the frames take about as long as each other, so they run together.
-        let (totals, board, smoothness) = std::thread::scope(|scope| {
-            let scoring = scope.spawn(|| score(trace, skipped));
-            let judging = scope.spawn(|| part_rows.iter().map(smoothness_of).collect::<Vec<_>>());
+        let smoothness_of = |(rows, stretch): (&PartRows, &Stretch)| {
+            let refresh_hz = stretch.figures.screen.and_then(|screen| screen.refresh_hz);
+            Smoothness::of(trace, rows.settled.clone(), rows.settled_start_s, refresh_hz)
+        };
+        // The passes over the frames are shared out so that two threads take about as long.
+        let ((whole, stretches), smoothness, (board, mut hitches)) = std::thread::scope(|scope| {
+            let scoring = scope.spawn(|| (score(trace, skipped), all_hitches(trace)));
             let totals = add_up(trace, skipped).all();
-            let failed = "measuring does not panic";
-            (totals, scoring.join().expect(failed), judging.join().expect(failed))
+            let smoothness: Vec<_> = part_rows.iter().zip(&totals.1).map(smoothness_of).collect();
+            (totals, smoothness, scoring.join().expect("scoring does not panic"))
         });
-        let (whole, stretches) = totals;
 
-        let mut hitches = all_hitches(trace);
         hitches.retain(|hitch| hitch.frame > skipped);
         let mut parts = Vec::new();
         for ((rows, &stretch), smoothness) in part_rows.iter().zip(&stretches).zip(smoothness) {
             let count_before = |row: usize| hitches.partition_point(|hitch| hitch.frame <= row);
             let hitches = count_before(rows.settled.end) - count_before(rows.settled.start);
-            parts.push(Part { stretch, span_s: rows.span_s.clone(), smoothness, hitches });
+            let gpu = GpuUse::of(trace, rows.settled.clone(), &smoothness.stalls);
+            parts.push(Part { stretch, span_s: rows.span_s.clone(), smoothness, hitches, gpu });
         }
         let hitch_count = hitches.len();
         hitches.sort_by(|a, b| b.frame_ms.total_cmp(&a.frame_ms));
@@ -103,6 +104,8 @@ impl Analysis {
         let is_our_own = !trace.mode_changes.is_empty();
         let mut analysis = Self {
             figures: whole.figures,
+            // Only our own log has several parts, and it has no times of the GPU.
+            gpu_busy_percent: parts[0].gpu.map(|gpu| gpu.busy_percent),
             hitch_count,
             hitches,
             stretches: if is_our_own { stretches } else { Vec::new() },
@@ -146,14 +149,13 @@ impl Analysis {
 }
 
 fn rows_skipped(trace: &Trace, skip: Duration) -> Result<usize> {
-    // Half a nanosecond, so that rounding cannot skip a row that starts just at `skip`.
-    let skip_s = skip.as_secs_f64() - 5e-10;
-    let starts_after_skip =
-        |(row, end_s): (usize, f64)| end_s - trace.lasted(row).as_secs_f64() >= skip_s;
-    trace.log_times().enumerate().position(starts_after_skip).with_context(|| {
-        let seconds = trace.log_times().last().unwrap_or(0.0);
-        format!("--skip leaves no frames: the log lasts {seconds:.3} s")
-    })
+    let skipped = trace.rows_before(skip);
+    ensure!(
+        skipped < trace.frames.len(),
+        "--skip leaves no frames: the log lasts {:.3} s",
+        trace.log_times().last().unwrap_or(0.0)
+    );
+    Ok(skipped)
 }
 
 fn part_rows(trace: &Trace, skipped: usize) -> Vec<PartRows> {
@@ -164,8 +166,8 @@ fn part_rows(trace: &Trace, skipped: usize) -> Vec<PartRows> {
     let mut parts = Vec::new();
     let mut start = lasted(0..skipped);
     for rows in trace.stretches(skipped) {
-        let follows_a_change = !parts.is_empty();
-        let unsettled = if follows_a_change { SETTLING_FRAMES.min(rows.len() - 1) } else { 0 };
+        let changing = rows.clone().take_while(|&row| trace.class(row) == FrameClass::Changing);
+        let unsettled = changing.count().min(rows.len() - 1);
         let first_row = trace.lasted(rows.start);
         let end = start + lasted(rows.clone());
         let start_s = log_time(start + first_row, rows.start) - first_row.as_secs_f64();
@@ -210,14 +212,15 @@ fn add_up(trace: &Trace, skipped: usize) -> Stretches {
 }
 
 fn modes(trace: &Trace, skipped: usize, parts: &[Part]) -> Vec<Stretch> {
-    let mut modes = if let [only] = parts {
-        vec![only.stretch]
-    } else {
-        let mut modes = Modes::default();
-        for row in skipped..trace.frames.len() {
-            modes.add(&trace.record(row));
+    let rows = skipped..trace.frames.len();
+    let all_speak_for_it = || rows.clone().all(|row| trace.class(row).speaks_for_its_mode());
+    let mut modes = match parts {
+        [only] if all_speak_for_it() => vec![only.stretch],
+        _ => {
+            let mut modes = Modes::default();
+            rows.for_each(|row| modes.add(&trace.record(row)));
+            modes.tried()
         }
-        modes.tried()
     };
     let hitches_under = |pacing: Pacing| {
         let its_parts = parts.iter().filter(|part| part.stretch.pacing == pacing);
@@ -274,7 +277,7 @@ fn advise([clamped, ema, steady]: [Score; 3]) -> (Option<Strategy>, String) {
     let advice = if helps(&ema) {
         "Keep to clamped on these frames: ema is smoother, but drifts too far from real time."
     } else {
-        "Smoothing would not help: no strategy cuts judder by 10% or more."
+        "Smoothing would not help: neither ema nor steady has 10% less judder than clamped."
     };
     (None, advice.into())
 }

@@ -2,6 +2,7 @@
 //! JSON keys, which must never change.
 
 pub mod figures;
+pub mod gpu;
 pub mod hitches;
 pub mod log;
 pub mod period;

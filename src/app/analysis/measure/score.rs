@@ -15,12 +15,12 @@ use std::time::Duration;
 #[derive(Clone, Copy)]
 pub struct PendingMotion<const N: usize> {
     steps: [u64; N],
-    stalled: bool,
+    was_clamped: bool,
 }
 
 impl<const N: usize> Default for PendingMotion<N> {
     fn default() -> Self {
-        Self { steps: [0; N], stalled: false }
+        Self { steps: [0; N], was_clamped: false }
     }
 }
 
@@ -29,18 +29,18 @@ impl<const N: usize> PendingMotion<N> {
         for (sum, step) in self.steps.iter_mut().zip(steps) {
             *sum = sum.saturating_add(step.as_nanos() as u64);
         }
-        self.stalled |= frame_time >= MAX_STEP;
+        self.was_clamped |= frame_time >= MAX_STEP;
     }
 
     /// The errors of the latest frame. The step of one that was dropped joins the next.
     ///
-    /// Stalls are left out. No step is right across one, and a single stall would drown the rest.
+    /// Frames that the clamp cut are left out. No step is right across one, and it would drown the rest.
     pub fn show(&mut self, shown: Shown) -> Option<[u64; N]> {
         if shown == Shown::No {
             return None;
         }
-        let Self { steps, stalled } = std::mem::take(self);
-        let interval = shown.interval().filter(|&interval| !stalled && interval < MAX_STEP)?;
+        let Self { steps, was_clamped } = std::mem::take(self);
+        let interval = shown.interval().filter(|&interval| !was_clamped && interval < MAX_STEP)?;
         Some(steps.map(|step| step.abs_diff(interval.as_nanos() as u64)))
     }
 }
@@ -196,7 +196,7 @@ mod tests {
     use std::time::Duration;
 
     #[test]
-    fn an_unshown_step_joins_the_next_and_a_stall_counts_only_as_drift() {
+    fn an_unshown_step_joins_the_next_and_a_freeze_counts_only_as_drift() {
         let ms = Duration::from_millis;
         let mut board = Scoreboard::default();
         let mut strategies = crate::frames::Strategies::new();

@@ -2,7 +2,7 @@
 
 use super::score::{PendingMotion, Rms};
 use super::tally::{Bin, Tally, percentile};
-use crate::frames::{DisplayClaim, FrameRecord, Shown};
+use crate::frames::{DisplayClaim, FrameClass, FrameRecord, Shown};
 use crate::units::{millis, per_second};
 use serde::Serialize;
 use std::time::Duration;
@@ -14,7 +14,7 @@ const ON_GRID: f64 = 0.8;
 /// The shortest usual interval may be this many refreshes long.
 const MOST_PARTS: u8 = 12;
 /// That of a display of 550 Hz.
-const SHORTEST_PERIOD_MS: f64 = 1.8;
+pub const SHORTEST_PERIOD_MS: f64 = 1.8;
 /// A grid slower than this is more likely every second or third refresh of a faster display.
 const LONGEST_PERIOD_MS: f64 = 1e3 / 45.0;
 /// A claimed period is borne out by intervals within this share of it.
@@ -67,7 +67,8 @@ impl ScreenMeter {
 
     pub fn add(&mut self, frame: &FrameRecord) {
         self.motion.add(&[frame.step * (1 + frame.missing)], frame.time.raw);
-        if let Some([nanos]) = self.motion.show(frame.shown) {
+        let error = self.motion.show(frame.shown);
+        if let Some([nanos]) = error.filter(|_| frame.class == FrameClass::Ordinary) {
             self.errors.add(nanos as f64 / 1e6);
         }
         match frame.shown {

@@ -8,7 +8,8 @@ use crate::units::{millis, per_second};
 use std::ops::Range;
 use std::time::Duration;
 
-/// A frame *jumps* if it is both this share and this many milliseconds off the one before.
+/// A frame *jumps* if it is both this share and this many milliseconds off the one before. On the
+/// fastest screens, a refresh is less than that, and is enough.
 const JUMP_SHARE: f64 = 0.15;
 const JUMP_MS: f64 = 2.0;
 /// A second is uneven if over one frame in this many jumps.
@@ -35,6 +36,8 @@ pub struct Smoothness {
     pub longest_at_s: f64,
     /// The rest is known only if each row follows on from the last.
     pub is_whole: bool,
+    /// How late a frame must be to be a stall.
+    pub noticed_ms: f64,
     pub stalls: Vec<Hitch>,
     /// The seconds in which many frames jumped, stalls aside.
     pub uneven: Vec<Range<f64>>,
@@ -42,13 +45,16 @@ pub struct Smoothness {
 
 impl Smoothness {
     /// `rows` start at the logged time `start_s`. What the player saw is judged, if most of it is known.
-    pub fn of(trace: &Trace, rows: Range<usize>, start_s: f64) -> Self {
+    pub fn of(trace: &Trace, rows: Range<usize>, start_s: f64, refresh_hz: Option<f64>) -> Self {
         let seconds =
             |rows: Range<usize>| rows.map(|row| trace.lasted(row).as_secs_f64()).sum::<f64>();
         let pictures = times_on_screen(trace, rows.clone());
         if pictures.iter().sum::<Duration>().as_secs_f64() <= seconds(rows.clone()) / 2.0 {
             let lasted = |index| trace.lasted(rows.start + index);
-            return Self::of_times(&trace.frames[rows.clone()], lasted, start_s, trace);
+            let mut drawn =
+                Self::of_times(&trace.frames[rows.clone()], lasted, start_s, trace, None);
+            drawn.stalls.iter_mut().for_each(|stall| stall.frame += rows.start);
+            return drawn;
         }
 
         let was_shown = |row: &usize| trace.shown[*row] != Shown::No;
@@ -57,12 +63,20 @@ impl Smoothness {
         let first_interval =
             trace.shown[first_shown].interval().unwrap_or(trace.frames[first_shown]);
         let lead_s = (seconds(rows.start..first_shown + 1) - first_interval.as_secs_f64()).max(0.0);
-        Self {
+        let mut shown = Self {
             on_screen: true,
             unshown_at_start_s: lead_s.min(seconds(rows.start..first_shown)),
             unshown_at_end_s: seconds(last_shown + 1..rows.end),
-            ..Self::of_times(&pictures, |index| pictures[index], start_s + lead_s, trace)
-        }
+            ..Self::of_times(
+                &pictures,
+                |index| pictures[index],
+                start_s + lead_s,
+                trace,
+                refresh_hz,
+            )
+        };
+        number_by_rows(&mut shown.stalls, trace, rows);
+        shown
     }
 
     /// `lasted` gives the time that each stands for, which is more than its own if it is a sample.
@@ -71,6 +85,7 @@ impl Smoothness {
         lasted: impl Fn(usize) -> Duration,
         start_s: f64,
         trace: &Trace,
+        refresh_hz: Option<f64>,
     ) -> Self {
         let mut it = Self::default();
         let mut frames = 0.0;
@@ -94,11 +109,12 @@ impl Smoothness {
         it.range = rates.range.map(|[low, high]| [low.min(it.fps), high.max(it.fps)]);
         it.is_whole = times.len() as f64 >= WHOLE * frames;
         if it.is_whole {
-            it.stalls = stalls::find(times, &lasted);
+            it.noticed_ms = stalls::noticed_ms(times, refresh_hz);
+            it.stalls = stalls::find(times, &lasted, it.noticed_ms);
             for stall in &mut it.stalls {
                 stall.place_in_log(start_s, &trace.holes);
             }
-            for second in uneven_seconds(times, &lasted, &it.stalls) {
+            for second in uneven_seconds(times, &lasted, &it.stalls, JUMP_MS.min(it.noticed_ms)) {
                 let length_s = second.end - second.start;
                 let end_s = trace.holes.log_time(start_s + second.end, length_s);
                 it.uneven.push((end_s - length_s).max(0.0)..end_s);
@@ -111,15 +127,33 @@ impl Smoothness {
 /// How long each picture took to follow the last, with generated frames among them.
 fn times_on_screen(trace: &Trace, rows: Range<usize>) -> Vec<Duration> {
     let mut pictures = Vec::new();
-    for row in rows {
-        let Some(interval) = trace.shown.get(row).and_then(|shown| shown.interval()) else {
-            continue;
-        };
-        let generated = trace.generated.get(row).map_or(&[][..], Vec::as_slice);
+    for (row, interval) in shown_rows(trace, rows) {
+        let generated = generated_before(trace, row);
         pictures.extend(generated);
         pictures.push(interval.saturating_sub(generated.iter().sum()));
     }
     pictures
+}
+
+/// Gives stalls that are numbered among the pictures the numbers of their rows.
+fn number_by_rows(stalls: &mut [Hitch], trace: &Trace, rows: Range<usize>) {
+    let mut stalls = stalls.iter_mut().peekable();
+    let mut pictures = 0;
+    for (row, _) in shown_rows(trace, rows) {
+        pictures += 1 + generated_before(trace, row).len();
+        while let Some(stall) = stalls.next_if(|stall| stall.frame <= pictures) {
+            stall.frame = row + 1;
+        }
+    }
+}
+
+/// Each with its display interval.
+fn shown_rows(trace: &Trace, rows: Range<usize>) -> impl Iterator<Item = (usize, Duration)> {
+    rows.filter_map(|row| Some((row, trace.shown.get(row)?.interval()?)))
+}
+
+fn generated_before(trace: &Trace, row: usize) -> &[Duration] {
+    trace.generated.get(row).map_or(&[], Vec::as_slice)
 }
 
 /// Counts the frames in each stretch of a second, starting one every tenth of a second.
@@ -167,6 +201,7 @@ fn uneven_seconds(
     times: &[Duration],
     lasted: impl Fn(usize) -> Duration,
     stalls: &[Hitch],
+    jump_ms: f64,
 ) -> Vec<Range<f64>> {
     let is_stall = |frame: usize| stalls.binary_search_by_key(&frame, |it| it.frame).is_ok();
     let is_uneven =
@@ -181,7 +216,7 @@ fn uneven_seconds(
         let second = time.as_secs();
         time += lasted(frame);
         frames += 1;
-        if is_jump(pair[0], pair[1]) && !is_stall(frame) && !is_stall(frame + 1) {
+        if is_jump(pair[0], pair[1], jump_ms) && !is_stall(frame) && !is_stall(frame + 1) {
             jumps += 1;
         }
         if time.as_secs() > second {
@@ -200,8 +235,8 @@ fn uneven_seconds(
     uneven
 }
 
-fn is_jump(before: Duration, frame: Duration) -> bool {
+fn is_jump(before: Duration, frame: Duration, jump_ms: f64) -> bool {
     // A frame of no time shows only that the timer is coarse.
     let both_took_time = !before.is_zero() && !frame.is_zero();
-    both_took_time && millis(before.abs_diff(frame)) > JUMP_MS.max(JUMP_SHARE * millis(before))
+    both_took_time && millis(before.abs_diff(frame)) > jump_ms.max(JUMP_SHARE * millis(before))
 }

@@ -6,7 +6,7 @@
 //! a slow one.
 
 use super::figures::TRIED_SECONDS;
-use crate::frames::{FrameRecord, Pacing, Strategy};
+use crate::frames::{FrameClass, FrameRecord, Pacing, Strategy};
 use judder::MAX_STEP;
 use std::time::Duration;
 
@@ -68,15 +68,16 @@ pub struct Trial {
 pub struct SpinSummary {
     /// Empty if the model never spun in view.
     pub trials: Vec<Trial>,
-    /// The stalls that are left out of the trials.
-    pub lone_stalls: u64,
-    pub longest_stall: Duration,
+    /// They are left out of the trials.
+    pub freezes: u64,
+    pub longest_freeze: Duration,
 }
 
 #[derive(Default)]
 pub struct SpinMeter {
     groups: Vec<Group>,
-    last_pacing: Option<Pacing>,
+    freezes: u64,
+    longest_freeze: Duration,
 }
 
 /// All the frames with one strategy and one mode, in which the model did or did not spin in view.
@@ -84,9 +85,7 @@ struct Group {
     strategy: Strategy,
     pacing: Pacing,
     is_spinning: bool,
-    ordinary: Sums,
-    stalls: Sums,
-    longest_stall: Duration,
+    sums: Sums,
 }
 
 /// The time of some frames after each of the three steps, in seconds.
@@ -103,16 +102,14 @@ struct Sums {
 
 impl SpinMeter {
     pub fn add(&mut self, frame: &FrameRecord) {
-        // The frame that straddles a change of mode belongs to neither.
-        if self.last_pacing.replace(frame.pacing).is_some_and(|last| last != frame.pacing) {
-            return;
+        if frame.class.speaks_for_its_mode() {
+            let group = self.group_of(frame);
+            group.sums = group.sums.plus(Sums::of(frame));
         }
-        let group = self.group_of(frame);
-        if frame.time.raw < MAX_STEP {
-            group.ordinary = group.ordinary.plus(Sums::of(frame));
-        } else {
-            group.stalls = group.stalls.plus(Sums::of(frame));
-            group.longest_stall = group.longest_stall.max(frame.time.raw);
+        // Of a freeze's frames, only the one that measured it lost any time to the clamp.
+        if frame.class == FrameClass::Freeze && frame.time.raw >= MAX_STEP {
+            self.freezes += 1;
+            self.longest_freeze = self.longest_freeze.max(frame.time.raw);
         }
     }
 
@@ -124,39 +121,21 @@ impl SpinMeter {
         };
         let index = self.groups.iter().position(is_its).unwrap_or(self.groups.len());
         if index == self.groups.len() {
-            self.groups.push(Group {
-                strategy,
-                pacing,
-                is_spinning,
-                ordinary: Sums::default(),
-                stalls: Sums::default(),
-                longest_stall: Duration::ZERO,
-            });
+            self.groups.push(Group { strategy, pacing, is_spinning, sums: Sums::default() });
         }
         &mut self.groups[index]
     }
 
     pub fn summary(&self) -> SpinSummary {
-        let mut summary = SpinSummary::default();
-        for group in &self.groups {
-            let mut counted = group.ordinary;
-            if group.stalls.frames > group.ordinary.frames {
-                // Where most frames are that long, it is the machine's pace, and counts.
-                counted = counted.plus(group.stalls);
-            } else {
-                summary.lone_stalls += group.stalls.frames;
-                summary.longest_stall = summary.longest_stall.max(group.longest_stall);
-            }
-            if group.is_spinning && counted.real > 0.0 {
-                summary.trials.push(counted.trial(group));
-            }
-        }
+        let spinning =
+            self.groups.iter().filter(|group| group.is_spinning && group.sums.real > 0.0);
+        let mut trials: Vec<_> = spinning.map(|group| group.sums.trial(group)).collect();
         // What was only passed through is not judged, unless the run has nothing else.
         let was_tried = |trial: &Trial| trial.times.real >= TRIED_SECONDS;
-        if summary.trials.iter().any(was_tried) {
-            summary.trials.retain(was_tried);
+        if trials.iter().any(was_tried) {
+            trials.retain(was_tried);
         }
-        summary
+        SpinSummary { trials, freezes: self.freezes, longest_freeze: self.longest_freeze }
     }
 }
 

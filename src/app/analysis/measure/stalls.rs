@@ -1,24 +1,44 @@
 //! The hitches that a player would notice.
 
 use super::hitches::{self, Hitch};
-use crate::frames::FrameRecord;
+use super::screen::SHORTEST_PERIOD_MS;
 use crate::units::{millis, quantile};
-use judder::MAX_STEP;
 use std::time::Duration;
 
-/// A hitch is a stall if it is this much longer than its neighbours, and than nine frames in ten.
-/// A missed refresh at 60 Hz is one, unless it is so common as to be the capture's pace.
-const STALL_MS: f64 = 12.0;
+/// A frame that is this much late is noticed on any screen.
+const ALWAYS_NOTICED_MS: f64 = 12.0;
+/// One that is this share of a refresh late has missed it, whatever the noise of its timestamps.
+const MISSED_REFRESH: f64 = 0.75;
+/// Frames are paced, by vsync or a cap, if eight in ten are within this ratio of each other.
+const PACED: f64 = 1.1;
 /// Fewer stalls than this make no pattern.
 pub const SHORTEST_RUN: usize = 4;
 /// A burst is over two thirds of the stalls, within this share of the capture.
 const BURST_LENGTH: f64 = 1.0 / 6.0;
 
-/// In order of time. Slow frames in a row are one stall, and the longest stands for them.
-pub fn find(times: &[Duration], lasted: impl Fn(usize) -> Duration) -> Vec<Hitch> {
-    let common_ms = quantile(times.iter().copied().map(millis), 0.9).unwrap_or(0.0);
+/// How late a frame must be to be a fault. A missed refresh is one at any rate. Where the refresh is
+/// not known, paced frames stand for it, unless they are faster than any screen.
+pub fn noticed_ms(times: &[Duration], refresh_hz: Option<f64>) -> f64 {
+    let pace_ms = || {
+        let short_ms = quantile(times.iter().copied().map(millis), 0.1)?;
+        let long_ms = quantile(times.iter().copied().map(millis), 0.9)?;
+        (short_ms > SHORTEST_PERIOD_MS && long_ms < PACED * short_ms).then_some(long_ms)
+    };
+    let period_ms = refresh_hz.map(|hertz| 1e3 / hertz).or_else(pace_ms);
+    period_ms.map_or(ALWAYS_NOTICED_MS, |ms| ALWAYS_NOTICED_MS.min(MISSED_REFRESH * ms))
+}
+
+/// The hitches that are `noticed_ms` longer than their neighbours, unless they are so common as to be
+/// the capture's pace. Slow frames in a row are one stall, and the longest stands for them.
+pub fn find(times: &[Duration], lasted: impl Fn(usize) -> Duration, noticed_ms: f64) -> Vec<Hitch> {
+    let longest_of = |share| quantile(times.iter().copied().map(millis), share).unwrap_or(0.0);
     let mut slow = hitches::find(times, lasted);
-    slow.retain(|hitch| hitch.frame_ms >= hitch.usual_ms.max(common_ms) + STALL_MS);
+    slow.retain(|hitch| hitch.frame_ms >= hitch.usual_ms + noticed_ms);
+    if !slow.is_empty() {
+        // Missed refreshes are the pace from one frame in twenty, and longer delays from one in ten.
+        let least_ms = (longest_of(0.95) + noticed_ms).min(longest_of(0.9) + ALWAYS_NOTICED_MS);
+        slow.retain(|hitch| hitch.frame_ms >= least_ms);
+    }
     slow.chunk_by(|a, b| b.frame == a.frame + 1).filter_map(longest).collect()
 }
 
@@ -40,41 +60,4 @@ pub fn burst(stalls: &[Hitch], capture_s: f64) -> Option<&[Hitch]> {
     }
     let is_burst = most.len() >= SHORTEST_RUN && 3 * most.len() > 2 * stalls.len();
     is_burst.then_some(most)
-}
-
-/// Tells a lone frame of `MAX_STEP` or more from the frames of a machine that is always that slow.
-#[derive(Default)]
-pub struct LoneStallFilter {
-    last_was_slow: bool,
-    last_came_late: bool,
-}
-
-impl LoneStallFilter {
-    /// One stall shows in two frames: the one that comes late to the screen, and the next, which
-    /// measures the time.
-    pub fn is_lone_stall(&mut self, frame: &FrameRecord) -> bool {
-        let is_slow = frame.time.raw >= MAX_STEP;
-        let came_late = frame.shown.interval().is_some_and(|interval| interval >= MAX_STEP);
-        let is_lone = (is_slow && !self.last_was_slow) || (came_late && !self.last_came_late);
-        self.last_was_slow = is_slow;
-        self.last_came_late = came_late;
-        is_lone
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::frames::Shown;
-
-    #[test]
-    fn both_frames_of_a_lone_stall_are_found_but_not_those_of_a_slow_machine() {
-        let mut filter = LoneStallFilter::default();
-        let ms = Duration::from_millis;
-        let frames = [(20, 20), (20, 500), (500, 20), (20, 20), (400, 400), (400, 400)];
-        let lone = frames.map(|(time, interval)| {
-            filter.is_lone_stall(&FrameRecord::plain(ms(time), Shown::after(ms(interval))))
-        });
-        assert_eq!(lone, [false, true, true, false, true, false]);
-    }
 }

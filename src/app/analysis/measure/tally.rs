@@ -65,18 +65,16 @@ impl Tally {
     /// The distribution, shortest first.
     pub fn bins(&self) -> Vec<Bin> {
         let bin = |nanos: u64, count: u64| Bin { ms: nanos as f64 / 1e6, count };
-        let Some(histogram) = &self.histogram else {
-            let mut sorted = self.exact.clone();
-            sorted.sort_unstable();
-            let runs = sorted.chunk_by(PartialEq::eq).map(|run| bin(run[0], run.len() as u64));
-            let mut bins: Vec<_> = runs.chain(self.weighted.iter().copied()).collect();
-            bins.sort_unstable_by(|a, b| a.ms.total_cmp(&b.ms));
-            return bins;
-        };
+        let mut sorted = self.exact.clone();
+        sorted.sort_unstable();
+        let runs = sorted.chunk_by(PartialEq::eq).map(|run| bin(run[0], run.len() as u64));
         // A bucket is known by its top, which for the last is over the true maximum.
         let max = self.max.as_nanos() as u64;
-        let buckets = histogram.iter_recorded();
-        buckets.map(|it| bin(it.value_iterated_to().min(max), it.count_at_value())).collect()
+        let buckets = self.histogram.iter().flat_map(Histogram::iter_recorded);
+        let buckets = buckets.map(|it| bin(it.value_iterated_to().min(max), it.count_at_value()));
+        let mut bins: Vec<_> = runs.chain(buckets).chain(self.weighted.iter().copied()).collect();
+        bins.sort_unstable_by(|a, b| a.ms.total_cmp(&b.ms));
+        bins
     }
 }
 
@@ -105,6 +103,14 @@ mod tests {
         assert!(tally.exact.capacity() <= 128 && tally.bins().len() < 10_000);
         assert!((percentile(&tally.bins(), 500) / 100.0 - 1.0).abs() < 1e-3);
         assert!((percentile(&tally.bins(), 990) / 198.0 - 1.0).abs() < 1e-3);
+    }
+
+    #[test]
+    fn times_with_a_count_are_kept_past_the_limit() {
+        let mut tally = Tally::new(0);
+        tally.add(Duration::from_millis(1));
+        tally.add_many(Duration::from_millis(8), 3);
+        assert_eq!(percentile(&tally.bins(), 500), 8.0);
     }
 
     #[test]

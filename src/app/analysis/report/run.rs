@@ -101,7 +101,7 @@ impl RunReport {
         } else if sentences.is_empty() || self.status.ended_in_range {
             sentences.insert(0, format!("It drew {:.1} FPS on average.", self.figures.fps.average));
         }
-        sentences.extend(spin::lone_stalls(&self.spin));
+        sentences.extend(spin::freezes(&self.spin));
         let strategy = self.status.strategy;
         if strategy != Strategy::default() && !self.status.ended_in_range {
             let name = strategy.name();
@@ -114,10 +114,7 @@ impl RunReport {
     fn table_of_modes(&self) -> String {
         let mut modes = self.modes.clone();
         if spin::tried_several_strategies(&self.spin.trials) {
-            // Figures for the spin and the judder would blame a mode for what a strategy did.
-            for screen in modes.iter_mut().filter_map(|mode| mode.figures.screen.as_mut()) {
-                screen.motion_error_rms_ms = None;
-            }
+            // A figure for the spin would blame a mode for what a strategy did.
             return mode_table(&modes, None);
         }
         for mode in &mut modes {
@@ -255,7 +252,7 @@ mod tests {
     fn summary_with(status: Status, visits: &[Vec<FrameRecord>]) -> String {
         let (mut stretches, mut modes) = (Stretches::new(1000, None), Modes::default());
         let mut spin = SpinMeter::default();
-        for frame in visits.iter().flatten() {
+        for frame in &crate::frames::classified(visits.concat()) {
             stretches.add(frame);
             modes.add(frame);
             spin.add(frame);
@@ -298,14 +295,14 @@ mod tests {
     }
 
     #[test]
-    fn lone_stalls_are_told_apart_but_a_machine_that_is_always_that_slow_did_not_hold() {
-        let (even, stall) = (visit(50, 50.0, 20, 20), visit(2, 50.0, 3000, 250));
-        let text = summary(&[even.clone(), stall, even]);
-        let opening = "The spin held its speed: 100.0% of what was asked.\nThe run stalled 2 times, for up to 3.0 s.";
+    fn freezes_are_told_apart_but_a_machine_that_is_always_that_slow_did_not_hold() {
+        let (even, freeze) = (visit(50, 50.0, 20, 20), visit(2, 50.0, 3000, 250));
+        let text = summary(&[even.clone(), freeze, even]);
+        let opening = "The spin held its speed: 100.0% of what was asked.\nThe run froze 2 times, for up to 3.0 s.";
         assert!(text.starts_with(opening), "{text}");
         let text = summary(&[visit(10, 2.0, 500, 250)]);
         assert!(text.contains("clamped to 250 ms") && text.contains("50% at 2.0 FPS"), "{text}");
-        assert!(!text.contains("stalled"), "{text}");
+        assert!(!text.contains("froze"), "{text}");
     }
 
     #[test]

@@ -67,11 +67,11 @@ impl Display for SimulateReport {
         )?;
         writeln!(
             f,
-            "Judder in µs, which is how far the motion is from even. Stalls and the first {WARM_UP_SECONDS} s are left out."
+            "Judder in µs, which is how far the motion is from even. Freezes and the first {WARM_UP_SECONDS} s are left out."
         )?;
         writeln!(f, "The floor is the least that any strategy could have.")?;
         writeln!(f, "{}\n", table(row("scenario", names().chain(["floor"])), errors))?;
-        writeln!(f, "Largest drift from real time, in ms. A stall counts as 250 ms.")?;
+        writeln!(f, "Largest drift from real time, in ms. A freeze counts as 250 ms.")?;
         writeln!(f, "{}", table(row("scenario", names()), drifts))
     }
 }

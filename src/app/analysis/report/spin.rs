@@ -62,17 +62,21 @@ fn missed(cause: Cause, trials: &[Trial]) -> String {
     format!("The spin did not hold its speed{why}. Of what was asked, it made {}.", list(&speeds))
 }
 
-pub fn lone_stalls(summary: &SpinSummary) -> Option<String> {
-    let seconds = summary.longest_stall.as_secs_f64();
-    let stalled = match summary.lone_stalls {
+/// `None` too if such frames were the machine's pace, which the spin's own sentence then says.
+pub fn freezes(summary: &SpinSummary) -> Option<String> {
+    if summary.trials.iter().any(|trial| trial.cause == Some(Cause::Clamp)) {
+        return None;
+    }
+    let seconds = summary.longest_freeze.as_secs_f64();
+    let froze = match summary.freezes {
         0 => return None,
-        1 => format!("The run stalled once, for {seconds:.1} s."),
-        count => format!("The run stalled {count} times, for up to {seconds:.1} s."),
+        1 => format!("The run froze once, for {seconds:.1} s."),
+        count => format!("The run froze {count} times, for up to {seconds:.1} s."),
     };
     if summary.trials.is_empty() {
-        return Some(stalled);
+        return Some(froze);
     }
-    Some(stalled + " Stalls of 250 ms or more are left out of the spin's speed.")
+    Some(froze + " Freezes are left out of the spin's speed.")
 }
 
 /// In the order in which they first come.

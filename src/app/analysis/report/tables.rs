@@ -59,7 +59,7 @@ pub fn score_table(scores: &[Score], reference: Reference) -> String {
         row(score.name.name(), [error(score.error_rms_ms), error(score.error_p99_ms), drift])
     });
     let drift =
-        "Drift is how far game time gets from real time, with each stall counted as 250 ms.";
+        "Drift is how far game time gets from real time, with each freeze counted as 250 ms.";
     format!(
         "{}\nJudder is how far the motion is from even. It is measured against {reference}.\n{drift}",
         table(header, rows)

@@ -7,7 +7,7 @@ mod tests;
 pub use strip::{Fate, Lower, Story, Strip};
 
 use super::modes::{MOST_MODES, ModeRow, ModeTable};
-use crate::frames::{FrameRecord, Pacing};
+use crate::frames::{FrameClass, FrameRecord, Pacing};
 use crate::units::millis;
 use judder::MAX_STEP;
 use std::collections::VecDeque;
@@ -30,6 +30,8 @@ pub struct Timeline {
     /// When the latest frame started. Samples are on this clock.
     time: Duration,
     next_take: Duration,
+    /// Whether the present mode has had an ordinary frame.
+    has_settled: bool,
     /// When a freeze ended that no row has shown yet.
     freeze_end_ms: Option<f64>,
 }
@@ -49,6 +51,7 @@ impl Default for Timeline {
             source: Source::default(),
             time: Duration::ZERO,
             next_take: Duration::ZERO,
+            has_settled: false,
             freeze_end_ms: None,
         }
     }
@@ -59,12 +62,14 @@ impl Timeline {
     pub fn add(&mut self, frame: &FrameRecord) {
         if frame.pacing != self.source.pacing {
             self.samples.clear();
+            self.has_settled = false;
             self.freeze_end_ms = None;
             self.next_take = self.time;
         }
+        self.has_settled |= frame.class == FrameClass::Ordinary;
         self.time += frame.time.raw;
         let start_ms = millis(self.time);
-        if frame.time.raw >= MAX_STEP && self.last_frame_was_quick() {
+        if frame.class == FrameClass::Freeze && frame.time.raw >= MAX_STEP {
             self.freeze_end_ms = Some(start_ms);
             self.next_take = self.time;
         }
@@ -74,12 +79,6 @@ impl Timeline {
         self.samples.push_back(Sample::of(frame, start_ms));
         self.source.pacing = frame.pacing;
         self.source.claimed_period_ms = frame.display.period.map(millis);
-    }
-
-    fn last_frame_was_quick(&self) -> bool {
-        let mut latest = self.samples.iter().rev();
-        let pair = latest.next().zip(latest.next());
-        pair.is_some_and(|(last, before)| last.start_ms - before.start_ms < millis(MAX_STEP) / 2.0)
     }
 
     /// Brings the present mode's row up to date with the table. While `is_held`, a row that exists stays as it is.
@@ -98,7 +97,7 @@ impl Timeline {
         self.source.reported_period_ms = refresh_hz.map(|hz| 1e3 / hz);
         let is_due = own.is_none() || self.time >= self.next_take;
         let is_taken = is_due
-            && table.current.is_settled()
+            && self.has_settled
             && row.strip.take(self.samples.make_contiguous(), self.source, self.freeze_end_ms);
         if is_taken {
             let stays =

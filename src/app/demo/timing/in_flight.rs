@@ -1,7 +1,7 @@
 //! Frames wait here for the display's feedback, which comes late or never, and leave in order.
 
 use crate::demo::platform::{Feedback, FrameId};
-use crate::frames::{DisplayClaim, FrameRecord, Shown};
+use crate::frames::{Classifier, DisplayClaim, FrameRecord, Shown};
 use judder::FramePlan;
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -43,12 +43,20 @@ pub struct InFlight {
     /// `None` until a frame is shown. Until then drops are not believed, since some compositors
     /// report every frame as dropped.
     display: Option<DisplayClaim>,
+    classifier: Classifier,
 }
 
 impl Default for InFlight {
     fn default() -> Self {
         let frames = VecDeque::with_capacity(CAPACITY);
-        Self { knows_latency: true, frames, oldest: 0, last_shown_at: None, display: None }
+        Self {
+            knows_latency: true,
+            frames,
+            oldest: 0,
+            last_shown_at: None,
+            display: None,
+            classifier: Classifier::default(),
+        }
     }
 }
 
@@ -89,7 +97,9 @@ impl InFlight {
             let shown = self.shown(fate, started);
             let display = self.display.unwrap_or_default();
             match record {
-                Some(record) => return Some(FrameRecord { shown, display, ..record }),
+                Some(record) => {
+                    return Some(self.classified(FrameRecord { shown, display, ..record }));
+                }
                 // No record has this frame's step, so the next interval could not be scored.
                 None if fate == Fate::Dropped => self.last_shown_at = None,
                 None => {}
@@ -111,6 +121,17 @@ impl InFlight {
     /// The timed frames that are still waiting, oldest first.
     pub fn waiting(&self) -> impl Iterator<Item = FrameRecord> {
         self.frames.iter().filter_map(|it| it.frame.record)
+    }
+
+    /// Gives up on their feedback, at the end of a run.
+    pub fn take_waiting(&mut self) -> Vec<FrameRecord> {
+        let records: Vec<_> = self.waiting().collect();
+        self.frames.clear();
+        records.into_iter().map(|record| self.classified(record)).collect()
+    }
+
+    fn classified(&mut self, record: FrameRecord) -> FrameRecord {
+        FrameRecord { class: self.classifier.classify(&record), ..record }
     }
 
     fn shown(&mut self, fate: Fate, started: Duration) -> Shown {

@@ -68,7 +68,7 @@ fn legend(view: &View) -> &'static str {
         }
         _ => {
             "Time runs to the right, and upright lines are the screen's refreshes. \
-             A slanted line leads from a frame to the refresh that showed it."
+             A slanted line leads from each frame, white or blue in turn, to the refresh that showed it."
         }
     }
 }
@@ -105,8 +105,11 @@ fn row(canvas: &mut Canvas, mut area: Rect, pacing: Pacing, view: &View) {
     }
 
     let sentence = Sentence { story: strip.story(), figures, lower: strip.lower };
-    let is_a_fault = matches!(sentence.story, Story::Freeze | Story::Uneven(..));
-    Flow::new(canvas, caption).label(if is_a_fault { ORANGE } else { DIM }, sentence);
+    let is_a_cost = matches!(
+        sentence.story,
+        Story::Freeze | Story::Uneven(..) | Story::Queued | Story::SomeNeverShown
+    );
+    Flow::new(canvas, caption).label(if is_a_cost { ORANGE } else { DIM }, sentence);
     strip::lanes(canvas, area, strip);
 }
 
@@ -128,8 +131,8 @@ impl Display for Sentence<'_> {
                     Lower::Estimated { period_ms } => Some(1e3 / period_ms),
                     _ => self.figures.shown_fps(),
                 };
-                let wasted =
-                    shown_fps.map(|fps| (100.0 * (1.0 - fps / self.figures.fps())).floor());
+                let wasted = shown_fps
+                    .map(|fps| (100.0 * (1.0 - fps / self.figures.fps())).round().min(99.0));
                 match wasted.filter(|&percent| percent >= 1.0) {
                     Some(percent) => {
                         write!(f, "The grey frames, {percent}% of all, are never shown.")

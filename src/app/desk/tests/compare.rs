@@ -280,7 +280,7 @@ fn answer(run: &Witnessed) -> Vec<&str> {
 }
 
 #[test]
-fn a_stalled_mode_is_measured_again_once_and_a_stall_in_warm_up_spoils_nothing() {
+fn a_frozen_mode_is_measured_again_once_and_a_freeze_in_warm_up_spoils_nothing() {
     let undisturbed = BLIND.run(COMPARE);
     for (at, again) in [(0.2, 0), (1.0, 1)] {
         let run = BLIND.run_with(COMPARE, &[(at, Suspend(3.0))]);
@@ -291,7 +291,7 @@ fn a_stalled_mode_is_measured_again_once_and_a_stall_in_warm_up_spoils_nothing()
     }
     let run = BLIND.run_with(COMPARE, &[(1.0, Suspend(3.0)), (6.5, Suspend(3.0))]);
     assert!(run.text.starts_with("The comparison is inconclusive."), "{}", run.text);
-    assert!(run.text.contains("A long stall spoilt the figures of \"vsync on\"."));
+    assert!(run.text.contains("A freeze spoilt the figures of \"vsync on\"."));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Whole runs of the program on the simulated desk. Every figure is exact, to the digits given.
 
+mod analysis;
 mod compare;
 mod pacing;
 mod summary;

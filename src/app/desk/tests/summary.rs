@@ -48,7 +48,7 @@ fn the_title_follows_the_keys() {
 
 #[test]
 fn once_a_title_has_frozen_the_desktop_only_a_key_or_a_lasting_change_brings_another() {
-    let gnome_43 = Desk { title_stall_ms: Some(300.0), busy: 0.1, ..Desk::WAYLAND.at(60.0) };
+    let gnome_43 = Desk { title_freeze_ms: Some(300.0), busy: 0.1, ..Desk::WAYLAND.at(60.0) };
     let run = gnome_43.run_with("--seconds 60", &[(20.0, Press("+")), (40.0, SetRate(120.0))]);
     let seconds: Vec<_> = run.titles.iter().map(|(at, _)| at.as_secs()).collect();
     assert_eq!(seconds, [0, 20, 41]);
@@ -135,12 +135,12 @@ fn frames_still_in_flight_from_before_v_do_not_make_vsync_look_dead() {
 
 #[test]
 fn a_suspension_or_j_is_logged_in_full_but_clamped_and_no_burst_follows() {
-    for (action, stall_ms) in [(Suspend(1.0), 1001.0), (Press("j"), 501.0)] {
+    for (action, freeze_ms) in [(Suspend(1.0), 1001.0), (Press("j"), 501.0)] {
         let log = Logged::on(Desk::X11, "--vsync off --cap 50 --seconds 3", &[(1.0, action)]);
         let frames: Vec<_> = log.numbers("frame_ms").iter().map(|ms| ms.round()).collect();
-        let stall = frames.iter().position(|&ms| ms > 20.0).unwrap();
-        assert_eq!((frames[stall], log.numbers("step_ms")[stall]), (stall_ms, 250.0));
-        assert!(frames[stall + 1..].iter().all(|&ms| ms == 20.0), "{frames:?}");
+        let freeze = frames.iter().position(|&ms| ms > 20.0).unwrap();
+        assert_eq!((frames[freeze], log.numbers("step_ms")[freeze]), (freeze_ms, 250.0));
+        assert!(frames[freeze + 1..].iter().all(|&ms| ms == 20.0), "{frames:?}");
     }
 }
 

@@ -1,9 +1,7 @@
 //! The frames of `judder compare`, sorted into a measurement of each mode.
 
 use crate::analysis::measure::figures::{Stretch, Stretches};
-use crate::frames::{FrameRecord, Pacing, Purpose, Shown};
-use crate::units::millis;
-use judder::MAX_STEP;
+use crate::frames::{FrameClass, FrameRecord, Pacing, Purpose, Shown};
 use std::time::Duration;
 
 /// Each stage keeps this many frames, which is 36 minutes at 60 FPS.
@@ -13,13 +11,13 @@ const MOST_TRIES: usize = 2;
 /// If frames are dropped for this long on end, the window is hidden.
 const HIDDEN: Duration = Duration::from_millis(250);
 /// A dropped frame counts for no more than this, which is just under a quarter of `HIDDEN`. So it
-/// takes five drops in a row, and a stall is not taken for a hidden window.
+/// takes five drops in a row, and a freeze is not taken for a hidden window.
 const LONGEST_DROPPED_FRAME: Duration = Duration::from_millis(62);
 
 /// Why a measurement says nothing of its mode.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Spoilt {
-    Stalled,
+    Frozen,
     Resized,
     Hidden,
 }
@@ -41,6 +39,7 @@ struct Stage {
     frames: Vec<FrameRecord>,
     /// As of its last frame.
     window_size: [u32; 2],
+    froze: bool,
     was_resized: bool,
     was_hidden: bool,
     /// For how long frames have been dropped on end.
@@ -75,13 +74,12 @@ impl Comparison {
         let next = &self.stages[index + 1];
         let probe = next.is(pacing, Purpose::ProbeVsync).then_some(next);
 
-        let frame_ms = stretch.figures.frame_ms;
         let spoilt = if stage.was_hidden || probe.is_some_and(|probe| probe.was_hidden) {
             Some(Spoilt::Hidden)
         } else if stage.was_resized || Some(stage.window_size) != self.window_size() {
             Some(Spoilt::Resized)
-        } else if frame_ms.max >= frame_ms.p50 + millis(MAX_STEP) {
-            Some(Spoilt::Stalled)
+        } else if stage.froze {
+            Some(Spoilt::Frozen)
         } else {
             None
         };
@@ -121,6 +119,7 @@ impl Stage {
             purpose: frame.purpose,
             frames: Vec::new(),
             window_size: frame.window.size,
+            froze: false,
             was_resized: false,
             was_hidden: false,
             unshown: Duration::ZERO,
@@ -137,6 +136,7 @@ impl Stage {
         if self.frames.len() < KEPT_FRAMES {
             self.frames.push(*frame);
         }
+        self.froze |= frame.class == FrameClass::Freeze;
         self.was_resized |= frame.window.size != self.window_size;
         self.window_size = frame.window.size;
         if frame.shown == Shown::No {

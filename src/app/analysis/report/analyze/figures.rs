@@ -25,7 +25,7 @@ const fn figure_row(
     FigureRow { name, kind, value }
 }
 
-const ROWS: [FigureRow; 13] = [
+const ROWS: [FigureRow; 14] = [
     figure_row("average FPS", FigureKind::Measure, |it| Some(it.figures.fps.average)),
     figure_row("1% low FPS", FigureKind::Measure, |it| Some(it.figures.fps.low1_mean)),
     // A sampled log has neither scores nor hitches.
@@ -41,11 +41,12 @@ const ROWS: [FigureRow; 13] = [
         Some(it.figures.screen?.latency_ms?.p50)
     }),
     figure_row("judder, ms", FigureKind::Measure, |it| it.figures.screen?.motion_error_rms_ms),
+    figure_row("GPU busy, % of the time", FigureKind::Measure, |it| it.gpu_busy_percent),
     figure_row("median frame, ms", FigureKind::Measure, |it| Some(it.figures.frame_ms.p50)),
     figure_row("99th percentile frame, ms", FigureKind::Measure, |it| {
         Some(it.figures.frame_ms.p99)
     }),
-    figure_row("worst frame, ms", FigureKind::Measure, |it| Some(it.figures.frame_ms.max)),
+    figure_row("worst frame as drawn, ms", FigureKind::Measure, |it| Some(it.figures.frame_ms.max)),
     figure_row("frames", FigureKind::Count, |it| Some(it.figures.frames as f64)),
     figure_row("seconds", FigureKind::Length, |it| Some(it.figures.seconds)),
 ];

@@ -3,7 +3,7 @@
 mod changes;
 mod figures;
 
-use super::plot::{self, Caption, Heading, Line, NamedSpan, Panel, Pen, ScoreGroup, Timeline};
+use super::plot::{self, Caption, Heading, Line, NamedSpan, Panel, Pen, PlottedFrames, ScoreGroup};
 use super::tables::{SECONDS, mode_table, score_table};
 use crate::analysis::logs::LogSource;
 use crate::analysis::measure::hitches::Hitch;
@@ -21,6 +21,8 @@ const NO_DISPLAY_TIMES: &str =
 const MOST_FINDINGS: usize = 20;
 /// The most characters of a log's name at the top of a column.
 const NAME_COLUMNS: usize = 28;
+/// And in a plot's heading that has words after it.
+const NAME_IN_A_HEADING: usize = 44;
 
 #[derive(Serialize)]
 pub struct AnalyzeReport {
@@ -39,7 +41,7 @@ pub struct LogReport {
     pub analysis: Analysis,
     /// Filled only for a plot.
     #[serde(skip)]
-    pub timeline: Timeline,
+    pub plotted: PlottedFrames,
 }
 
 impl AnalyzeReport {
@@ -48,7 +50,7 @@ impl AnalyzeReport {
             [first, second] if first.is_one_line() && second.is_one_line() => {
                 vec![self.shared_panel(first, second)]
             }
-            logs => logs.iter().map(|log| self.panel(log)).collect(),
+            logs => logs.iter().flat_map(|log| self.panels(log)).collect(),
         };
         let mut notes = self.mode_by_mode().map(|it| it.opening()).unwrap_or_default();
         notes.push(
@@ -58,10 +60,29 @@ impl AnalyzeReport {
         plot::frame_times(&Caption { title: "Frame times".into(), notes }, None, &panels)
     }
 
+    /// The times on screen have a panel of their own. Where they are ragged, they would hide the rest.
+    fn panels<'a>(&self, log: &'a LogReport) -> Vec<Panel<'a>> {
+        let mut drawn = self.panel(log);
+        if log.plotted.shown.is_empty() {
+            return vec![drawn];
+        }
+        let heading = Heading {
+            name: format!("{}, on screen", fit(self.short_name(log), NAME_IN_A_HEADING)),
+            figures: String::new(),
+        };
+        let shown = Panel {
+            headings: vec![heading],
+            lines: log.plotted.lines_on_screen(),
+            spans: Vec::new(),
+            scores: std::mem::take(&mut drawn.scores),
+        };
+        vec![drawn, shown]
+    }
+
     fn panel<'a>(&self, log: &'a LogReport) -> Panel<'a> {
         let name = self.short_name(log);
         let analysis = &log.analysis;
-        let mut panel = Panel { lines: log.timeline.lines(), ..Panel::default() };
+        let mut panel = Panel { lines: log.plotted.lines_as_drawn(), ..Panel::default() };
         let mut heading = Heading { name: name.into(), figures: String::new() };
         if analysis.has_several_modes() {
             for part in &analysis.parts {
@@ -93,7 +114,7 @@ impl AnalyzeReport {
             shared.lines.push(Line {
                 label: self.short_name(log),
                 pen,
-                points: &log.timeline.drawn,
+                points: &log.plotted.drawn,
             });
         }
         shared
@@ -212,10 +233,12 @@ impl LogReport {
     }
 
     fn is_one_line(&self) -> bool {
-        self.timeline.shown.is_empty() && !self.analysis.has_several_modes()
+        self.plotted.shown.is_empty()
+            && self.plotted.gpu.is_empty()
+            && !self.analysis.has_several_modes()
     }
 
-    /// The last finding is always kept, since that is where a hole is told.
+    /// Only our own log has this many. Its last finding is kept, since that is where a hole is told.
     fn listed_findings(&self) -> Vec<String> {
         let mut findings = self.findings.clone();
         if findings.len() > MOST_FINDINGS {
@@ -243,7 +266,7 @@ impl LogReport {
             let describe =
                 |hitch: &Hitch| format!("{:.1} ms at {:.2} s", hitch.frame_ms, hitch.time_s);
             let worst: Vec<_> = analysis.hitches.iter().map(describe).collect();
-            notes.push(format!("Worst hitches, by the CPU's clock: {}", worst.join(", ")));
+            notes.push(format!("Worst hitches, as drawn: {}", worst.join(", ")));
         }
         if with_strategies {
             notes.push(analysis.advice.clone());

@@ -5,7 +5,7 @@ mod changes;
 mod places;
 mod reason;
 
-use super::plot::{self, Caption, Heading, Panel, Timeline};
+use super::plot::{self, Caption, Heading, Panel, PlottedFrames};
 use super::run::{RunReport, Status};
 use super::system::System;
 use super::tables::{LATENCY, mode_table};
@@ -22,7 +22,7 @@ use std::fmt::{self, Display, Formatter};
 use std::time::Duration;
 
 /// Long enough for the swap queue to fill or drain, and for the processor to change its clock.
-pub const WARM_UP: Duration = Duration::from_millis(400);
+pub const WARM_UP: Duration = crate::frames::SETTLING;
 /// A frame that takes this many refreshes to reach the screen has queued behind another.
 const QUEUED_REFRESHES: f64 = 1.75;
 
@@ -164,14 +164,14 @@ impl<'a> CompareReport<'a> {
     }
 
     pub fn plot(&self) -> Result<String> {
-        let timelines: Vec<_> =
-            self.measurements.iter().map(|it| Timeline::of(it.frames)).collect();
-        let panel = |(measurement, timeline): (&Measurement, _)| Panel {
+        let plotted: Vec<_> =
+            self.measurements.iter().map(|it| PlottedFrames::of(it.frames)).collect();
+        let panel = |(measurement, plotted): (&Measurement, _)| Panel {
             headings: vec![heading(&measurement.stretch)],
-            lines: Timeline::lines(timeline),
+            lines: PlottedFrames::lines(plotted),
             ..Panel::default()
         };
-        let panels: Vec<_> = self.measurements.iter().zip(&timelines).map(panel).collect();
+        let panels: Vec<_> = self.measurements.iter().zip(&plotted).map(panel).collect();
 
         let mut notes = vec![self.reason.clone()];
         notes.extend(self.advice.clone());
@@ -282,7 +282,7 @@ fn queued_with_vsync_off(measurements: &[Measurement], finding: &Finding) -> boo
 /// A sentence for each thing that spoilt the latest try at any mode.
 fn spoilt_modes(measurements: &[Measurement]) -> Vec<String> {
     let causes = [
-        (Spoilt::Stalled, "A long stall"),
+        (Spoilt::Frozen, "A freeze"),
         (Spoilt::Resized, "A change of the window's size"),
         (Spoilt::Hidden, "Hiding the window"),
     ];

@@ -1,5 +1,8 @@
-//! Was a capture smooth, and if not, how? Each sentence is one measurement, and none gives a cause.
+//! Was a capture smooth, and if not, how? Each sentence is one measurement, or what follows from it.
 
+mod gpu;
+
+use crate::analysis::measure::figures::Figures;
 use crate::analysis::measure::hitches::Hitch;
 use crate::analysis::measure::log::{Analysis, Part};
 use crate::analysis::measure::screen::ScreenSummary;
@@ -8,9 +11,10 @@ use crate::analysis::measure::{period, stalls};
 use crate::text::list;
 use std::ops::Range;
 
-/// A smooth capture has no second slower than this, and no frame this far over the average.
+/// A smooth capture has no second slower than this.
 const PLAYABLE_FPS: f64 = 24.0;
-const UNNOTICED_MS: f64 = 8.0;
+/// Nor has it a frame that is over the average by this share of what makes a stall.
+const UNNOTICED: f64 = 2.0 / 3.0;
 /// The range of rates is given if its bottom is under this share of its top.
 const WIDE: f64 = 0.9;
 /// Under this share, the bottom is a slow spell.
@@ -43,6 +47,7 @@ pub fn of(analysis: &Analysis) -> Vec<String> {
         }
     }
     findings.extend(missing_time(&analysis.holes));
+    findings.extend(command_for_a_cap(analysis));
     findings
 }
 
@@ -54,7 +59,12 @@ fn sentences(part: &Part, analysis: &Analysis) -> Vec<String> {
     let is_smooth = is_steady_and_even(smoothness) && doubts.is_empty() && !has_a_hole;
 
     let mut sentences = vec![rate(smoothness, is_smooth), stalls(smoothness)];
+    sentences.extend(part.gpu.map(|it| gpu::sentences(it, smoothness.stalls.len())));
     sentences.extend(unevenness(smoothness, screen));
+    if is_smooth && !smoothness.on_screen && !analysis.has_several_modes() {
+        sentences
+            .push("Even frames still judder on a screen whose rate they do not divide.".into());
+    }
     sentences.extend(doubts);
     sentences.extend(seeming_contradiction(part, screen, is_smooth));
     if let Some(screen) = screen {
@@ -65,7 +75,7 @@ fn sentences(part: &Part, analysis: &Analysis) -> Vec<String> {
 
 fn is_steady_and_even(it: &Smoothness) -> bool {
     let is_steady = it.range.is_some_and(|[low, high]| low >= PLAYABLE_FPS.max(SLOW_SPELL * high));
-    let is_even = it.uneven.is_empty() && it.longest_ms < 1e3 / it.fps + UNNOTICED_MS;
+    let is_even = it.uneven.is_empty() && it.longest_ms < 1e3 / it.fps + UNNOTICED * it.noticed_ms;
     it.is_whole && is_steady && is_even
 }
 
@@ -95,7 +105,12 @@ fn doubts(part: &Part) -> Vec<String> {
 }
 
 fn rate(it: &Smoothness, is_smooth: bool) -> String {
-    let opening = if is_smooth { "It was smooth, at" } else { "It ran at" };
+    let opening = match (is_smooth, it.on_screen) {
+        (true, true) => "It was smooth, at",
+        (true, false) => "It drew frames evenly, at",
+        (false, true) => "It ran at",
+        (false, false) => "It drew",
+    };
     let decimals = if it.fps < 10.0 { 1 } else { 0 };
     let place = if it.on_screen { " on screen" } else { "" };
     let range = match it.range {
@@ -117,10 +132,15 @@ fn stalls(it: &Smoothness) -> String {
             "The longest frame logged took {longest_ms:.0} ms{at}. Stalls cannot be found, because rows are missing or out of order."
         );
     }
-    let longest_frame = format!("Its longest frame took {longest_ms:.0} ms{longest_at}.");
+    let longest_frame = match it.on_screen {
+        true => format!("On screen, its longest frame stayed for {longest_ms:.0} ms{longest_at}."),
+        false => format!("As drawn, its longest frame took {longest_ms:.0} ms{longest_at}."),
+    };
     let Some(worst) = stalls::longest(&it.stalls) else { return longest_frame };
 
-    let worst_frame = format!("a frame of {:.0} ms, at {:.1} s", worst.frame_ms, worst.time_s);
+    let place = if it.on_screen { "on screen" } else { "as drawn" };
+    let worst_frame =
+        format!("a frame of {:.0} ms {place}, at {:.1} s", worst.frame_ms, worst.time_s);
     let stalled = match it.stalls.len() {
         1 => format!("It stalled once, with {worst_frame}."),
         count => {
@@ -190,9 +210,9 @@ fn seeming_contradiction(
     let it = &part.smoothness;
     let longest_frame_ms = part.stretch.figures.frame_ms.max;
     let longest_stay_ms = it.longest_ms.max(1e3 * it.unshown_at_start_s.max(it.unshown_at_end_s));
-    if longest_frame_ms > 2.0 * longest_stay_ms + UNNOTICED_MS {
+    if longest_frame_ms > 2.0 * longest_stay_ms + UNNOTICED * it.noticed_ms {
         return Some(format!(
-            "By the CPU's clock a frame took {longest_frame_ms:.0} ms, but no picture stayed that long."
+            "As drawn, a frame took {longest_frame_ms:.0} ms, but no picture stayed that long."
         ));
     }
     let has_judder = screen.motion_error_rms_ms > Some(NOTICED_JUDDER_MS);
@@ -221,6 +241,23 @@ fn frames_never_shown(part: &Part, screen: ScreenSummary, analysis: &Analysis) -
             &format!(" The screen refreshes at {hertz:.0} Hz, so a cap of {hertz:.0} would do.");
     }
     Some(sentence)
+}
+
+/// A cap can even out frames, save wasted ones, or fit a rate to the screen. It cures no stall.
+fn command_for_a_cap(analysis: &Analysis) -> Option<String> {
+    let is_of_a_game = analysis.stretches.is_empty();
+    let Part { smoothness, stretch, .. } = analysis.parts.first().filter(|_| is_of_a_game)?;
+    let Figures { frames, fps, screen, .. } = stretch.figures;
+    let is_wasteful = screen.is_some_and(|it| it.dropped as f64 > WASTEFUL * frames as f64);
+    let may_not_fit =
+        !smoothness.on_screen && is_steady_and_even(smoothness) && analysis.holes.is_empty();
+    let might_help = !smoothness.uneven.is_empty() || is_wasteful || may_not_fit;
+    let game_fps = fps.average.round();
+    (might_help && game_fps >= PLAYABLE_FPS).then(|| {
+        format!(
+            "If {game_fps} FPS is the game's rate with vsync and caps off, this chooses a cap for it: judder compare --game-fps {game_fps}"
+        )
+    })
 }
 
 fn missing_time(holes: &[Range<f64>]) -> Option<String> {

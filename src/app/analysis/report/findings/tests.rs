@@ -41,20 +41,23 @@ fn with_stalls(
 #[track_caller]
 fn assert_says(text: String, parts: &[&str]) {
     assert!(parts.iter().all(|part| text.contains(part)), "{text}");
-    assert_eq!(text.contains("smooth"), parts.concat().contains("smooth"), "{text}");
+    let praises = |text: &str| text.contains("smooth") || text.contains("frames evenly");
+    assert_eq!(praises(&text), praises(&parts.concat()), "{text}");
 }
 
 #[test]
 fn the_rate_and_the_worst_frame_are_always_stated() {
-    assert_eq!(
-        said(&[P; 600]),
-        "It was smooth, at 60 FPS. Its longest frame took 17 ms, at 0.0 s."
-    );
+    let even =
+        "It drew frames evenly, at 60 FPS. As drawn, its longest frame took 17 ms, at 0.0 s.";
+    assert_says(said(&[P; 600]), &[even, "still judder"]);
     assert_says(said(&[[40.0; 250].as_slice(), &[4.8; 2000]].concat()), &["25 to 208 FPS"]);
-    assert_says(said(&[80.0; 100]), &["It ran at 12 FPS."]);
+    assert_says(said(&[80.0; 100]), &["It drew 12 FPS."]);
     assert_says(said(&[0.0, 0.0, 0.0, 15.6].repeat(100)), &["256 FPS", "took 16 ms"]);
     assert!(!said(&[0.0, 0.0, 0.0, 15.6].repeat(400)).contains("uneven"));
-    assert_says(said(&[10.0, 20.0, 300.0]), &["9.1 FPS", "once, with a frame of 300 ms, at 0.3 s"]);
+    assert_says(
+        said(&[10.0, 20.0, 300.0]),
+        &["9.1 FPS", "once, with a frame of 300 ms as drawn, at 0.3 s"],
+    );
 }
 
 #[test]
@@ -71,7 +74,10 @@ fn a_period_or_a_burst_has_its_count_and_span_and_hides_no_worse_stall() {
     assert_says(said(&frames), &["21 times, 20 of them about every 0.5"]);
     let mut frames = with_stalls(|| P, 20.0, 60.0, &[9.0, 9.1, 9.6, 9.8, 10.5]);
     frames[60] = 300.0;
-    assert_says(said(&frames), &["6 times, 5 of them from 9.3 to 11.1 s", "of 300 ms, at 1.3 s"]);
+    assert_says(
+        said(&frames),
+        &["6 times, 5 of them from 9.3 to 11.1 s", "of 300 ms as drawn, at 1.3 s"],
+    );
 }
 
 #[test]
@@ -116,7 +122,7 @@ fn an_uneven_pace_is_told_with_its_time_and_is_no_run_of_stalls() {
 fn time_that_was_never_shown_is_named_and_moves_no_stall() {
     let (even, unshown) = ("20,20", "20,");
     let late = said_on_screen(&[(unshown, 100), (even, 2500), ("100,100", 1), (even, 100)]);
-    assert_says(late, &["100 ms, at 52.1 s", "first 2.0 s"]);
+    assert_says(late, &["100 ms on screen, at 52.1 s", "first 2.0 s"]);
     assert_says(said_on_screen(&[(even, 3000), (unshown, 100)]), &["last 2.0 s"]);
     assert_says(said_on_screen(&[(even, 100), (unshown, 900)]), &["nothing is logged as shown"]);
 }
@@ -139,7 +145,7 @@ fn missing_rows_move_no_stall_and_shorten_no_period() {
     }
     let worst = Analysis::of(&read(&log).unwrap(), Duration::ZERO).unwrap().hitches[0];
     assert!((worst.time_s - 20.36).abs() < 0.01, "{}", worst.time_s);
-    assert_says(said_of(log), &["about every 2.0 s", "400 ms, at 20.4 s"]);
+    assert_says(said_of(log), &["about every 2.0 s", "400 ms as drawn, at 20.4 s"]);
 }
 
 #[test]
@@ -164,7 +170,7 @@ fn a_cap_is_advised_only_at_a_refresh_rate_that_was_found() {
     let at_120 = said_on_screen(&[("4.1667,8.3333\n4.1667,", 600)]);
     assert_says(at_120, &["smooth", "drew 240 FPS", "120 Hz, so a cap of 120"]);
     let unknown = said_on_screen(&[("17,34\n17,", 600)]);
-    assert!(unknown.contains("50% of") && !unknown.contains("cap"), "{unknown}");
+    assert!(unknown.contains("50% of") && !unknown.contains("cap of"), "{unknown}");
 }
 
 #[test]
@@ -174,8 +180,8 @@ fn smooth_beside_hitches_comes_with_the_reason() {
         &["smooth", "CPU's frame times"],
     );
     assert_says(
-        said(&[[4.0; 400].as_slice(), &[9.0], &[4.0; 400]].concat()),
-        &["smooth", "too brief"],
+        said(&[[1.0; 1600].as_slice(), &[4.0], &[1.0; 1600]].concat()),
+        &["frames evenly", "too brief"],
     );
 }
 
@@ -192,7 +198,7 @@ fn two_spells_of_periodic_stalls_are_not_one() {
 #[test]
 fn of_equal_stalls_the_first_is_the_worst() {
     let frames = with_stalls(|| 20.0, 10.0, 50.0, &[2.01, 3.51, 6.71]);
-    assert_says(said(&frames), &["The worst had a frame of 70 ms, at 2.1 s"]);
+    assert_says(said(&frames), &["The worst had a frame of 70 ms as drawn, at 2.1 s"]);
 }
 
 #[test]
@@ -218,13 +224,13 @@ fn with_a_hole(extra_ms: f64) -> String {
 #[test]
 fn a_hole_is_a_finding_and_every_time_after_it_or_after_a_skip_is_the_logs_own() {
     let missing = "40.0 s are missing from the log, from 2.0 to 42.0 s. That may be a freeze";
-    assert_says(said_of(with_a_hole(0.0)), &["It ran at 50 FPS", missing]);
+    assert_says(said_of(with_a_hole(0.0)), &["It drew 50 FPS", missing]);
     let trace = read(with_a_hole(180.0)).unwrap();
     for (skip, frames) in [(0, 400), (1, 350), (20, 300), (45, 150)] {
         let analysis = Analysis::of(&trace, Duration::from_secs(skip)).unwrap();
         let text = super::of(&analysis).join(" ");
         assert!(
-            text.contains("200 ms, at 46.2 s") && text.contains(missing) == (skip < 2),
+            text.contains("200 ms as drawn, at 46.2 s") && text.contains(missing) == (skip < 2),
             "{text}"
         );
         assert!((analysis.hitches[0].time_s - 46.18).abs() < 1e-6);
@@ -262,7 +268,7 @@ proptest! {
     fn a_freeze_anywhere_is_reported(mut frames in capture(), place: prop::sample::Index, ms in 80..5000u32) {
         frames.insert(place.index(frames.len() + 1), ms.into());
         let text = said(&frames);
-        prop_assert!(text.contains(&format!(" {ms} ms, at")) && !text.contains("smooth"), "{text}");
+        prop_assert!(text.contains(&format!(" {ms} ms")) && !text.contains("evenly, at"), "{text}");
     }
 
     #[test]
@@ -292,4 +298,54 @@ proptest! {
         prop_assert!(!text.contains("smooth") || analysis.figures.fps.low1_mean > 20.0, "{text}");
         prop_assert!(!text.contains("smooth") || analysis.hitch_count == 0 || text.contains("hitches"), "{text}");
     }
+}
+
+/// A PresentMon log of these rows, each a frame's time and the GPU's work on it.
+fn said_with_gpu(column: &str, rows: &[(f64, &str)]) -> String {
+    let rows: String = rows.iter().map(|(ms, gpu)| format!("game.exe,{ms},{ms},{gpu}\n")).collect();
+    said_of(format!("Application,MsBetweenPresents,MsBetweenDisplayChange,{column}\n{rows}"))
+}
+
+#[test]
+fn the_gpu_is_blamed_only_for_the_stalls_that_it_worked_in() {
+    let with =
+        |usual, stall: &[(f64, &'static str)]| [&[(10.0, usual); 90][..], stall].concat().repeat(4);
+    for column in ["MsGPUBusy", "GPUBusy", "msGPUActive", "GpuActive"] {
+        let idle = "36% of the time, and in none of the 4 stalls. For the rest it waited, as for the CPU, a cap \
+            or vsync. Lower graphics settings are unlikely to raise the frame rate or shorten the stalls.";
+        assert_says(said_with_gpu(column, &with("4", &[(100.0, "0")])), &[idle]);
+    }
+    let said = |rows: Vec<_>| said_with_gpu("MsGPUBusy", &rows);
+    let busy = "and in all 4 stalls. Lower graphics settings can raise the frame rate and shorten the stalls.";
+    assert_says(said(with("9.7", &[(100.0, "97")])), &["97% of the time", busy]);
+    // The work on one frame holds up a later one.
+    assert_says(said(with("9.7", &[(10.0, "97"), (10.0, "9.7"), (100.0, "9.7")])), &[busy]);
+    let only_the_rate = "can raise the frame rate, but are unlikely to shorten the stalls";
+    assert_says(said(with("10", &[(19.0, "10")])), &[only_the_rate]);
+    for nothing in ["0", "NA"] {
+        assert!(!said(with(nothing, &[(100.0, nothing)])).contains("GPU"));
+    }
+}
+
+#[test]
+fn a_missed_refresh_is_a_stall_at_any_rate_but_noise_at_1000_fps_is_none() {
+    for hertz in [60.0, 144.0, 240.0, 360.0, 500.0] {
+        let period = 1e3 / hertz;
+        let frames = [vec![period; 39], vec![2.0 * period]].concat().repeat(18);
+        let rows: String = frames.iter().map(|ms| format!("{ms},{ms}\n")).collect();
+        let pattern = format!("stalled 18 times, all of them about every {:.2} s", 41.0 / hertz);
+        assert_says(said(&frames), &[&pattern]);
+        assert_says(said_of(format!("frame_ms,display_ms\n{rows}")), &[&pattern]);
+    }
+    assert_says(said(&[vec![1.0; 99], vec![3.0]].concat().repeat(30)), &["drew frames evenly"]);
+}
+
+#[test]
+fn a_cap_is_offered_for_uneven_frames_and_not_for_a_smooth_game_or_for_stalls() {
+    let ending = "this chooses a cap for it: judder compare --game-fps 45";
+    assert!(said(&[1e3 / 45.0; 200]).ends_with(ending));
+    let uneven = [("22.222,16.667", 2), ("22.222,33.333", 1)].repeat(90);
+    assert!(said_on_screen(&uneven).ends_with(ending));
+    assert!(!said_on_screen(&[("16.667,16.667", 300)]).contains("compare"));
+    assert!(!said(&with_stalls(|| P, 5.0, 100.0, &[2.0])).contains("compare"));
 }

@@ -1,8 +1,8 @@
 //! One panel of times: in order on the left, and their distribution on the right.
 
+use super::lines::{Line, PlottedTime};
 use super::panel::{NamedSpan, Panel};
 use super::style::{Area, CHARACTER_WIDTH, GREY, GRID, LINE_HEIGHT, MARGIN, WIDTH, bold, plain};
-use super::timeline::{Line, PlottedTime};
 use crate::console::fit;
 use crate::units::per_second;
 use anyhow::Result;

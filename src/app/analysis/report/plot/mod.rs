@@ -1,14 +1,14 @@
 //! Self-contained SVG plots.
 
 mod frames;
+mod lines;
 mod panel;
 mod scores;
 mod style;
-mod timeline;
 
+pub use lines::{Line, Pen, PlottedFrames};
 pub use panel::{Heading, NamedSpan, Panel};
 pub use scores::ScoreGroup;
-pub use timeline::{Line, Pen, Timeline};
 
 use crate::analysis::measure::figures::Figures;
 use crate::console::{fit, printable};

@@ -1,7 +1,7 @@
 //! What goes into one panel of a plot of frame times.
 
+use super::lines::Line;
 use super::scores::ScoreGroup;
-use super::timeline::Line;
 
 /// Some lines on one pair of charts.
 #[derive(Default)]

@@ -5,6 +5,8 @@ use crate::frames::FrameRecord;
 use crate::units::millis;
 use plotters::style::{Color, RGBColor, ShapeStyle};
 
+const DRAWN: &str = "time between frames drawn";
+
 /// A time to plot.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PlottedTime {
@@ -29,6 +31,7 @@ pub enum Pen {
     BroadPaleBlue,
     ThinBlack,
     Orange,
+    ThinGreen,
 }
 
 impl Pen {
@@ -38,16 +41,19 @@ impl Pen {
             Self::BroadPaleBlue => RGBColor(150, 205, 240),
             Self::ThinBlack => INK,
             Self::Orange => RGBColor(213, 94, 0),
+            Self::ThinGreen => RGBColor(0, 130, 60),
         }
     }
 
     pub fn style(self) -> ShapeStyle {
         let width = match self {
-            Self::ThinBlack => 1,
+            Self::ThinBlack | Self::ThinGreen => 1,
             Self::Blue | Self::Orange => 2,
             Self::BroadPaleBlue => 5,
         };
-        self.colour().stroke_width(width)
+        // Thin lines go on top. A ragged one is a solid band, which the others must show through.
+        let opacity = if width == 1 { 0.7 } else { 1.0 };
+        self.colour().mix(opacity).stroke_width(width)
     }
 }
 
@@ -60,22 +66,23 @@ pub struct Line<'a> {
 
 /// What can be plotted of some frames.
 #[derive(Default)]
-pub struct Timeline {
+pub struct PlottedFrames {
     pub drawn: Vec<PlottedTime>,
     pub shown: Vec<PlottedTime>,
     latency: Vec<PlottedTime>,
+    pub gpu: Vec<PlottedTime>,
 }
 
-impl Timeline {
+impl PlottedFrames {
     /// Of frames that follow one another, from a time of zero.
     pub fn of(frames: &[FrameRecord]) -> Self {
-        let mut timeline = Self::default();
+        let mut plotted = Self::default();
         let mut time_s = 0.0;
         for frame in frames {
             time_s += frame.time.raw.as_secs_f64();
-            timeline.add(frame, time_s);
+            plotted.add(frame, time_s);
         }
-        timeline
+        plotted
     }
 
     /// `end_s` is where the frame ends on the time axis.
@@ -95,15 +102,34 @@ impl Timeline {
         }
     }
 
-    /// In the order to draw them in.
+    /// The GPU's work on the frame that was added last.
+    pub fn add_gpu_time(&mut self, ms: f64) {
+        self.gpu.extend(self.drawn.last().map(|&frame| PlottedTime { ms, ..frame }));
+    }
+
+    /// All on one panel, in the order to draw them in.
     pub fn lines(&self) -> Vec<Line<'_>> {
         let pen = if self.shown.is_empty() { Pen::Blue } else { Pen::BroadPaleBlue };
-        let mut lines = vec![
-            Line { label: "time between frames drawn", pen, points: &self.drawn },
-            Line { label: "latency", pen: Pen::Orange, points: &self.latency },
-            Line { label: "time between frames shown", pen: Pen::ThinBlack, points: &self.shown },
-        ];
-        lines.retain(|line| !line.points.is_empty());
+        let mut lines = vec![Line { label: DRAWN, pen, points: &self.drawn }];
+        lines.extend(self.lines_on_screen());
         lines
     }
+
+    pub fn lines_as_drawn(&self) -> Vec<Line<'_>> {
+        with_points([
+            Line { label: DRAWN, pen: Pen::Blue, points: &self.drawn },
+            Line { label: "GPU busy", pen: Pen::ThinGreen, points: &self.gpu },
+        ])
+    }
+
+    pub fn lines_on_screen(&self) -> Vec<Line<'_>> {
+        with_points([
+            Line { label: "latency", pen: Pen::Orange, points: &self.latency },
+            Line { label: "time between frames shown", pen: Pen::ThinBlack, points: &self.shown },
+        ])
+    }
+}
+
+fn with_points(lines: [Line<'_>; 2]) -> Vec<Line<'_>> {
+    lines.into_iter().filter(|line| !line.points.is_empty()).collect()
 }
