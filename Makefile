@@ -34,6 +34,7 @@ test: ## Run every test, some of them on virtual displays
 bench: ## Measure speed beside glxgears, glmark2 and MangoHud (about ten minutes)
 	@scripts/system-packages bench
 	cargo test --locked --bin judder allocates_nothing
+	cargo build --locked --release --example low_latency
 	cargo bench --locked --bench '*'
 
 lint: ## Check the format, lints, docs, shaders, and what imports what

@@ -1,6 +1,7 @@
 //! `locked`, `--cap display` and the cost of feedback, scored from the exact display's own record.
 
 #[path = "../tests/app/support/exact_display.rs"]
+#[expect(dead_code, reason = "input is not measured here")]
 mod exact_display;
 #[expect(dead_code, reason = "memory is not measured here")]
 mod figures;

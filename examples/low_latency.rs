@@ -1,10 +1,11 @@
-//! Low latency in a program of your own: a bar that glides across a window, paced by `WindowPacer`.
-//! All of the pacing is in `main`.
+//! Low latency in a game on winit's `run_app`, with `WindowPacer` and `GameClock`. One bar glides by
+//! game time, and the other follows the mouse, so that you can feel the latency.
 //!
-//! Run it with `cargo run --release --example low_latency`. V switches between pacing and plain
-//! vsync, and Esc quits. The title shows the latency: the time from a frame's start to the screen.
-//! With `-- --vsync` it starts on vsync. Only Wayland tells when a frame is shown, so elsewhere it
-//! always runs on vsync.
+//! Run it with `cargo run --release --example low_latency`. V goes through the three `Mode`s, C sets a
+//! cap, and Esc quits. The title shows the time from a frame's start to the screen. Only Wayland tells
+//! when a frame is shown, so elsewhere it always runs on vsync.
+//!
+//! After `--`, `--vsync` or `--notify` starts in another mode, and `--work MS` makes it a heavier game.
 //!
 //! To make it your own, copy it to the `src/main.rs` of a new project with these dependencies:
 //!
@@ -23,59 +24,213 @@ use glutin::display::{Display, GetGlDisplay};
 use glutin::prelude::*;
 use glutin::surface::{Surface, SwapInterval, WindowSurface};
 use glutin_winit::{DisplayBuilder, GlWindow};
-use judder::WindowPacer;
+use judder::{FramePlan, GameClock, WindowPacer};
 use std::num::NonZeroU32;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::keyboard::{Key, NamedKey};
-use winit::platform::pump_events::{EventLoopExtPumpEvents, PumpStatus};
 use winit::raw_window_handle::HasWindowHandle;
 use winit::window::{Window, WindowId};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const CROSSINGS_A_SECOND: f64 = 0.5;
+const CAP: f64 = 30.0;
 /// A figure that changed every frame could not be read.
 const TITLE_EVERY: Duration = Duration::from_secs(1);
 
-fn main() -> Result<()> {
-    let mut event_loop = EventLoop::new()?;
-    let wants_vsync = std::env::args().any(|argument| argument == "--vsync");
-    let mut events = Events { wants_vsync, opened: None };
-    let graphics = events.open_window(&mut event_loop)?;
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    /// The pacer takes the place of vsync.
+    Paced,
+    Vsync,
+    /// On Wayland, `pre_present_notify` has winit hold the next redraw until this frame is shown.
+    VsyncWithNotify,
+}
 
-    let mut pacer = WindowPacer::new(&graphics.window);
-    let mut vsync = None;
-    let mut title = Title::new();
-    let mut position = 0.0;
-    loop {
-        // Wait first and take input after, so that the input is as fresh as it can be.
-        let step = pacer.wait_for_frame().step();
-        if !events.pump(&mut event_loop) {
-            return Ok(());
+struct Game {
+    pacer: WindowPacer<Arc<Window>>,
+    /// From the wait, for the redraw that follows it.
+    plan: FramePlan,
+    clock: GameClock,
+    mode: Mode,
+    work: Duration,
+    /// From 0 at the left to 1 at the right.
+    glide: f64,
+    mouse_x: f64,
+    title: Title,
+    graphics: Graphics,
+}
+
+impl Game {
+    fn new(event_loop: &ActiveEventLoop, options: Options) -> Result<Self> {
+        let graphics = Graphics::new(event_loop)?;
+        let mut game = Self {
+            pacer: WindowPacer::new(graphics.window.clone()),
+            plan: FramePlan::default(),
+            clock: GameClock::new(),
+            mode: options.mode,
+            work: options.work,
+            glide: 0.0,
+            mouse_x: 0.0,
+            title: Title::new(),
+            graphics,
+        };
+        game.set_mode(options.mode)?;
+        Ok(game)
+    }
+
+    /// Exactly one of the pacer and vsync is on.
+    fn set_mode(&mut self, wanted: Mode) -> Result<()> {
+        self.mode = if self.pacer.has_display_times() { wanted } else { Mode::Vsync };
+        self.pacer.set_low_latency(self.mode == Mode::Paced);
+        self.graphics.set_vsync(self.mode != Mode::Paced)
+    }
+
+    /// For `about_to_wait`. winit delivers input after this and before the redraw, so that the input
+    /// is as fresh as it can be. A wait inside the redraw would make it a refresh older.
+    fn wait(&mut self) {
+        self.plan = self.pacer.wait_for_frame();
+        self.graphics.window.request_redraw();
+    }
+
+    /// For `RedrawRequested`.
+    fn redraw(&mut self) -> Result<()> {
+        self.clock.tick_with_plan(&self.plan);
+        self.glide = (self.glide + CROSSINGS_A_SECOND * self.clock.step().as_secs_f64()).fract();
+        work_for(self.work);
+        self.graphics.draw(self.glide, self.mouse_x);
+
+        self.pacer.before_swap();
+        // Never with the pacer, which must start a heavy frame before the last one is shown.
+        if self.mode == Mode::VsyncWithNotify {
+            self.graphics.window.pre_present_notify();
         }
+        self.graphics.surface.swap_buffers(&self.graphics.context)?;
 
-        // The pacer takes the place of vsync, so exactly one of the two is on.
-        let needs_vsync = events.wants_vsync || !pacer.has_display_times();
-        if vsync != Some(needs_vsync) {
-            vsync = Some(needs_vsync);
-            graphics.set_vsync(needs_vsync)?;
-            pacer.set_low_latency(!needs_vsync);
+        self.title.count_frame(&self.graphics.window, self.mode, &self.pacer);
+        Ok(())
+    }
+
+    fn press(&mut self, key: &str) -> Result<()> {
+        match key {
+            "v" | "V" => self.set_mode(match self.mode {
+                Mode::Paced => Mode::Vsync,
+                Mode::Vsync => Mode::VsyncWithNotify,
+                Mode::VsyncWithNotify => Mode::Paced,
+            })?,
+            "c" | "C" => {
+                self.pacer.set_cap(if self.pacer.cap().is_none() { Some(CAP) } else { None })
+            }
+            _ => {}
         }
+        Ok(())
+    }
 
-        position = (position + CROSSINGS_A_SECOND * step.as_secs_f64()).fract();
-        graphics.draw(position);
-        pacer.before_swap();
-        graphics.surface.swap_buffers(&graphics.context)?;
-
-        title.count_frame(&graphics.window, needs_vsync, pacer.latency());
+    fn handle(&mut self, event: WindowEvent, event_loop: &ActiveEventLoop) -> Result<()> {
+        match event {
+            WindowEvent::RedrawRequested => self.redraw()?,
+            WindowEvent::CursorMoved { position, .. } => self.mouse_x = position.x,
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
+                match event.logical_key.as_ref() {
+                    _ if !event.state.is_pressed() || event.repeat => {}
+                    Key::Character(key) => self.press(key)?,
+                    Key::Named(NamedKey::Escape) => event_loop.exit(),
+                    _ => {}
+                }
+            }
+            WindowEvent::CloseRequested => event_loop.exit(),
+            _ => {}
+        }
+        Ok(())
     }
 }
 
-// The pacing ends here. The rest is a title, the events, and ordinary OpenGL.
+struct App {
+    options: Options,
+    /// `None` until winit allows a window.
+    game: Option<Game>,
+    outcome: Result<()>,
+}
+
+impl ApplicationHandler for App {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        match Game::new(event_loop, self.options) {
+            Ok(game) => self.game = Some(game),
+            Err(error) => self.fail(event_loop, error),
+        }
+    }
+
+    fn about_to_wait(&mut self, _: &ActiveEventLoop) {
+        if let Some(game) = &mut self.game {
+            game.wait();
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if let Some(game) = &mut self.game
+            && let Err(error) = game.handle(event, event_loop)
+        {
+            self.fail(event_loop, error);
+        }
+    }
+
+    /// The window must close before its connection to the display does.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.game = None;
+    }
+}
+
+impl App {
+    fn fail(&mut self, event_loop: &ActiveEventLoop, error: Box<dyn std::error::Error>) {
+        self.outcome = Err(error);
+        event_loop.exit();
+    }
+}
+
+fn main() -> Result<()> {
+    let mut app = App { options: Options::parse()?, game: None, outcome: Ok(()) };
+    EventLoop::new()?.run_app(&mut app)?;
+    app.outcome
+}
+
+// The pacing ends here. The rest is the options, a title, and ordinary OpenGL.
+
+#[derive(Clone, Copy)]
+struct Options {
+    mode: Mode,
+    work: Duration,
+}
+
+impl Options {
+    fn parse() -> Result<Self> {
+        let mut options = Self { mode: Mode::Paced, work: Duration::ZERO };
+        let mut arguments = std::env::args().skip(1);
+        while let Some(argument) = arguments.next() {
+            match argument.as_str() {
+                "--vsync" => options.mode = Mode::Vsync,
+                "--notify" => options.mode = Mode::VsyncWithNotify,
+                "--work" => {
+                    let millis = arguments.next().and_then(|text| text.parse().ok());
+                    options.work =
+                        Duration::from_millis(millis.ok_or("--work needs whole milliseconds")?);
+                }
+                _ => return Err("the options are --vsync, --notify and --work MS".into()),
+            }
+        }
+        Ok(options)
+    }
+}
+
+/// Stands in for a game's own work.
+fn work_for(time: Duration) {
+    let start = Instant::now();
+    while start.elapsed() < time {}
+}
 
 /// The frames since the title was last written.
 struct Title {
@@ -89,64 +244,28 @@ impl Title {
         Self { since: Instant::now(), frames: 0, latencies: Vec::new() }
     }
 
-    fn count_frame(&mut self, window: &Window, vsync: bool, latency: Option<Duration>) {
+    fn count_frame(&mut self, window: &Window, mode: Mode, pacer: &WindowPacer<Arc<Window>>) {
         self.frames += 1;
-        self.latencies.extend(latency);
+        self.latencies.extend(pacer.latency());
         if self.since.elapsed() < TITLE_EVERY {
             return;
         }
-        let mode = if vsync { "vsync" } else { "paced" };
+        let mode = match mode {
+            Mode::Paced => "paced",
+            Mode::Vsync => "vsync",
+            Mode::VsyncWithNotify => "vsync with notify",
+        };
+        let cap = pacer.cap().map_or(String::new(), |fps| format!(", cap {fps}"));
         let fps = f64::from(self.frames) / self.since.elapsed().as_secs_f64();
         self.latencies.sort();
         let latency = match self.latencies.get(self.latencies.len() / 2) {
             Some(median) => format!("latency {:.1} ms", 1e3 * median.as_secs_f64()),
             None => "no display times".into(),
         };
-        window.set_title(&format!("low_latency | {mode} | {fps:.1} FPS | {latency} | V switches"));
+        window.set_title(&format!(
+            "low_latency | {mode}{cap} | {fps:.1} FPS | {latency} | V mode, C cap"
+        ));
         *self = Self::new();
-    }
-}
-
-struct Events {
-    opened: Option<Result<Graphics>>,
-    wants_vsync: bool,
-}
-
-impl Events {
-    /// Some systems allow a window to be made only from inside the event loop.
-    fn open_window(&mut self, event_loop: &mut EventLoop<()>) -> Result<Graphics> {
-        while self.pump(event_loop) {
-            if let Some(opened) = self.opened.take() {
-                return opened;
-            }
-        }
-        Err("the display closed".into())
-    }
-
-    /// Handles the events that have come, without waiting. Returns false when it is time to quit.
-    fn pump(&mut self, event_loop: &mut EventLoop<()>) -> bool {
-        matches!(event_loop.pump_app_events(Some(Duration::ZERO), self), PumpStatus::Continue)
-    }
-}
-
-impl ApplicationHandler for Events {
-    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        self.opened = Some(Graphics::new(event_loop));
-    }
-
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        match event {
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
-                match event.logical_key.as_ref() {
-                    _ if !event.state.is_pressed() || event.repeat => {}
-                    Key::Character("v" | "V") => self.wants_vsync = !self.wants_vsync,
-                    Key::Named(NamedKey::Escape) => event_loop.exit(),
-                    _ => {}
-                }
-            }
-            WindowEvent::CloseRequested => event_loop.exit(),
-            _ => {}
-        }
     }
 }
 
@@ -155,7 +274,7 @@ struct Graphics {
     context: PossiblyCurrentContext,
     surface: Surface<WindowSurface>,
     _display: DisplayOwner,
-    window: Window, // Last, because fields drop in order and the surface needs the window.
+    window: Arc<Window>, // Last, because fields drop in order and the surface needs the window.
 }
 
 impl Graphics {
@@ -181,7 +300,7 @@ impl Graphics {
                 display.create_context(&config, &wanted_context)?.make_current(&surface)?;
             let gl =
                 glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name));
-            Ok(Self { gl, context, surface, _display, window })
+            Ok(Self { gl, context, surface, _display, window: Arc::new(window) })
         }
     }
 
@@ -190,24 +309,28 @@ impl Graphics {
         Ok(self.surface.set_swap_interval(&self.context, wait)?)
     }
 
-    /// `position` goes from 0 at the left to 1 at the right.
-    fn draw(&self, position: f64) {
+    /// The mouse's bar is in the top half of the window, and the gliding one under it.
+    fn draw(&self, glide: f64, mouse_x: f64) {
         self.window.resize_surface(&self.surface, &self.context);
         let size = self.window.inner_size().cast::<i32>();
         let bar_width = size.width / 20;
-        let left = (position * f64::from(size.width + bar_width)) as i32 - bar_width;
-        let gl = &self.gl;
+        let half = size.height / 2;
+        let glide_x = (glide * f64::from(size.width + bar_width)) as i32 - bar_width;
+        self.fill([0, 0, size.width, size.height], [0.06, 0.07, 0.11]);
+        self.fill([glide_x, 0, bar_width, half], [0.34, 0.71, 0.91]);
+        self.fill([mouse_x as i32, half, bar_width, size.height - half], [0.9, 0.62, 0.0]);
+        // The pacer times the frame's work, so the GPU's share of it must be over.
+        // SAFETY: the context is current.
+        unsafe { self.gl.finish() }
+    }
+
+    fn fill(&self, [left, bottom, width, height]: [i32; 4], [red, green, blue]: [f32; 3]) {
         // SAFETY: the context is current, and these calls take plain values.
         unsafe {
-            gl.clear_color(0.06, 0.07, 0.11, 1.0);
-            gl.clear(glow::COLOR_BUFFER_BIT);
-            gl.enable(glow::SCISSOR_TEST);
-            gl.scissor(left, 0, bar_width, size.height);
-            gl.clear_color(0.34, 0.71, 0.91, 1.0);
-            gl.clear(glow::COLOR_BUFFER_BIT);
-            gl.disable(glow::SCISSOR_TEST);
-            // The pacer times the frame's work, so the GPU's share of it must be over.
-            gl.finish();
+            self.gl.enable(glow::SCISSOR_TEST);
+            self.gl.scissor(left, bottom, width, height);
+            self.gl.clear_color(red, green, blue, 1.0);
+            self.gl.clear(glow::COLOR_BUFFER_BIT);
         }
     }
 }

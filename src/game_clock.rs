@@ -10,7 +10,7 @@ const GREATEST_SCALE: f64 = 1e6;
 ///
 /// Call [`tick`](Self::tick) once a frame with a reading of any monotonic clock. The other methods
 /// then describe that frame. Settings take effect at the next tick. To pace frames by the display
-/// as well, see [`ScreenPacer`](crate::ScreenPacer). `examples/game_loop.rs` is a whole loop to copy.
+/// as well, see `WindowPacer` or [`ScreenPacer`](crate::ScreenPacer). `examples/game_loop.rs` is a whole loop to copy.
 ///
 /// ```
 /// use judder::{GameClock, Sleeper};
@@ -38,9 +38,14 @@ pub struct GameClock {
     cap: Option<f64>,
     limiter: Option<Limiter>,
     paused: bool,
+    steps_once: bool,
     conversion: Conversion,
     fixed_step: Duration,
     last_reading: Option<Duration>,
+    /// `None` unless the last tick had a plan.
+    last_plan: Option<FramePlan>,
+    /// The reading that `is_due` was last given.
+    last_asked: Option<Duration>,
     step: Duration,
     elapsed: Duration,
     real_step: Duration,
@@ -75,14 +80,34 @@ impl GameClock {
 
     /// Starts a frame. The first has nothing before it, so its step is zero.
     pub fn tick(&mut self, now: Duration) {
+        self.last_plan = None;
         self.start_frame(now, None);
     }
 
-    /// Starts a frame that a [`ScreenPacer`](crate::ScreenPacer) has planned, in place of
+    /// Starts a frame that a pacer has planned, in place of
     /// [`tick`](Self::tick). The plan's step replaces the smoothed one, and is then clamped,
     /// scaled and cut into fixed steps as usual. Set the cap on the pacer.
+    ///
+    /// No game time is lost or counted twice: the steps of plans that never came here join this
+    /// one's, and a plan that comes a second time moves nothing.
     pub fn tick_with_plan(&mut self, plan: &FramePlan) {
-        self.start_frame(plan.started, Some(plan.step()));
+        let step = match self.last_plan.replace(*plan) {
+            Some(last) if (last.number, last.started) == (plan.number, plan.started) => {
+                self.clear_steps();
+                return;
+            }
+            Some(last) if last.number < plan.number => {
+                plan.game_time.saturating_sub(last.game_time)
+            }
+            _ => plan.step(),
+        };
+        self.start_frame(plan.started, Some(step));
+    }
+
+    fn clear_steps(&mut self) {
+        self.step = Duration::ZERO;
+        self.real_step = Duration::ZERO;
+        self.fixed_steps = 0;
     }
 
     fn start_frame(&mut self, now: Duration, planned: Option<Duration>) {
@@ -91,9 +116,7 @@ impl GameClock {
         if let Some(limiter) = &mut self.limiter {
             limiter.start_frame(now);
         }
-        self.step = Duration::ZERO;
-        self.real_step = Duration::ZERO;
-        self.fixed_steps = 0;
+        self.clear_steps();
 
         let Some(measured) = self.timer.tick(now) else { return };
         self.fps.record(measured);
@@ -107,11 +130,15 @@ impl GameClock {
             None if self.conversion.smoothing => self.steady.step(measured),
             None => measured,
         };
-        if !self.paused && self.conversion.scale > 0.0 {
+        let steps_once = std::mem::take(&mut self.steps_once) && self.paused;
+        if steps_once && !self.fixed_step.is_zero() {
+            self.step = self.fixed_step;
+            self.fixed_steps = 1;
+        } else if (steps_once || !self.paused) && self.conversion.scale > 0.0 {
             self.step = scaled(step.min(self.conversion.max_step), self.conversion.scale);
-            self.elapsed = self.elapsed.saturating_add(self.step);
             self.cut_into_fixed_steps();
         }
+        self.elapsed = self.elapsed.saturating_add(self.step);
     }
 
     fn cut_into_fixed_steps(&mut self) {
@@ -248,9 +275,41 @@ impl GameClock {
         self.limiter.as_ref().map_or(Duration::ZERO, Limiter::deadline)
     }
 
+    /// For a loop that is called at each refresh and cannot sleep, as in a browser: whether this call
+    /// should [`tick`](Self::tick) and draw, to keep to the cap. Ask at every call.
+    ///
+    /// It picks the call that is nearest to the [`deadline`](Self::deadline). Waiting for the first
+    /// one after it would miss a refresh whenever a call came a little early.
+    ///
+    /// ```
+    /// let mut clock = judder::GameClock::new();
+    /// clock.set_cap(Some(60.0));
+    /// let mut frames = 0;
+    /// for refresh in 0..120 {
+    ///     let now = std::time::Duration::from_secs(refresh) / 120;
+    ///     if clock.is_due(now) {
+    ///         clock.tick(now);
+    ///         frames += 1;
+    ///     }
+    /// }
+    /// assert_eq!(frames, 60);
+    /// ```
+    #[must_use]
+    pub fn is_due(&mut self, now: Duration) -> bool {
+        let last_asked = self.last_asked.replace(now).unwrap_or(now);
+        let between_calls = now.saturating_sub(last_asked);
+        now.saturating_add(between_calls / 2) >= self.deadline()
+    }
+
     /// Stops or restarts game time from the next frame on. The cap and the frame rate go on.
     pub fn set_paused(&mut self, paused: bool) {
         self.paused = paused;
+    }
+
+    /// While paused, makes the next tick run one fixed step, or one frame if there is no fixed step.
+    /// It does nothing if the game is not paused by then.
+    pub fn step_once(&mut self) {
+        self.steps_once = true;
     }
 
     /// Whether game time is stopped.

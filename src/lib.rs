@@ -40,14 +40,10 @@ mod average;
 mod display_times;
 mod fixed_step;
 mod fps;
-mod frame_plan;
 mod game_clock;
 mod limiter;
-mod margin;
-mod planned_steps;
+mod pacer;
 mod recent;
-mod refresh_grid;
-mod screen_pacer;
 mod sleeper;
 mod steady;
 mod timer;
@@ -57,20 +53,21 @@ pub use average::MovingAverage;
 pub use display_times::WindowPacer;
 pub use fixed_step::FixedStep;
 pub use fps::FpsCounter;
-pub use frame_plan::FramePlan;
 pub use game_clock::GameClock;
 pub use limiter::Limiter;
-pub use screen_pacer::ScreenPacer;
+pub use pacer::{FramePlan, ScreenPacer};
 pub use sleeper::Sleeper;
 pub use steady::Steady;
 pub use timer::{FrameTimer, MAX_STEP, ticks_to_duration};
 
-/// For the `judder` program, which needs every frame's fate on a clock of its own. This is no part
+/// The parts of `WindowPacer`, for the `judder` program, which runs them on SDL's clock. This is no part
 /// of the library's interface, and may change in any version.
 #[cfg(feature = "app")]
 #[doc(hidden)]
 pub mod for_the_program {
-    pub use crate::display_times::{DisplayLink, DisplayTimes, Feedback, PacedLoop};
+    pub use crate::display_times::{
+        DisplayLink, DisplayTimes, Feedback, FeedbackPacer, PacedLoop, Timing, cap_just_under,
+    };
 }
 
 #[cfg(all(doctest, feature = "app"))]

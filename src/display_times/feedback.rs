@@ -9,6 +9,9 @@ pub struct Feedback {
     pub frame: u64,
     /// When it reached the screen, or `None` if it never did.
     pub shown_at: Option<Duration>,
+    /// Whether it was given another frame's time, and not reported as dropped. That happens to a
+    /// frame that was asked about and then never swapped.
+    pub shares_a_time: bool,
     /// The refresh period, as the display claims it. `None` under variable refresh.
     pub refresh: Option<Duration>,
     /// Tells one monitor from another, where the system says which showed the frame.

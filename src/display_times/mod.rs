@@ -2,6 +2,7 @@
 
 mod display_rate;
 mod feedback;
+mod feedback_pacer;
 mod listener;
 #[allow(missing_docs, reason = "`WindowPacer` has them")]
 mod paced_loop;
@@ -17,6 +18,7 @@ pub use window_pacer::WindowPacer;
 #[cfg(feature = "app")]
 pub use {
     feedback::Feedback,
+    feedback_pacer::{FeedbackPacer, Timing, cap_just_under},
     listener::DisplayTimes,
     paced_loop::{DisplayLink, PacedLoop},
 };

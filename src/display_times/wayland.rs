@@ -121,6 +121,7 @@ impl Inbox {
         match self.feedback.iter_mut().rfind(|feedback| feedback.shown_at.is_some()) {
             Some(twin) if twin.frame < frame => {
                 twin.shown_at = None;
+                twin.shares_a_time = true;
                 true
             }
             _ => false,
@@ -147,6 +148,7 @@ impl Dispatch<WpPresentationFeedback, u64> for Inbox {
                 inbox.feedback.push(Feedback {
                     frame,
                     shown_at,
+                    shares_a_time: shown_at.is_none(),
                     refresh: (refresh > 0).then(|| Duration::from_nanos(refresh.into())),
                     monitor: inbox.monitor,
                     synced: matches!(flags, WEnum::Value(kind) if kind.contains(Kind::Vsync)),

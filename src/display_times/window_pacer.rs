@@ -14,29 +14,72 @@ use std::time::{Duration, Instant};
 /// gives. Elsewhere the same loop runs on vsync or on a cap, with its steps smoothed by
 /// [`Steady`](crate::Steady). It needs the feature `display-times`.
 ///
+/// # In a game on winit
+///
+/// Wait in `about_to_wait`, and draw in `RedrawRequested`. winit delivers input between the two, so
+/// each frame has the newest. A wait in `RedrawRequested` comes after the input, which is then a
+/// refresh older than [`latency`](Self::latency) can know.
+///
 /// ```no_run
-/// # fn set_swap_interval(_: u32) {}
-/// # fn take_input_update_and_draw(_: std::time::Duration) {}
-/// # fn swap() {}
-/// # use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
-/// # fn run(window: impl HasWindowHandle + HasDisplayHandle) {
-/// let mut pacer = judder::WindowPacer::new(&window);
-/// set_swap_interval(if pacer.has_display_times() { 0 } else { 1 });
-/// loop {
-///     let step = pacer.wait_for_frame().step();
-///     take_input_update_and_draw(step);
-///     pacer.before_swap();
-///     swap();
+/// # #[cfg(feature = "app")]
+/// # mod game {
+/// use judder::{FramePlan, GameClock, WindowPacer};
+/// use std::sync::Arc;
+/// use winit::application::ApplicationHandler;
+/// use winit::event::WindowEvent;
+/// use winit::event_loop::ActiveEventLoop;
+/// use winit::window::{Window, WindowId};
+/// # fn update_and_draw(_: f32) {}
+/// # fn present() {}
+///
+/// struct Game {
+///     window: Arc<Window>,
+///     // From `WindowPacer::new(window.clone())`. Turn vsync off if it `has_display_times()`.
+///     pacer: WindowPacer<Arc<Window>>,
+///     plan: FramePlan,
+///     clock: GameClock,
+/// }
+///
+/// impl ApplicationHandler for Game {
+/// #   fn resumed(&mut self, _: &ActiveEventLoop) {}
+///     fn about_to_wait(&mut self, _: &ActiveEventLoop) {
+///         self.plan = self.pacer.wait_for_frame();
+///         self.window.request_redraw();
+///     }
+///
+///     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+///         if event == WindowEvent::RedrawRequested {
+///             self.clock.tick_with_plan(&self.plan);
+///             update_and_draw(self.clock.step_secs());
+///             self.pacer.before_swap();
+///             present();
+///         }
+///     }
 /// }
 /// # }
 /// ```
 ///
-/// Take input *after* the wait, or the wait adds to its latency. `examples/low_latency.rs` is a
-/// whole program. The pacing is [`ScreenPacer`](crate::ScreenPacer)'s, with the same invariants.
+/// **Do not call `pre_present_notify`** while the pacer times the frames. It makes winit withhold
+/// the next redraw until the last frame is shown. A heavy frame must start before that, so the frame
+/// rate would halve. On plain vsync, do call it: it saves a light game a refresh of latency.
 ///
-/// While no frame is shown, as when the window is hidden, the loop goes on at the display's last
-/// known rate, or at 60 FPS. A display with variable refresh does not give its rate, so on each such
-/// monitor the loop first runs uncapped for a moment, to measure it.
+/// | Graphics | With display times | Without | Before `before_swap` |
+/// |---|---|---|---|
+/// | OpenGL | Swap interval 0 | Swap interval 1 | `glFinish` |
+/// | wgpu | `PresentMode::Mailbox`, or `AutoNoVsync` if that is not offered | `PresentMode::Fifo` | `device.poll(PollType::wait_indefinitely())` |
+///
+/// In a loop of your own, the order is the same: wait, take input, draw, `before_swap`, swap.
+/// `examples/low_latency.rs` is a whole program.
+///
+/// # What it copes with
+///
+/// The calls need not come in order. A plan may go unused, a frame may not be presented, and a level
+/// may load. With [`GameClock::tick_with_plan`](crate::GameClock::tick_with_plan) no game time is
+/// lost to that, and the pacing is [`ScreenPacer`](crate::ScreenPacer)'s, with the same invariants.
+///
+/// Under variable refresh it keeps just under the display's top rate. Such a display does not give
+/// that rate, so on each the loop first runs uncapped for a moment, to measure it. While no frame is
+/// shown, as when the window is hidden, the loop goes on at the last known rate, or at 60 FPS.
 pub struct WindowPacer<W>(PacedLoop<WindowLink<W>>);
 
 impl<W> WindowPacer<W> {
@@ -62,21 +105,32 @@ impl<W> WindowPacer<W> {
         self.0.low_latency = on;
     }
 
+    /// What [`set_low_latency`](Self::set_low_latency) last said.
+    #[must_use]
+    pub fn is_low_latency(&self) -> bool {
+        self.0.low_latency
+    }
+
+    /// The cap that was set. The display may hold the loop to less.
+    #[must_use]
+    pub fn cap(&self) -> Option<f64> {
+        self.0.cap
+    }
+
     /// Sets the most frames a second. It works on every system, and is not needed to keep to the
     /// display's rate. A rate that is not above zero is no cap.
     pub fn set_cap(&mut self, fps: Option<f64>) {
         self.0.set_cap(fps);
     }
 
-    /// Waits until the next frame should start. Move the game by the plan's
-    /// [`step`](FramePlan::step), or give the plan to
-    /// [`GameClock::tick_with_plan`](crate::GameClock::tick_with_plan) for fixed steps and pauses.
+    /// Waits until the next frame should start. Take input after this, and give the plan to
+    /// [`GameClock::tick_with_plan`](crate::GameClock::tick_with_plan), or move the game by its [`step`](FramePlan::step).
     pub fn wait_for_frame(&mut self) -> FramePlan {
         self.0.wait_for_frame()
     }
 
     /// Call this when the frame is drawn, just before you swap or present it. It may wait a little,
-    /// so that the frame is not shown early.
+    /// so that the frame is not shown early. Leave it out for a frame that you do not present.
     ///
     /// It is best to let the GPU finish first, as `glFinish` does. Otherwise the pacer learns how
     /// long the GPU takes only from frames that miss their refresh.
@@ -88,7 +142,7 @@ impl<W> WindowPacer<W> {
     /// `None` until the display has told of one.
     #[must_use]
     pub fn latency(&self) -> Option<Duration> {
-        self.0.latency
+        self.0.latency()
     }
 }
 
@@ -98,7 +152,7 @@ impl<W> fmt::Debug for WindowPacer<W> {
             .field("has_display_times", &self.has_display_times())
             .field("low_latency", &self.0.low_latency)
             .field("cap", &self.0.cap)
-            .field("latency", &self.0.latency)
+            .field("latency", &self.latency())
             .finish_non_exhaustive()
     }
 }

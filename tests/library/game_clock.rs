@@ -214,3 +214,62 @@ fn the_scale_can_be_read_back() {
     clock.set_scale(0.5);
     assert_eq!(clock.scale(), 0.5);
 }
+
+#[test]
+fn is_due_keeps_to_the_cap_at_any_refresh_rate_on_a_clock_of_one_millisecond() {
+    for hertz in [59.94, 60.0, 75.0, 120.0, 144.0, 240.0] {
+        for cap in [30.0, 60.0, 120.0] {
+            let mut clock = GameClock::new();
+            clock.set_cap(Some(cap));
+            let mut frames = 0.0;
+            for refresh in 0..(20.0 * hertz) as u32 {
+                let now = Duration::from_millis((1e3 * f64::from(refresh) / hertz + 0.7) as u64);
+                if clock.is_due(now) {
+                    clock.tick(now);
+                    frames += 1.0;
+                }
+            }
+            assert!(
+                (frames - 20.0 * f64::min(cap, hertz)).abs() < 1.5,
+                "{frames}: {cap} on {hertz}"
+            );
+        }
+    }
+}
+
+#[test]
+fn step_once_runs_one_fixed_step_or_one_frame_and_only_while_paused() {
+    let millis = Duration::from_millis;
+    for (fixed_ms, step_ms, fixed_steps) in [(7, 7, 1), (0, 20, 0)] {
+        let mut clock = GameClock::new();
+        clock.set_fixed_step(millis(fixed_ms));
+        clock.tick(millis(0));
+        clock.step_once();
+        clock.tick(millis(20));
+        clock.set_paused(true);
+        clock.tick(millis(40));
+        assert_eq!(clock.elapsed(), millis(20));
+        let blend = clock.blend();
+        clock.step_once();
+        clock.tick(millis(60));
+        assert_eq!(
+            (clock.step(), clock.fixed_steps(), clock.blend()),
+            (millis(step_ms), fixed_steps, blend)
+        );
+        clock.tick(millis(80));
+        assert_eq!((clock.elapsed(), clock.fixed_steps()), (millis(20 + step_ms), 0));
+    }
+}
+
+#[test]
+fn plans_that_are_passed_over_lose_no_time_and_one_that_comes_twice_moves_once() {
+    let (mut pacer, mut clock) = (ScreenPacer::new(), GameClock::new());
+    for frame in 0..=100 {
+        let plan = pacer.plan(Duration::from_millis(10 * frame));
+        for _ in 0..[2, 0, 1, 0][frame as usize % 4] {
+            clock.tick_with_plan(&plan);
+        }
+    }
+    assert_eq!((clock.elapsed().as_secs_f64() * 1e3).round(), 1000.0);
+    assert_eq!(clock.fps().map(f64::round), Some(50.0));
+}

@@ -482,7 +482,7 @@ fn a_pacer_forgets_a_grid_that_only_its_old_settings_bore_out() {
 }
 
 #[test]
-fn a_new_cap_or_claim_starts_the_grid_afresh_and_a_slightly_different_one_does_not() {
+fn a_new_claim_starts_the_grid_afresh_and_a_claimed_grid_outlives_a_cap() {
     let mut pacer = ScreenPacer::new();
     pacer.set_cap(Some(50.0));
     pacer.set_low_latency(true);
@@ -499,7 +499,8 @@ fn a_new_cap_or_claim_starts_the_grid_afresh_and_a_slightly_different_one_does_n
         assert_eq!(pacer.refresh_period(), period);
     }
     pacer.set_cap(Some(25.0));
-    assert_eq!(pacer.refresh_period(), None);
+    assert_eq!(pacer.refresh_period(), Some(time(20.0)));
+    assert_eq!((pacer.cap(), pacer.is_low_latency(), pacer.has_vsync()), (Some(25.0), true, false));
 }
 
 #[test]

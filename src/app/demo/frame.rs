@@ -24,11 +24,11 @@ impl Demo {
         // One reading of SDL's counter times the frame, so all that follows agrees on what time it is.
         let now = clock::now();
         let plan = self.waiter.pacer.plan(now);
-        let mut frame = Frame { started: now, plan, record: None };
+        let mut frame = Frame { started: now, record: None };
 
         // The first frame has nothing before it, so it is drawn but not timed.
         if let Some(time) = self.timer.tick(now) {
-            let steps = self.strategies.step(time.measured, frame.plan.step());
+            let steps = self.strategies.step(time.measured, plan.step());
             self.scene.advance(steps, time, &self.settings);
             let record = self.record(now, time, steps);
             self.meters.count_frame(&record);

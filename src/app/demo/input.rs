@@ -71,11 +71,10 @@ impl Demo {
     }
 
     fn take_feedback(&mut self, feedback: &Feedback) {
-        let plan = lock(&self.shared).in_flight.take_feedback(feedback);
-        let Some(shown_at) = feedback.shown_at else { return };
-        self.display.claim = Some(DisplayClaim::of(feedback));
-        if let Some(plan) = plan {
-            self.waiter.pacer.shown(&plan, shown_at, feedback.refresh);
+        lock(&self.shared).in_flight.take_feedback(feedback);
+        self.waiter.pacer.take_feedback(feedback);
+        if feedback.shown_at.is_some() {
+            self.display.claim = Some(DisplayClaim::of(feedback));
         }
     }
 
@@ -107,7 +106,10 @@ impl Demo {
             // With no display times it is a plain cap, and goes by that name.
             pacing.to_display = self.surface.info().gives_feedback;
         }
-        self.waiter.set_pacing(*pacing);
+        self.waiter.set_pacing(*pacing, self.display.monitors.own);
+        if let Some(cap) = self.waiter.pacer.cap_in_force().filter(|_| pacing.to_display) {
+            pacing.cap = Some(cap_dividing(cap, 1));
+        }
     }
 
     fn warn_if_plain_cap(&mut self) {

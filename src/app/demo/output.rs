@@ -152,22 +152,22 @@ impl Demo {
         let since_last_frame = frame.record.map_or(Duration::ZERO, |record| record.time.raw);
         clock::work_for(self.trouble.extra_work(since_last_frame));
 
-        let is_locked = self.settings.strategy == Strategy::Locked;
-        let to_display = self.settings.pacing.to_display;
-        if is_locked || to_display {
+        let is_timed =
+            self.settings.strategy == Strategy::Locked || self.settings.pacing.to_display;
+        if is_timed {
             // A driver may leave the drawing until the swap, which would then be late.
             self.renderer.finish();
-            self.waiter.pacer.drawn(&mut frame.plan, clock::now());
         }
         // A swap that does not wait is part of the drawing: some drivers do most of it there.
-        let is_drawn = is_locked || to_display || self.settings.pacing.swaps_wait();
+        let is_drawn = is_timed || self.settings.pacing.swaps_wait();
         if is_drawn && let Some(record) = &mut frame.record {
             record.drawing = clock::now() - frame.started;
         }
         let id = self.begin_flight(frame);
-        if is_locked || (to_display && self.display.has_display_times()) {
-            self.waiter.hold_swap(&frame.plan);
+        if is_timed {
+            self.waiter.hold_swap();
         }
+        self.waiter.pacer.swapping(id);
         self.surface.swap(id)?;
         if !is_drawn {
             lock(&self.shared).in_flight.newest_is_drawn(clock::now());

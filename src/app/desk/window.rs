@@ -103,6 +103,7 @@ impl SimulatedWindow {
         };
         let true_claim = self.desk.floor_hz.is_none().then_some(self.desk.hz);
         (shown_at <= machine::time()).then(|| Feedback {
+            shares_a_time: false,
             frame,
             shown_at: Some(shown_at),
             refresh: stated(self.desk.claims, true_claim).map(period_of),

@@ -9,7 +9,8 @@ mod strategy;
 pub use class::tests::classified;
 pub use class::{Classifier, FrameClass, SETTLING};
 pub use display::{DisplayClaim, DisplayStatus, MonitorRates, USUAL_HZ};
-pub use pacing::{Pacing, cap_dividing, cap_just_under, is_same_cap, whole_cap};
+pub use judder::for_the_program::cap_just_under;
+pub use pacing::{Pacing, cap_dividing, is_same_cap, whole_cap};
 pub use strategy::{PerStrategy, SIXTY_HERTZ, Strategies, Strategy, TICK};
 
 use std::time::Duration;

@@ -4,8 +4,6 @@ use std::fmt::{self, Display, Formatter};
 
 /// Two caps within this share of each other serve the same purpose, as 59.94 and 60 do.
 const SAME_CAP: f64 = 0.005;
-/// The usual advice under variable refresh is a cap of this share of the top rate.
-const JUST_UNDER: f64 = 0.95;
 
 /// A *mode*: vsync, a cap, both or neither.
 #[derive(Clone, Copy, Debug, Default)]
@@ -71,12 +69,6 @@ impl Display for Pacing {
 /// 82.5, and a cap of 82 would be uneven.
 pub fn cap_dividing(refresh_hz: f64, refreshes: u32) -> f64 {
     (100.0 * refresh_hz / f64::from(refreshes)).round() / 100.0
-}
-
-/// The cap that keeps frames inside the range of a display with variable refresh. On a fast one, 5%
-/// is too little time, so each frame is also made longer by 1/3600 s, as by NVIDIA's Reflex.
-pub fn cap_just_under(refresh_hz: f64) -> f64 {
-    (JUST_UNDER * refresh_hz).min(refresh_hz - refresh_hz * refresh_hz / 3600.0).round().max(1.0)
 }
 
 /// The drivers' panels take only whole numbers. A half is rounded down, which a game can still reach.

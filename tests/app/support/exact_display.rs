@@ -1,5 +1,9 @@
 //! A Wayland display that draws nothing and keeps perfect time, however busy the machine is.
 
+#[path = "mouse.rs"]
+mod mouse;
+
+use mouse::Mouse;
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::time::{ClockId, clock_gettime};
 use std::os::fd::{AsFd, OwnedFd};
@@ -11,12 +15,12 @@ use std::time::Duration;
 use wayland_protocols::wp::presentation_time::server::wp_presentation::WpPresentation;
 use wayland_protocols::xdg::decoration::zv1::server::zxdg_decoration_manager_v1::ZxdgDecorationManagerV1;
 use wayland_protocols::xdg::shell::server::xdg_wm_base::XdgWmBase;
-use wayland_server::backend::protocol::Argument::{self, Int, Object, Uint};
+use wayland_server::backend::protocol::Argument::{self, Fixed, Int, Object, Uint};
 use wayland_server::backend::protocol::Message;
 use wayland_server::backend::{
     Backend, ClientId, GlobalHandler, GlobalId, Handle, ObjectData, ObjectId,
 };
-use wayland_server::protocol::{wl_compositor, wl_output, wl_shm, wl_subcompositor};
+use wayland_server::protocol::{wl_compositor, wl_output, wl_seat, wl_shm, wl_subcompositor};
 use wayland_server::{ListeningSocket, Resource};
 
 const SECOND: i64 = 1_000_000_000;
@@ -41,6 +45,7 @@ pub struct Panel {
     pub feedback: bool,
     /// If not, the client has to draw its own title bar, as on GNOME.
     pub decorates: bool,
+    pub has_mouse: bool,
 }
 
 impl Panel {
@@ -56,6 +61,7 @@ impl Panel {
         clock: ClockId::Monotonic,
         feedback: true,
         decorates: true,
+        has_mouse: false,
     };
     pub const VARIABLE: Self =
         Self { hertz: 144.0, variable_down_to: Some(48.0), ..Self::FIXED_60 };
@@ -84,13 +90,17 @@ impl Panel {
         ];
         let presentation = self.feedback.then_some((WpPresentation::interface(), 1));
         let decoration = self.decorates.then_some((ZxdgDecorationManagerV1::interface(), 1));
-        for (interface, version) in globals.into_iter().chain(presentation).chain(decoration) {
+        let seat = self.has_mouse.then_some((wl_seat::WlSeat::interface(), 5));
+        for (interface, version) in
+            globals.into_iter().chain(presentation).chain(decoration).chain(seat)
+        {
             handle.create_global::<Display>(interface, version, Arc::new(Anything));
         }
         let mut display =
             Display { panel: self, handle, last_refresh: now(), state: State::default() };
         while !stop.load(Relaxed) {
-            let wait = display.catch_up(now()).map_or(SECOND / 50, |due| (due - now()).max(0));
+            let due = [display.catch_up(now()), display.move_mouse()].into_iter().flatten().min();
+            let wait = due.map_or(SECOND / 50, |due| (due - now()).max(0));
             let _ = backend.flush(None);
             let sources = [socket.as_fd(), backend.poll_fd()];
             let timeout = Duration::from_nanos(wait as u64).try_into().unwrap();
@@ -113,10 +123,13 @@ impl Panel {
 pub struct Commit {
     pub at: i64,
     pub shown: Option<i64>,
+    /// When the mouse was where this picture has it.
+    pub input: Option<i64>,
 }
 
 struct Frame {
     committed: i64,
+    input: Option<i64>,
     shown: i64,
     feedbacks: Vec<ObjectId>,
 }
@@ -139,6 +152,7 @@ struct State {
     waiting: Option<Frame>,
     latched: Option<Frame>,
     record: Vec<Commit>,
+    mouse: Mouse,
 }
 
 fn read(clock: ClockId) -> i64 {
@@ -190,7 +204,11 @@ impl Display {
                 self.send(feedback, "discarded", Vec::new());
             }
         }
-        self.state.record.push(Commit { at: frame.committed, shown: shown.then_some(frame.shown) });
+        self.state.record.push(Commit {
+            at: frame.committed,
+            input: frame.input,
+            shown: shown.then_some(frame.shown),
+        });
     }
 
     /// Does all that was due by `time`, so that waking late changes no timestamp. Returns when
@@ -216,6 +234,24 @@ impl Display {
         }
     }
 
+    /// Returns when its next move is due.
+    fn move_mouse(&mut self) -> Option<i64> {
+        let pointer =
+            self.state.objects.get("get_pointer").filter(|_| self.state.commits > 1)?.clone();
+        if self.state.mouse.next_move() <= now() {
+            let has_entered = self.state.mouse.has_moved();
+            let x = Fixed(256 * self.state.mouse.move_at(now()));
+            if has_entered {
+                self.send(&pointer, "motion", vec![Uint(0), x, Fixed(0)]);
+            } else {
+                let window = Object(self.state.objects["window"].clone());
+                self.send(&pointer, "enter", vec![Uint(1), window, x, Fixed(0)]);
+            }
+            self.send(&pointer, "frame", Vec::new());
+        }
+        Some(self.state.mouse.next_move())
+    }
+
     fn commit(&mut self) {
         let (objects, commits) = (&self.state.objects, self.state.commits);
         if commits == 0 {
@@ -227,6 +263,7 @@ impl Display {
         }
         self.state.commits += 1;
         let Some(buffer) = self.state.objects.remove("attached") else { return };
+        let input = self.state.mouse.move_shown_in(&buffer);
         self.send(&buffer, "release", Vec::new());
         let committed = now();
         self.catch_up(committed);
@@ -238,7 +275,7 @@ impl Display {
         }
         let (shown, state) = (self.refresh_for(committed), &mut self.state);
         let feedbacks = std::mem::take(&mut state.asked_feedbacks);
-        state.waiting = Some(Frame { committed, shown, feedbacks });
+        state.waiting = Some(Frame { committed, input, shown, feedbacks });
         state.callbacks.append(&mut state.asked_callbacks);
     }
 }
@@ -258,6 +295,7 @@ impl GlobalHandler<Display> for Anything {
         let panel = display.panel;
         match object.interface().name {
             "wp_presentation" => display.send(&object, "clock_id", vec![Uint(panel.clock as u32)]),
+            "wl_seat" => display.send(&object, "capabilities", vec![Uint(1)]),
             "wl_shm" => {
                 (0..2).for_each(|format| display.send(&object, "format", vec![Uint(format)]))
             }
@@ -282,11 +320,13 @@ impl ObjectData<Display> for Anything {
         message: Message<ObjectId, OwnedFd>,
     ) -> Option<Arc<dyn ObjectData<Display>>> {
         let name = message.sender_id.interface().requests[usize::from(message.opcode)].name;
-        let (mut made, mut named) = (None, None);
+        let (mut made, mut named, mut file, mut first_number) = (None, None, None, None);
         for argument in message.args {
             match argument {
                 Argument::NewId(id) => made = Some(id),
                 Object(id) if !id.is_null() => named = Some(id),
+                Argument::Fd(fd) => file = Some(fd.into()),
+                Int(number) => _ = first_number.get_or_insert(number as u64),
                 _ => {}
             }
         }
@@ -296,7 +336,13 @@ impl ObjectData<Display> for Anything {
             ("get_xdg_surface", Some(made), Some(window)) => {
                 state.objects.extend([(name, made), ("window", window)]);
             }
-            ("get_toplevel", Some(made), _) => _ = state.objects.insert(name, made),
+            ("get_toplevel" | "get_pointer", Some(made), _) => _ = state.objects.insert(name, made),
+            ("create_pool", Some(made), _) if display.panel.has_mouse => {
+                state.mouse.add_pool(made, file.unwrap())
+            }
+            ("create_buffer", Some(made), _) if display.panel.has_mouse => {
+                state.mouse.add_buffer(made, &message.sender_id, first_number.unwrap());
+            }
             ("get_toplevel_decoration", Some(made), _) => {
                 display.send(&made, "configure", vec![Uint(2)]);
             }

@@ -2,7 +2,6 @@
 
 use crate::demo::platform::{Feedback, FrameId};
 use crate::frames::{Classifier, DisplayClaim, FrameRecord, Shown};
-use judder::FramePlan;
 use std::collections::VecDeque;
 use std::time::Duration;
 
@@ -15,7 +14,6 @@ const TIMEOUT: Duration = Duration::from_millis(250);
 #[derive(Clone, Copy, Default)]
 pub struct Frame {
     pub started: Duration,
-    pub plan: FramePlan,
     /// `None` for a frame that is drawn but not timed, such as the first.
     pub record: Option<FrameRecord>,
 }
@@ -75,14 +73,15 @@ impl InFlight {
         }
     }
 
-    /// Feedback on a frame that has already left is ignored. Returns the frame's plan.
-    pub fn take_feedback(&mut self, feedback: &Feedback) -> Option<FramePlan> {
+    /// Feedback on a frame that has already left is ignored.
+    pub fn take_feedback(&mut self, feedback: &Feedback) {
         if feedback.shown_at.is_some() {
             self.display = Some(DisplayClaim::of(feedback));
         }
-        let waiting = self.frames.get_mut(feedback.frame.checked_sub(self.oldest)? as usize)?;
-        waiting.fate = feedback.shown_at.map_or(Fate::Dropped, Fate::ShownAt);
-        Some(waiting.frame.plan)
+        let place = feedback.frame.checked_sub(self.oldest);
+        if let Some(waiting) = place.and_then(|place| self.frames.get_mut(place as usize)) {
+            waiting.fate = feedback.shown_at.map_or(Fate::Dropped, Fate::ShownAt);
+        }
     }
 
     /// The oldest frame, if there is no more to learn of it. Call it after each swap until `None`.
@@ -174,10 +173,7 @@ mod tests {
             if tick < frames {
                 let record = FrameRecord { number: tick, ..FrameRecord::default() };
                 assert_eq!(
-                    in_flight.begin(
-                        Frame { started: ms(10 * tick), record: Some(record), ..Frame::default() },
-                        true
-                    ),
+                    in_flight.begin(Frame { started: ms(10 * tick), record: Some(record) }, true),
                     tick
                 );
             }
@@ -209,10 +205,12 @@ mod tests {
     fn at_30_000_fps_feedback_that_takes_three_refreshes_of_60_hz_still_finds_its_frame() {
         let mut in_flight = InFlight::default();
         for _ in 0..1500 {
-            in_flight.begin(Frame::default(), true);
+            in_flight
+                .begin(Frame { record: Some(FrameRecord::default()), ..Frame::default() }, true);
             assert!(in_flight.pop_finished(ms(0)).is_none());
         }
-        assert!(in_flight.take_feedback(&Feedback::default()).is_some());
+        in_flight.take_feedback(&Feedback { shown_at: Some(ms(50)), ..Feedback::default() });
+        assert_eq!(in_flight.pop_finished(ms(50)).unwrap().shown.latency(), Some(ms(50)));
     }
 
     #[test]

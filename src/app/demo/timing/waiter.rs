@@ -2,7 +2,8 @@
 
 use crate::demo::platform::clock;
 use crate::frames::Pacing;
-use judder::{FramePlan, ScreenPacer, Sleeper};
+use judder::Sleeper;
+use judder::for_the_program::{FeedbackPacer, Timing};
 use std::time::Duration;
 
 /// Long waits are cut into naps, so that input and signals are still answered.
@@ -12,7 +13,7 @@ const NEAR: Duration = Duration::from_millis(1);
 
 pub struct Waiter {
     /// Decides when each frame is due.
-    pub pacer: ScreenPacer,
+    pub pacer: FeedbackPacer,
     sleeper: Sleeper,
     /// When a replay's next frame is due.
     pub not_before: Duration,
@@ -23,17 +24,19 @@ pub struct Waiter {
 impl Waiter {
     pub fn new() -> Self {
         Self {
-            pacer: ScreenPacer::new(),
+            pacer: FeedbackPacer::default(),
             sleeper: Sleeper::with_sleep(clock::sleep),
             not_before: Duration::ZERO,
             waited: false,
         }
     }
 
-    pub fn set_pacing(&mut self, pacing: Pacing) {
-        self.pacer.set_vsync(pacing.swaps_wait());
-        self.pacer.set_cap(pacing.cap);
-        self.pacer.set_low_latency(pacing.to_display);
+    pub fn set_pacing(&mut self, pacing: Pacing, monitor_hz: Option<f64>) {
+        if pacing.to_display {
+            self.pacer.set(Timing::ToDisplay, None, monitor_hz);
+        } else {
+            self.pacer.set(Timing::Planned { vsync: pacing.vsync }, pacing.cap, monitor_hz);
+        }
     }
 
     /// Sleeps until the next frame is nearly due, or for one nap of a long wait.
@@ -55,9 +58,10 @@ impl Waiter {
         self.sleeper.wait_until(self.deadline(), clock::now);
     }
 
-    /// Keeps a finished frame back, so that it cannot reach the screen before its time.
-    pub fn hold_swap(&mut self, plan: &FramePlan) {
-        self.sleeper.wait_until(plan.swap_at(), clock::now);
+    /// Takes a frame that is finished, and keeps it back so that it cannot reach the screen before its time.
+    pub fn hold_swap(&mut self) {
+        let swap_at = self.pacer.drawn(clock::now());
+        self.sleeper.wait_until(swap_at, clock::now);
     }
 
     fn deadline(&self) -> Duration {

@@ -80,3 +80,13 @@ fn with_no_display_times_cap_display_is_a_plain_cap_at_the_monitors_rate() {
     assert_eq!(log.changes("cap_fps"), ["75"]);
     assert_eq!(figure(&log.run.json(), "/frame_ms/p50"), 13.33);
 }
+
+#[test]
+fn under_variable_refresh_cap_display_is_as_quick_as_a_cap_just_under_the_rate() {
+    let figures = ["--cap display", "--vsync off --cap 137"].map(|options| {
+        let run = VARIABLE.run(&format!("--seconds 3 --json {options}")).json();
+        ["/screen/latency_ms/p50", "/frame_ms/p50", "/stretches/0/cap_fps"]
+            .map(|it| figure(&run, it))
+    });
+    assert_eq!(figures, [[4.76, 7.3, 137.0], [4.75, 7.3, 137.0]]);
+}

@@ -92,7 +92,7 @@ pub struct Arrival {
 #[derive(Clone, Copy)]
 pub struct LoopPace {
     pub cap_period: Option<f64>,
-    /// Whether refreshes are meant to.
+    /// Whether the loop tries to draw one frame for each refresh, by vsync or for low latency.
     pub by_refresh: bool,
 }
 
@@ -131,6 +131,34 @@ impl RefreshGrid {
         *self = Self { claimed: self.claimed, ..Self::default() };
     }
 
+    /// For a new cap. A grid that only the frames bore out may have been the old cap's own rate.
+    pub fn forget_unless_claimed(&mut self) {
+        if !self.period().is_some_and(|period| self.is_claimed(period)) {
+            self.forget();
+        }
+    }
+
+    /// The period of a grid that has lasted for this many seconds.
+    #[cfg(feature = "display-times")]
+    pub fn period_kept_for(&self, seconds: f64) -> Option<f64> {
+        match self.belief {
+            Belief::Grid { period, since, .. } if self.last_shown > Some(since + seconds) => {
+                Some(period)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether every grid that there was evidence for has failed.
+    #[cfg(feature = "display-times")]
+    pub fn seems_variable(&self) -> bool {
+        match self.belief {
+            Belief::Variable => true,
+            Belief::Doubtful => self.claimed.is_none(),
+            Belief::Grid { .. } | Belief::Open => false,
+        }
+    }
+
     pub fn learn(&mut self, arrival: Arrival, pace: LoopPace) {
         let Arrival { at, lateness, replaced_another, swapped } = arrival;
         let Some(last_shown) = self.last_shown.replace(at) else { return };
@@ -141,10 +169,8 @@ impl RefreshGrid {
 
         if self.count_recent(|sample| sample.off_grid) >= REFUTING {
             let belief = self.once_refuted(at);
-            self.forget();
-            self.belief = belief;
-            self.anchor = at;
-            self.last_shown = Some(at);
+            let claimed = self.claimed;
+            *self = Self { belief, claimed, anchor: at, last_shown: Some(at), ..Self::default() };
         } else if let Some(period) = self.fitting_period()
             && !alike(self.period(), period, SAME)
         {

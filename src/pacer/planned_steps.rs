@@ -1,6 +1,6 @@
 //! Steps that follow the pacer's plans, but never far from real time. Times are in seconds.
 
-use crate::frame_plan::duration;
+use super::frame_plan::duration;
 use crate::{FrameTimer, MAX_STEP, Steady};
 use std::time::Duration;
 

@@ -9,9 +9,13 @@ pub struct FramePlan {
     pub(crate) number: u64,
     pub(crate) kind: PlanKind,
     pub(crate) step: Duration,
+    /// The sum of all steps so far, with this one.
+    pub(crate) game_time: Duration,
     pub(crate) started: Duration,
     /// When its picture was finished. `None` until the loop says so.
     pub(crate) drawn: Option<f64>,
+    /// How many frames had been drawn: when it was planned, and then when it was drawn itself.
+    pub(crate) frames_drawn: u64,
     /// The margin that it was planned with.
     pub(crate) margin: f64,
     pub(crate) swap_at: f64,
@@ -36,6 +40,9 @@ pub(crate) enum PlanKind {
 impl FramePlan {
     /// The step to give the game, at most [`MAX_STEP`](crate::MAX_STEP). It is zero for the first
     /// frame, and for a second frame planned for the same refresh.
+    ///
+    /// It counts from the plan before, so move the game by every plan's step, drawn or not. Or use
+    /// [`GameClock::tick_with_plan`](crate::GameClock::tick_with_plan), which makes up for plans that it never got.
     #[must_use]
     pub fn step(&self) -> Duration {
         self.step
