@@ -255,7 +255,7 @@ impl GameClock {
 
     /// Sets the most frames a second, counting from the last frame. A rate that is not above zero
     /// is no cap. Under [`tick_with_plan`](Self::tick_with_plan) it does nothing, as the loop then
-    /// waits for the pacer's deadline: use [`ScreenPacer::set_cap`](crate::ScreenPacer::set_cap).
+    /// waits for the pacer's deadline: use the pacer's own `set_cap`.
     pub fn set_cap(&mut self, fps: Option<f64>) {
         if fps != self.cap {
             self.cap = fps;

@@ -99,6 +99,7 @@ impl FeedbackPacer {
     }
 
     /// The lower of the loop's own cap and any that the display calls for.
+    #[cfg(feature = "app")]
     pub fn cap_in_force(&self) -> Option<f64> {
         self.pacer.cap()
     }

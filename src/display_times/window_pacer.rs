@@ -36,6 +36,7 @@ use std::time::{Duration, Instant};
 ///     window: Arc<Window>,
 ///     // From `WindowPacer::new(window.clone())`. Turn vsync off if it `has_display_times()`.
 ///     pacer: WindowPacer<Arc<Window>>,
+///     // `FramePlan::default()` at first.
 ///     plan: FramePlan,
 ///     clock: GameClock,
 /// }
@@ -59,14 +60,19 @@ use std::time::{Duration, Instant};
 /// # }
 /// ```
 ///
+/// winit gives a window only in `resumed`, so a real game keeps all this in an `Option`.
+///
 /// **Do not call `pre_present_notify`** while the pacer times the frames. It makes winit withhold
 /// the next redraw until the last frame is shown. A heavy frame must start before that, so the frame
-/// rate would halve. On plain vsync, do call it: it saves a light game a refresh of latency.
+/// rate would halve. Where the loop runs on plain vsync, do call it: it saves a light game a refresh of latency.
 ///
 /// | Graphics | With display times | Without | Before `before_swap` |
 /// |---|---|---|---|
 /// | OpenGL | Swap interval 0 | Swap interval 1 | `glFinish` |
-/// | wgpu | `PresentMode::Mailbox`, or `AutoNoVsync` if that is not offered | `PresentMode::Fifo` | `device.poll(PollType::wait_indefinitely())` |
+/// | wgpu 31 | `PresentMode::Mailbox`, or `AutoNoVsync` if that is not offered | `PresentMode::Fifo` | `device.poll(PollType::wait_indefinitely())` |
+///
+/// With wgpu, get the surface's texture after `tick_with_plan`. If there is none, as when it is
+/// `Outdated`, return without calling `before_swap`. Otherwise `queue.present` follows that call.
 ///
 /// In a loop of your own, the order is the same: wait, take input, draw, `before_swap`, swap.
 /// `examples/low_latency.rs` is a whole program.
@@ -99,8 +105,9 @@ impl<W> WindowPacer<W> {
         self.0.link.has_display_times()
     }
 
-    /// Says whether to time frames to the display, as it does at first. Turn it off when you turn
-    /// vsync on. It then waits only for the cap, and still measures [`latency`](Self::latency).
+    /// Says whether to time frames to the display, as it does at first. Turn it off if the player
+    /// chooses vsync. It then waits only for the cap, and still measures [`latency`](Self::latency).
+    /// Without display times it makes no difference.
     pub fn set_low_latency(&mut self, on: bool) {
         self.0.low_latency = on;
     }

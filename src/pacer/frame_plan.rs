@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-/// One frame's step and the time of its swap, from [`ScreenPacer::plan`](crate::ScreenPacer::plan).
+/// One frame's step and the time of its swap, from [`ScreenPacer::plan`](crate::ScreenPacer::plan)
+/// or `WindowPacer::wait_for_frame`. The default is a plan that moves nothing, to hold until the first.
+///
+/// Its clock readings are for a loop on `ScreenPacer`. `WindowPacer` waits by itself, on a clock of its own.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct FramePlan {
     /// Counted from 1.
