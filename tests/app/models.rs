@@ -55,6 +55,19 @@ fn a_glb_and_a_gltf_with_a_buffer_beside_it_are_the_same_model() {
     assert!(
         glb.0 == 1.0 && glb.1.height_filled() > 0.3 && glb == picture(&folder, "my models/a.gltf")
     );
+
+    // The same triangle, turned away from us.
+    let middle_from_behind = |material: &str| {
+        let parts = format!(
+            r#""nodes":[{{"mesh":0,"rotation":[0,1,0,0]}}],"materials":[{material}],"meshes""#
+        );
+        let json = json
+            .replace(r#""meshes""#, &parts)
+            .replace(r#"{"attributes""#, r#"{"material":0,"attributes""#);
+        folder.write("my models/back.gltf", json.replace("URI", r#""uri":"a%20b.bin","#));
+        picture(&folder, "my models/back.gltf").1.pixels[110 * 200 + 110][0]
+    };
+    assert!(middle_from_behind("{}") < 50 && middle_from_behind(r#"{"doubleSided":true}"#) > 150);
 }
 
 #[test]

@@ -35,7 +35,7 @@ pub fn knot(fine: bool) -> Mesh {
             indices.extend(corners.map(|(along, around)| index(ring + along, side + around)));
         }
     }
-    Mesh { vertices, indices, solid: true, files: Vec::new() }
+    Mesh { one_sided: indices.len() / 3, vertices, indices, is_knot: true, files: Vec::new() }
 }
 
 /// The tube's centre line.

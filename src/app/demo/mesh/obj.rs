@@ -30,7 +30,7 @@ pub fn read(text: &str, soup: &mut Soup) -> Result<()> {
     models.iter().try_for_each(|model| add(&model.mesh, soup))
 }
 
-/// tobj can match colours to vertices only then.
+/// If only some vertices have colours, tobj gives them to the wrong ones, so none is passed to it.
 fn every_vertex_has_a_colour(text: &str) -> bool {
     numbered_lines(text).all(|(line, _)| {
         let mut words = line.split_whitespace().take_while(|word| !word.starts_with('#'));

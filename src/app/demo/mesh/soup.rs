@@ -36,6 +36,7 @@ pub struct Soup {
     /// Their positions are from the first corner, in units of the first distance from it. So `f32`
     /// holds a model of any size and place, and no second copy is needed.
     vertices: Vec<Vertex>,
+    one_sided: usize,
     origin: Option<Vector3<f64>>,
     per_unit: Option<f64>,
     pub files: Vec<std::path::PathBuf>,
@@ -63,6 +64,10 @@ impl Soup {
             self.vertices.push(Vertex::new(position, normal, colour.unwrap_or(PLAIN).map(lift)));
         }
         Ok(())
+    }
+
+    pub fn make_all_so_far_one_sided(&mut self) {
+        self.one_sided = self.vertices.len() / 3;
     }
 
     /// From the first corner, in units of the first distance from it.
@@ -136,7 +141,7 @@ impl Soup {
         }
         // Flat shading gives each triangle normals of its own, so corners are not shared.
         let indices = (0..vertices.len() as u32).collect();
-        Ok(Mesh { vertices, indices, solid: false, files: self.files })
+        Ok(Mesh { vertices, indices, one_sided: self.one_sided, is_knot: false, files: self.files })
     }
 }
 

@@ -183,7 +183,7 @@ fn sparse_and_quantised_accessors_give_the_same_square() {
             json!({"count": 4, "indices": place(0), "values": {"bufferView": 0}});
         it["accessors"][0].as_object_mut().unwrap().remove("bufferView");
     });
-    let swapped = [plain[0], plain[1], plain[5], plain[1], plain[5], plain[2]];
+    let swapped = [plain[0], plain[1], plain[4], plain[1], plain[2], plain[4]];
     assert_eq!(positions(sparse), swapped);
     let quantised = gltf(|it| {
         it["buffers"][0]["uri"] = json!("data:,%00%00%00x%7F%00%00x%00%7F%00x%7F%7F%00x");
@@ -236,6 +236,13 @@ fn a_bad_gltf_is_refused_with_its_cause() {
         ("/accessors/0/type", json!("SCALAR"), "wrong type"),
         ("/meshes/0/primitives/0/attributes/POSITION", json!(9), "out of range"),
         ("/meshes/0/primitives/0/mode", json!(0), "no triangles"),
+        ("/meshes/0/primitives/0/mode", json!(7), "has the mode 7"),
+        ("/accessors/0/count", json!(4.5), "\"count\" is malformed: 4.5"),
+        (
+            "/bufferViews/0",
+            json!({"buffer": 0, "byteLength": 48, "byteStride": 4}),
+            "\"byteStride\" of 4",
+        ),
         ("/buffers/0/uri", json!("https://example.com/a.bin"), "never uses the network"),
         ("/buffers/0/uri", json!("a%20b.bin"), "cannot read its buffer nowhere/a b.bin"),
     ] {
@@ -278,7 +285,11 @@ proptest! {
 
 #[test]
 fn what_is_not_drawn_is_no_reason_to_refuse_a_model() {
-    let edits: [fn(&mut Value); 7] = [
+    let edits: [fn(&mut Value); 8] = [
+        |it| {
+            let bad_lines = json!({"attributes": {"POSITION": -1}, "mode": 1});
+            it["meshes"][0]["primitives"].as_array_mut().unwrap().push(bad_lines);
+        },
         |it| it["meshes"][0]["primitives"][0]["attributes"]["_BATCHID"] = json!(77),
         |it| it["meshes"][0]["primitives"][0]["targets"] = json!([{"POSITION": 77}]),
         |it| it["scenes"] = json!([{"nodes": [0]}, {"name": "Empty"}]),
@@ -294,4 +305,62 @@ fn what_is_not_drawn_is_no_reason_to_refuse_a_model() {
         let untidy = OBJ.replace("vn 0 0 1", &format!("vn {normal}\nf 1 2\nf 1"));
         assert_eq!(positions(parse("obj", untidy)), positions(parse("obj", OBJ)));
     }
+}
+
+#[test]
+fn an_integer_may_have_a_zero_fraction_or_an_exponent() {
+    let written = square()
+        .to_string()
+        .replace(":4,", ":4.0,")
+        .replace(":5126", ":5.126e3")
+        .replace(":0}", ":0.0}");
+    assert_ne!(written, square().to_string());
+    assert_eq!(positions(parse("gltf", written)), positions(gltf(|_| {})));
+}
+
+#[test]
+fn an_error_quotes_only_the_start_of_a_huge_value() {
+    for pointer in ["/accessors/0/count", "/buffers/0/uri"] {
+        let mesh = gltf(|it| *it.pointer_mut(pointer).unwrap() = json!("x".repeat(100_000)));
+        assert!(format!("{:#}", mesh.err().unwrap()).len() < 300);
+    }
+}
+
+/// The square once for each material.
+fn squares(materials: Value) -> Mesh {
+    let part = |index| json!({"attributes": {"POSITION": 0}, "mode": 5, "material": index});
+    let parts: Vec<_> = (0..materials.as_array().unwrap().len()).map(part).collect();
+    gltf(|it| (it["meshes"][0]["primitives"], it["materials"]) = (json!(parts), materials)).unwrap()
+}
+
+#[test]
+fn a_material_shows_only_its_front_unless_it_is_double_sided_and_strips_and_mirrors_keep_the_front()
+{
+    let red = json!({"pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 1]}});
+    let mesh = squares(json!([{"doubleSided": true}, red]));
+    assert_eq!(
+        (mesh.triangles(), mesh.one_sided, mesh.vertices[0].colour),
+        (4, 2, [255, 51, 51, 255])
+    );
+    assert_eq!(parse("obj", OBJ).unwrap().one_sided, 0);
+    for scale in [json!([1, 1, 1]), json!([-1, 1, 1])] {
+        let mesh = gltf(|it| it["nodes"][0]["scale"] = scale).unwrap();
+        // With no normals in the file, each is that of its triangle's front.
+        assert!(mesh.vertices.iter().all(|vertex| vertex.normal[2] == 127));
+    }
+}
+
+#[test]
+fn parts_that_are_nearly_clear_are_left_out_unless_nothing_would_be_left() {
+    let with = |mode: &str, alpha: f64| json!({"alphaMode": mode, "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, alpha]}});
+    for (mode, alpha, triangles) in
+        [("BLEND", 0.03, 2), ("BLEND", 0.6, 4), ("MASK", 0.4, 2), ("OPAQUE", 0.0, 4)]
+    {
+        assert_eq!(
+            squares(json!([{}, with(mode, alpha)])).triangles(),
+            triangles,
+            "{mode} {alpha}"
+        );
+    }
+    assert_eq!(squares(json!([with("BLEND", 0.03)])).triangles(), 2);
 }

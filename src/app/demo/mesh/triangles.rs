@@ -28,8 +28,10 @@ pub struct Mesh {
     pub vertices: Vec<Vertex>,
     /// Three for each triangle.
     pub indices: Vec<u32>,
-    /// Whether it is closed and wound anticlockwise, so that its back faces never show.
-    pub solid: bool,
+    /// So many triangles, from the first, show only from the side on which they wind anticlockwise.
+    pub one_sided: usize,
+    /// The knot's normals all point outwards, and its outline can be softened.
+    pub is_knot: bool,
     /// The files that it was read from, which no output may overwrite.
     pub files: Vec<PathBuf>,
 }

@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use glow::{HasContext, UniformLocation};
 use nalgebra::{Matrix4, Vector3};
 use std::mem::offset_of;
+use std::ops::Range;
 
 /// In radii of the model: near enough for depth to show, far enough not to distort.
 const EYE_DISTANCE: f32 = 4.0;
@@ -24,7 +25,8 @@ pub struct ModelPass {
     outline: Option<UniformLocation>,
     geometry: Geometry,
     pub triangles: usize,
-    solid: bool,
+    one_sided: usize,
+    is_knot: bool,
 }
 
 impl ModelPass {
@@ -44,7 +46,7 @@ impl ModelPass {
         // SAFETY: the same.
         let error = unsafe {
             gl.use_program(Some(program.id));
-            gl.uniform_1_i32(uniform("two_sided").as_ref(), (!mesh.solid).into());
+            gl.uniform_1_i32(uniform("two_sided").as_ref(), (!mesh.is_knot).into());
             gl.uniform_3_f32(uniform("eye").as_ref(), 0.0, 0.0, EYE_DISTANCE);
             gl.uniform_3_f32_slice(uniform("background").as_ref(), &BACKGROUND);
             gl.get_error()
@@ -57,21 +59,19 @@ impl ModelPass {
             program,
             geometry,
             triangles: mesh.triangles(),
-            solid: mesh.solid,
+            one_sided: mesh.one_sided,
+            is_knot: mesh.is_knot,
         })
     }
 
     pub fn draw(&mut self, size: Size, placements: &[Placement], multisampled: bool) {
         let gl = &self.program.gl;
-        let has_soft_outline = self.solid && !multisampled;
+        let has_soft_outline = self.is_knot && !multisampled;
         self.geometry.bind();
-        // SAFETY: the context is current, and three indices were uploaded for each triangle.
+        // SAFETY: the context is current, and these calls take plain values.
         unsafe {
             gl.use_program(Some(self.program.id));
             gl.enable(glow::DEPTH_TEST);
-            if self.solid {
-                gl.enable(glow::CULL_FACE);
-            }
             for placement in placements {
                 let fade = if has_soft_outline { outline_fade(placement) } else { 0.0 };
                 let to_clip = project(size, placement);
@@ -83,10 +83,24 @@ impl ModelPass {
                     false,
                     rotation.as_slice(),
                 );
-                gl.draw_elements(glow::TRIANGLES, 3 * self.triangles as i32, glow::UNSIGNED_INT, 0);
+                gl.enable(glow::CULL_FACE);
+                self.draw_triangles(0..self.one_sided);
+                gl.disable(glow::CULL_FACE);
+                self.draw_triangles(self.one_sided..self.triangles);
             }
-            gl.disable(glow::CULL_FACE);
             gl.disable(glow::DEPTH_TEST);
+        }
+    }
+
+    fn draw_triangles(&self, triangles: Range<usize>) {
+        if triangles.is_empty() {
+            return;
+        }
+        let indices = 3 * triangles.len() as i32;
+        let first_byte = (3 * triangles.start * size_of::<u32>()) as i32;
+        // SAFETY: the context is current, and three indices were uploaded for each triangle.
+        unsafe {
+            self.program.gl.draw_elements(glow::TRIANGLES, indices, glow::UNSIGNED_INT, first_byte)
         }
     }
 }

@@ -121,7 +121,11 @@ impl<'a> Accessors<'a> {
         let buffer = self.buffers.get(required(view, "buffer")?)?;
         let from_view = buffer.get(view_start..).context(PAST_THE_END)?;
         let bytes = from_view.get(first_item..view_length).context(PAST_THE_END)?;
-        ensure!(stride >= format.bytes(), PAST_THE_END);
+        ensure!(
+            stride >= format.bytes(),
+            "a \"byteStride\" of {stride} is less than the {} bytes of an item",
+            format.bytes()
+        );
         let items = bytes.windows(format.bytes()).step_by(stride).take(count);
         ensure!(items.len() == count, PAST_THE_END);
         Ok(items.map(|item| convert(format.components(item))).collect())

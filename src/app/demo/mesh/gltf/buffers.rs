@@ -1,6 +1,7 @@
 //! A glTF's buffers. Each is read when it is first needed, and only once.
 
-use super::json::item;
+use super::json::{MOST_QUOTED, item};
+use crate::console::fit;
 use crate::demo::mesh::file::{MAX_BYTES, read_file};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
@@ -53,11 +54,15 @@ impl<'a> Buffers<'a> {
         // On Windows a path that starts with two slashes is on the network.
         ensure!(
             !name.contains(':') && !name.starts_with(['/', '\\']),
-            "the buffer {uri:.100} is not a relative path, and judder never uses the network; export as GLB"
+            "the buffer {uri:.MOST_QUOTED$} is not a relative path, and judder never uses the network; export as GLB"
         );
         let path = self.folder.join(&*name);
         self.files.push(path.clone());
-        read_file(&path, self.bytes_left)
-            .with_context(|| format!("cannot read its buffer {}", path.display()))
+        read_file(&path, self.bytes_left).with_context(|| {
+            format!(
+                "cannot read its buffer {}",
+                self.folder.join(fit(&name, MOST_QUOTED)).display()
+            )
+        })
     }
 }

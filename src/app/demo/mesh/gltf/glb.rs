@@ -19,9 +19,11 @@ pub fn split(file: &[u8]) -> Option<Glb<'_>> {
     let mut rest = file.strip_prefix(MAGIC)?;
     let version = take_u32(&mut rest)?;
     let file_length = take_u32(&mut rest)? as usize;
-    if version != VERSION || file_length > file.len() {
+    if version != VERSION {
         return None;
     }
+    // Some tools leave padding after the declared length.
+    let mut rest = file.get(file.len() - rest.len()..file_length)?;
 
     let json = take_chunk(&mut rest).filter(|chunk| chunk.kind == b"JSON")?.contents;
     if rest.is_empty() {
@@ -57,6 +59,12 @@ mod tests {
         let glb = split(FILE).unwrap();
         assert_eq!((glb.json, glb.binary), (&b"{}  "[..], &[1, 2, 3, 4][..]));
         assert!((0..FILE.len()).all(|length| split(&FILE[..length]).is_none()));
+    }
+
+    #[test]
+    fn what_follows_the_declared_length_is_ignored() {
+        let only_json = b"glTF\x02\0\0\0\x18\0\0\0\x04\0\0\0JSON{}  \r\n";
+        assert_eq!(split(only_json).unwrap().json, b"{}  ");
     }
 
     #[test]

@@ -8,6 +8,7 @@ mod accessors;
 mod buffers;
 mod glb;
 mod json;
+mod material;
 mod nodes;
 mod primitive;
 
@@ -18,6 +19,7 @@ use anyhow::{Context, Result, bail, ensure};
 use buffers::Buffers;
 use glb::Glb;
 use json::list;
+use material::Material;
 use primitive::Primitive;
 use serde_json::Value;
 use std::path::Path;
@@ -30,6 +32,13 @@ const COMPRESSIONS: [(&str, &str); 3] = [
     ("KHR_meshopt_compression", "meshopt"),
 ];
 
+/// A primitive, and each place at which it is drawn.
+struct Part<'a> {
+    primitive: &'a Value,
+    material: Material,
+    transforms: &'a [nodes::Transform],
+}
+
 pub fn read(bytes: &[u8], folder: &Path, soup: &mut Soup) -> Result<()> {
     let chunks = if bytes.starts_with(glb::MAGIC) {
         glb::split(bytes).context(NOT_GLTF)?
@@ -40,7 +49,7 @@ pub fn read(bytes: &[u8], folder: &Path, soup: &mut Soup) -> Result<()> {
     let mut accessors = Accessors::new(&root, Buffers::new(&root, chunks.binary, folder));
     let instances = nodes::instances(&root, &mut accessors)?;
 
-    let mut drawn = Vec::new();
+    let mut parts = Vec::new();
     let mut total = 0u64;
     for (mesh, transforms) in list(&root["meshes"]).iter().zip(&instances) {
         if transforms.is_empty() {
@@ -50,16 +59,28 @@ pub fn read(bytes: &[u8], folder: &Path, soup: &mut Soup) -> Result<()> {
             let triangles = primitive::triangle_count(&root, primitive)?;
             total = total.saturating_add(triangles.saturating_mul(transforms.len() as u64));
             if triangles > 0 {
-                drawn.push((primitive, transforms));
+                parts.push(Part {
+                    primitive,
+                    material: Material::of(&root, primitive),
+                    transforms,
+                });
             }
         }
     }
     check_count(total)?;
 
-    for (primitive, transforms) in drawn {
+    if parts.iter().any(|part| !part.material.is_clear) {
+        parts.retain(|part| !part.material.is_clear);
+    }
+    // A mesh has its one-sided triangles first.
+    parts.sort_by_key(|part| part.material.is_double_sided);
+    for Part { primitive, material, transforms } in parts {
         let primitive = Primitive::read(&root, primitive, &mut accessors)?;
         for transform in transforms {
             primitive.add_to(soup, transform)?;
+        }
+        if !material.is_double_sided {
+            soup.make_all_so_far_one_sided();
         }
     }
     soup.files = accessors.buffers.files;
@@ -68,7 +89,9 @@ pub fn read(bytes: &[u8], folder: &Path, soup: &mut Soup) -> Result<()> {
 
 fn parse(json: &[u8]) -> Result<Value> {
     // Some writers pad a GLB's JSON with zeros, and not with spaces.
-    let root: Value = serde_json::from_str(text(json).trim_end_matches('\0')).context(NOT_GLTF)?;
+    let mut root: Value =
+        serde_json::from_str(text(json).trim_end_matches('\0')).context(NOT_GLTF)?;
+    json::make_whole_numbers_integers(&mut root);
     let version = root["asset"]["version"].as_str().unwrap_or_default();
     ensure!(version.starts_with('2'), NOT_GLTF);
     for (extension, name) in COMPRESSIONS {

@@ -9,7 +9,7 @@ use nalgebra::{Matrix4, Quaternion, UnitQuaternion, Vector3, Vector4};
 use serde_json::Value;
 use std::collections::HashSet;
 
-type Transform = Matrix4<f64>;
+pub type Transform = Matrix4<f64>;
 
 /// For each mesh, the transform of each of its instances.
 pub fn instances(root: &Value, accessors: &mut Accessors) -> Result<Vec<Vec<Transform>>> {

@@ -2,13 +2,12 @@
 
 use super::accessors::{Accessors, Items, Vectors};
 use super::json::{item, list, optional, required};
+use super::material::{Material, WHITE};
 use crate::demo::mesh::soup::{Corner, Soup};
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use glow::{TRIANGLE_FAN, TRIANGLE_STRIP, TRIANGLES};
 use nalgebra::{Matrix3, Matrix4, Point3, Vector3};
 use serde_json::Value;
-
-const WHITE: [f32; 4] = [1.0; 4];
 
 pub struct Primitive {
     mode: u32,
@@ -39,18 +38,24 @@ impl Primitive {
             positions,
             normals,
             colours,
-            base_colour: base_colour(root, primitive),
+            base_colour: Material::of(root, primitive).base_colour,
         })
     }
 
     pub fn add_to(&self, soup: &mut Soup, transform: &Matrix4<f64>) -> Result<()> {
         let for_normals = normal_transform(transform);
+        // A triangle's front is the side from which its corners go anticlockwise. A mirror reverses that.
+        let is_mirrored = transform.fixed_view::<3, 3>(0, 0).determinant() < 0.0;
         for triangle in 0..self.triangles {
-            let corners = match self.mode {
+            let mut corners = match self.mode {
+                TRIANGLE_STRIP if triangle % 2 == 1 => [triangle, triangle + 2, triangle + 1],
                 TRIANGLE_STRIP => [triangle, triangle + 1, triangle + 2],
                 TRIANGLE_FAN => [0, triangle + 1, triangle + 2],
                 _ => [3 * triangle, 3 * triangle + 1, 3 * triangle + 2],
             };
+            if is_mirrored {
+                corners.swap(1, 2);
+            }
             let corners = corners.map(|nth| self.corner(nth, transform, &for_normals));
             let [Some(a), Some(b), Some(c)] = corners else {
                 bail!("a triangle has an index out of range")
@@ -103,28 +108,27 @@ pub fn triangles_in_mesh(root: &Value, mesh: &Value) -> Result<u64> {
 /// As the file claims.
 pub fn triangle_count(root: &Value, primitive: &Value) -> Result<u64> {
     let mode = mode(primitive)?;
-    let Some(positions) = optional(&primitive["attributes"], "POSITION")? else { return Ok(0) };
     // The modes before `TRIANGLES` are points and lines.
     if mode < TRIANGLES {
         return Ok(0);
     }
+    let Some(positions) = optional(&primitive["attributes"], "POSITION")? else { return Ok(0) };
     let accessor = optional(primitive, "indices")?.unwrap_or(positions);
     let corners: u64 = required(item(root, "accessors", accessor)?, "count")?;
     Ok(if mode == TRIANGLES { corners / 3 } else { corners.saturating_sub(2) })
 }
 
 fn mode(primitive: &Value) -> Result<u32> {
-    Ok(optional(primitive, "mode")?.unwrap_or(TRIANGLES))
-}
-
-fn base_colour(root: &Value, primitive: &Value) -> Option<[f32; 4]> {
-    let index = required(primitive, "material").ok()?;
-    let material = item(root, "materials", index).ok()?;
-    Some(required(&material["pbrMetallicRoughness"], "baseColorFactor").unwrap_or(WHITE))
+    let mode = optional(primitive, "mode")?.unwrap_or(TRIANGLES);
+    ensure!(
+        mode <= TRIANGLE_FAN,
+        "a primitive has the mode {mode}, and glTF's go from 0 to {TRIANGLE_FAN}"
+    );
+    Ok(mode)
 }
 
 /// The inverse transpose, but for its size and sign. Neither matters: normals are made of unit
-/// length later, and both sides of a triangle are lit.
+/// length later, and the shader turns them to face the eye.
 fn normal_transform(transform: &Matrix4<f64>) -> Matrix3<f64> {
     let [x, y, z] = [0, 1, 2].map(|axis| transform.fixed_view::<3, 1>(0, axis));
     Matrix3::from_columns(&[y.cross(&z), z.cross(&x), x.cross(&y)])

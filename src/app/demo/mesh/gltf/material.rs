@@ -1,0 +1,40 @@
+//! What judder can show of a glTF material: its colour, its sides, and whether it is there to see.
+
+use super::json::{item, required};
+use serde_json::Value;
+
+pub const WHITE: [f32; 4] = [1.0; 4];
+/// judder does not blend. A part that is less opaque than this looks more right left out than solid.
+const NEARLY_CLEAR: f32 = 1.0 / 3.0;
+/// glTF's default.
+const MASK_CUTOFF: f32 = 0.5;
+
+/// The default is that of a primitive with no material.
+#[derive(Clone, Copy, Default)]
+pub struct Material {
+    pub base_colour: Option<[f32; 4]>,
+    pub is_double_sided: bool,
+    pub is_clear: bool,
+}
+
+impl Material {
+    /// The shape can be drawn without it, so a fault in it is no reason to refuse the file.
+    pub fn of(root: &Value, primitive: &Value) -> Self {
+        let material =
+            required(primitive, "material").and_then(|index| item(root, "materials", index));
+        let Ok(material) = material else { return Self::default() };
+        let colour =
+            required(&material["pbrMetallicRoughness"], "baseColorFactor").unwrap_or(WHITE);
+        let [.., alpha] = colour;
+        let is_clear = match material["alphaMode"].as_str() {
+            Some("BLEND") => alpha < NEARLY_CLEAR,
+            Some("MASK") => alpha < required(material, "alphaCutoff").unwrap_or(MASK_CUTOFF),
+            _ => false,
+        };
+        Self {
+            base_colour: Some(colour),
+            is_double_sided: material["doubleSided"] == true,
+            is_clear,
+        }
+    }
+}
