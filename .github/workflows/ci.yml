@@ -10,7 +10,7 @@ jobs:
       # Each new Clippy has new lints, so moving to one is a change of its own.
       RUSTUP_TOOLCHAIN: 1.95.0
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - run: .ci/run
 
@@ -21,6 +21,6 @@ jobs:
         os: [windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: cargo build --locked
       - run: cargo test --locked --no-default-features

@@ -22,7 +22,7 @@ jobs:
       RUSTUP_TOOLCHAIN: 1.95.0
       TRIPLE: ${{ matrix.target }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - name: Check that the tag is the version in Cargo.toml
         run: grep -Fx "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update --target "$TRIPLE"
@@ -30,10 +30,10 @@ jobs:
       - name: Check that the program starts
         if: ${{ !contains(matrix.target, 'windows') }}
         run: tar -xzf target/dist/*.tar.gz && "./judder-${GITHUB_REF_NAME#v}-$TRIPLE/judder" --version
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
-          path: target/dist/*.tar.gz
+          path: target/dist/judder-*
           if-no-files-found: error
 
   release:
@@ -42,10 +42,10 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
-      - run: gh release create "$GITHUB_REF_NAME" ./*.tar.gz --verify-tag --generate-notes
+      - run: gh release create "$GITHUB_REF_NAME" ./judder-* --verify-tag --generate-notes
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}

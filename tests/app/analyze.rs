@@ -51,7 +51,7 @@ fn display_times_are_the_reference_and_the_advice_follows_the_scores() {
     assert_eq!(logs[1]["frames"], 100);
     let text = folder.run("analyze synced.csv even.txt --strategies");
     let plain = folder.run("analyze synced.csv");
-    assert!(plain.text().starts_with("It drew frames evenly") && !plain.text().contains("steady"));
+    assert!(plain.text().starts_with("It was smooth") && !plain.text().contains("steady"));
     assert_eq!(plain.text().matches("1% low").count(), 1);
     assert!(
         text.text().contains("steady suits these frames")
@@ -219,7 +219,7 @@ fn a_log_with_several_modes_opens_with_their_table_and_a_change_of_mode_is_no_st
     let text = outcome.text();
     assert!(
         text.starts_with("mode ")
-            && text.contains("\"cap 25\", from 5.0 to 6.2 s: It drew frames evenly, at 25 FPS"),
+            && text.contains("\"cap 25\", from 5.0 to 6.2 s: It was smooth, at 25 FPS"),
         "{text}"
     );
     for wrong in ["stalled", "average FPS", "a cap of", "steady", "Worst hitches"] {

@@ -21,7 +21,7 @@ fn the_desktop_entry_is_valid_names_the_installed_program_and_is_removed_with_it
     let folder = Folder::new();
     let places = r#"export XDG_DATA_HOME=$PWD/data CARGO_INSTALL_ROOT="$PWD/my \$100%""#;
     let install = r#"install -D /bin/true "$CARGO_INSTALL_ROOT/bin/judder"
-        $SCRIPTS/desktop-entry install
+        $SCRIPTS/desktop-entry install; $SCRIPTS/desktop-entry install
         desktop-file-validate data/applications/judder.desktop"#;
     shell(&folder, &format!("{places}; {install}")).text();
     let entry = folder.read("data/applications/judder.desktop");

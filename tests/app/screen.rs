@@ -31,7 +31,8 @@ fn each_row_has_its_own_frames_feedback() {
         (FIXED, "--cap display"),
         (Panel::VARIABLE, "--cap 100 --jitter 5"),
         (Panel { late_ms: 10, ..FIXED }, "--vsync off --cap 90"),
-        (Panel { never_discards: true, ..FIXED }, "--vsync off"),
+        // Capped, so that one refresh's reports are few enough to come together.
+        (Panel { never_discards: true, ..FIXED }, "--vsync off --cap 200"),
         (Panel { clock: ClockId::MonotonicRaw, ..FIXED }, ""),
         (Panel { clock: ClockId::Realtime, ..FIXED }, ""),
     ] {

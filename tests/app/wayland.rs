@@ -31,12 +31,12 @@ fn a_hidden_window_obeys_its_time_limit_and_signals() {
 }
 
 #[test]
-fn f_and_f11_fill_the_screen() {
+fn f_f11_and_alt_enter_fill_the_screen() {
     let folder = Folder::new();
     let script = "count() { swaymsg -t get_tree | grep -c 'fullscreen_mode.: 1'; }
                   $JUDDER --screenshot shot.png & drawing; windowed=$(count)
                   press() { wtype $1; until [ $(count) $2 $windowed ]; do sleep 0.05; done; }
-                  press '-k F11' !=; press f =; press f !=
+                  press '-k F11' !=; press '-M alt -k Return -m alt' =; press f !=
                   until swaymsg -t get_tree | tr -d ' \n' | grep -q 'window_rect[^}]*:1280'; do sleep 0.05; done
                   wtype q; wait $!";
     on_vsync_display(&folder, script).text();

@@ -118,7 +118,7 @@ pub static BINDINGS: &[Binding] = &[
     },
     Binding {
         label: "F/F11",
-        action: "full screen",
+        action: "full screen, or Alt+Enter",
         keys: &[(Character("f"), Once(toggle_fullscreen)), (Named(F11), Once(toggle_fullscreen))],
         ..USUAL
     },

@@ -6,7 +6,7 @@ use winit::application::ApplicationHandler;
 use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::event_loop::ActiveEventLoop;
-use winit::keyboard::ModifiersState;
+use winit::keyboard::{ModifiersState, NamedKey};
 use winit::window::WindowId;
 
 /// How far a touchpad scrolls for one notch of a wheel.
@@ -40,6 +40,10 @@ impl Events {
         }
         if cfg!(target_os = "macos") && self.modifiers.super_key() && key == *"q" {
             return Some(Event::Quit);
+        }
+        // Games fill the screen on Alt+Enter. No other key of ours has a modifier.
+        if !synthetic && self.modifiers == ModifiersState::ALT && key == NamedKey::Enter {
+            return Some(Event::Press { key: NamedKey::F11.into(), physical, repeat });
         }
         // A synthetic press is a key that was already down when focus came. Shortcuts such as
         // Alt+Tab are the desktop's.

@@ -161,7 +161,7 @@ fn at_10_fps_only_the_delta_time_lane_loses_missiles_and_rounds() {
     let lanes: Vec<_> = run["range"].as_array().unwrap().iter().map(lane).collect();
     assert_eq!(
         lanes,
-        ["\"per-frame\" 12 8 80 40", "\"fixed\" 12 12 80 80", "\"swept\" 12 12 80 80"]
+        ["\"delta-time\" 12 8 80 40", "\"fixed\" 12 12 80 80", "\"swept\" 12 12 80 80"]
     );
 }
 

@@ -37,10 +37,9 @@ impl Method {
         }
     }
 
-    /// `per-frame` elsewhere means motion that is not scaled at all, but a JSON value cannot change.
     fn in_json(self) -> &'static str {
         match self {
-            Self::DeltaTime => "per-frame",
+            Self::DeltaTime => "delta-time",
             Self::FixedSteps => "fixed",
             Self::Swept => "swept",
         }
