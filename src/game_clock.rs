@@ -88,8 +88,8 @@ impl GameClock {
     /// [`tick`](Self::tick). The plan's step replaces the smoothed one, and is then clamped,
     /// scaled and cut into fixed steps as usual. Set the cap on the pacer.
     ///
-    /// No game time is lost or counted twice: the steps of plans that never came here join this
-    /// one's, and a plan that comes a second time moves nothing.
+    /// The steps of plans that never came here join this one's, up to [`max_step`](Self::max_step).
+    /// The same plan again, as for a second redraw, moves nothing.
     pub fn tick_with_plan(&mut self, plan: &FramePlan) {
         let step = match self.last_plan.replace(*plan) {
             Some(last) if (last.number, last.started) == (plan.number, plan.started) => {
@@ -113,6 +113,7 @@ impl GameClock {
     fn start_frame(&mut self, now: Duration, planned: Option<Duration>) {
         self.last_reading = Some(now);
         self.step_in_force = self.fixed_step;
+        self.steps_once &= self.paused;
         if let Some(limiter) = &mut self.limiter {
             limiter.start_frame(now);
         }
@@ -130,7 +131,7 @@ impl GameClock {
             None if self.conversion.smoothing => self.steady.step(measured),
             None => measured,
         };
-        let steps_once = std::mem::take(&mut self.steps_once) && self.paused;
+        let steps_once = std::mem::take(&mut self.steps_once);
         if steps_once && !self.fixed_step.is_zero() {
             self.step = self.fixed_step;
             self.fixed_steps = 1;

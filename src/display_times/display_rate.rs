@@ -19,7 +19,7 @@ const MEASURED_FRAMES: usize = 48;
 const MANY_AFTER_DROPS: usize = 4;
 /// A test frame was shown early if its interval is under this share of the period. Less could be noise.
 const EARLY: f64 = 0.9;
-/// So could one such frame.
+/// It takes so many early test frames in a row to show a faster display, as one could be a bad timestamp.
 const EARLY_IN_A_ROW: u32 = 2;
 
 #[derive(Default)]

@@ -10,12 +10,12 @@ use std::time::Duration;
 
 /// The pace while the display is silent and has never given its rate.
 const USUAL_FPS: f64 = 60.0;
-/// So many frames can await their feedback through a stall. If more have waited long, none is being shown.
-const QUEUED_FRAMES: usize = 3;
 /// A hidden window gets no feedback at all, so only so many plans are kept for it.
 const MOST_IN_FLIGHT: usize = 4096;
 /// The usual advice under variable refresh is a cap of this share of the top rate.
 const JUST_UNDER: f64 = 0.95;
+/// Reflex's rule would fall to nothing at 3600 Hz, which a virtual display can seem to have.
+const FASTEST_DISPLAY_HZ: f64 = 1000.0;
 /// Two measurements of one display's rate are within this share of each other.
 const SAME_DISPLAY: f64 = 0.02;
 /// Under a cap just below its rate, variable refresh leaves any grid well within this many seconds.
@@ -27,7 +27,8 @@ const TEST_EARLY_BY: f64 = 0.45;
 /// The cap that keeps frames inside the range of a display with variable refresh. On a fast one, 5%
 /// is too little time, so each frame is also made longer by 1/3600 s, as by NVIDIA's Reflex.
 pub fn cap_just_under(refresh_hz: f64) -> f64 {
-    (JUST_UNDER * refresh_hz).min(refresh_hz - refresh_hz * refresh_hz / 3600.0).round().max(1.0)
+    let reflex_share = 1.0 - refresh_hz.min(FASTEST_DISPLAY_HZ) / 3600.0;
+    (refresh_hz * JUST_UNDER.min(reflex_share)).round().max(1.0)
 }
 
 /// What a loop wants of its plans.
@@ -61,14 +62,16 @@ struct Awaited {
     is_test_frame: bool,
 }
 
-/// Its methods that `ScreenPacer` also has are documented there.
+/// For each frame, wait for `deadline`, and call `plan`, `drawn` and `swapping`. Pass on feedback as it comes.
 pub struct FeedbackPacer {
     pacer: ScreenPacer,
     timing: Timing,
     cap: Option<f64>,
     /// The frames that await their feedback, oldest first.
     in_flight: VecDeque<Awaited>,
-    frames_planned: u64,
+    latest: FramePlan,
+    /// When the latest frame that was shown had started.
+    last_shown_start: Option<Duration>,
     display_rate: DisplayRate,
     refresh: Refresh,
     latency: Option<Duration>,
@@ -81,7 +84,8 @@ impl Default for FeedbackPacer {
             timing: Timing::default(),
             cap: None,
             in_flight: VecDeque::with_capacity(MOST_IN_FLIGHT),
-            frames_planned: 0,
+            latest: FramePlan::default(),
+            last_shown_start: None,
             display_rate: DisplayRate::default(),
             refresh: Refresh::default(),
             latency: None,
@@ -121,7 +125,7 @@ impl FeedbackPacer {
     pub fn plan(&mut self, now: Duration) -> FramePlan {
         let is_test_frame = self.next_is_test_frame();
         let plan = self.pacer.plan(now);
-        self.frames_planned += 1;
+        self.latest = plan;
         if self.in_flight.len() == MOST_IN_FLIGHT {
             self.in_flight.pop_front();
         }
@@ -162,11 +166,12 @@ impl FeedbackPacer {
     }
 
     fn take_shown(&mut self, place: usize, shown_at: Duration, claim: Option<Duration>) {
-        // A display reports the frames that it drops. So it never got an older one that still waits.
+        // The display would have reported a frame that it dropped, so older ones were never presented.
         for Awaited { plan, .. } in self.in_flight.drain(..place) {
             self.pacer.never_presented(&plan);
         }
         let Some(Awaited { plan, .. }) = self.in_flight.pop_front() else { return };
+        self.last_shown_start = Some(plan.started);
         self.latency = shown_at.checked_sub(plan.started);
         if self.timing == Timing::CapOnly {
             return;
@@ -200,23 +205,19 @@ impl FeedbackPacer {
 
     fn refresh_is_variable(&self) -> bool {
         match self.refresh {
-            // That is what it means for a display to claim no rate with a frame that it shows.
+            // On Wayland, a display with variable refresh claims no rate with the frames that it shows.
             Refresh::Unknown => self.latency.is_some() && !self.display_rate.is_claimed(),
             known => known == Refresh::Variable,
         }
     }
 
     fn display_is_silent(&self) -> bool {
-        let Some((waiting, latest)) = self.in_flight.get(QUEUED_FRAMES).zip(self.in_flight.back())
-        else {
-            return self.latency.is_none();
-        };
-        self.latency.is_none()
-            || latest.plan.started.saturating_sub(waiting.plan.started) > MAX_STEP
+        self.last_shown_start
+            .is_none_or(|start| self.latest.started.saturating_sub(start) > MAX_STEP)
     }
 
     fn next_is_test_frame(&self) -> bool {
-        let is_its_turn = self.frames_planned.is_multiple_of(TEST_EVERY);
+        let is_its_turn = self.latest.number.is_multiple_of(TEST_EVERY);
         let display_sets_the_cap = self.timing == Timing::ToDisplay && self.pacer.cap() != self.cap;
         is_its_turn && display_sets_the_cap && self.display_rate.needs_test_frames()
     }

@@ -81,7 +81,8 @@ use std::time::{Duration, Instant};
 ///
 /// The calls need not come in order. A plan may go unused, a frame may not be presented, and a level
 /// may load. With [`GameClock::tick_with_plan`](crate::GameClock::tick_with_plan) no game time is
-/// lost to that, and the pacing is [`ScreenPacer`](crate::ScreenPacer)'s, with the same invariants.
+/// lost to that, though as always one frame moves the game by 250 ms at most.
+/// The pacing is [`ScreenPacer`](crate::ScreenPacer)'s, with the same invariants.
 ///
 /// Under variable refresh it keeps just under the display's top rate. Such a display does not give
 /// that rate, so on each the loop first runs uncapped for a moment, to measure it. While no frame is

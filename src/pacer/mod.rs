@@ -353,7 +353,7 @@ impl ScreenPacer {
 // For `WindowPacer`, which knows more of its loop and its display.
 #[cfg(feature = "display-times")]
 impl ScreenPacer {
-    /// If so, no swap is held to space it evenly, and without a grid the steps are `Steady`'s.
+    /// Without a grid, a loop that swaps as soon as it has drawn is only capped, and stepped by `Steady`.
     pub(crate) fn set_swaps_at_once(&mut self, at_once: bool) {
         self.swaps_at_once = at_once;
     }

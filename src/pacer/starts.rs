@@ -10,7 +10,7 @@ const TEST_FRAMES: u64 = 3;
 const TEST_EVERY: u64 = 64;
 
 impl ScreenPacer {
-    /// Whether they do, and not the cap's own schedule.
+    /// False where frames start by the cap's own schedule, or at once.
     pub(super) fn refreshes_set_the_pace(&self, refresh: f64) -> bool {
         let cap_divides_rate = self.refreshes_a_frame(refresh).is_some();
         // A loop that does not say when its frames are drawn gives no lead to start by.

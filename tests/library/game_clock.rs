@@ -243,8 +243,8 @@ fn step_once_runs_one_fixed_step_or_one_frame_and_only_while_paused() {
     for (fixed_ms, step_ms, fixed_steps) in [(7, 7, 1), (0, 20, 0)] {
         let mut clock = GameClock::new();
         clock.set_fixed_step(millis(fixed_ms));
-        clock.tick(millis(0));
         clock.step_once();
+        clock.tick(millis(0));
         clock.tick(millis(20));
         clock.set_paused(true);
         clock.tick(millis(40));

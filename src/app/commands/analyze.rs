@@ -63,8 +63,7 @@ fn analyze(path: &Path, options: &AnalyzeOptions) -> Result<LogReport> {
     if options.plot.is_some() {
         for (row, end_s) in trace.log_times().enumerate().skip(analysis.skipped) {
             plotted.add(&trace.record(row), end_s);
-            // A log scale has no place for a frame without work.
-            if let Some(ms) = trace.gpu_ms(row).filter(|&ms| ms > 0.0) {
+            if let Some(ms) = trace.gpu_ms(row) {
                 plotted.add_gpu_time(ms);
             }
         }

@@ -12,7 +12,7 @@ use crate::analysis::measure::{
 };
 use crate::frames::{FrameClass, FrameRecord, Pacing, Shown, Strategy, USUAL_HZ};
 use crate::units::millis;
-use judder::{FpsCounter, MAX_STEP};
+use judder::FpsCounter;
 use std::time::Duration;
 
 /// The weight of each frame in the usual frame time, which hitches are judged against.
@@ -111,7 +111,7 @@ impl Meters {
         let ms = millis(frame.time.raw);
         let new_mode = self.pacing.replace(frame.pacing).is_some_and(|last| last != frame.pacing);
         let hitch = match frame.class {
-            FrameClass::Freeze => frame.time.raw >= MAX_STEP,
+            FrameClass::Freeze => frame.measured_a_freeze(),
             FrameClass::Changing => {
                 self.usual_ms = ms;
                 false

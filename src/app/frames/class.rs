@@ -9,6 +9,8 @@ pub const SETTLING: Duration = Duration::from_millis(400);
 /// One freeze can show in several frames: one comes late to the screen, and the next measures the
 /// time. More than this in a row are the machine's pace.
 const MOST_FROZEN_IN_A_ROW: u32 = 3;
+/// A full queue drains within this, even at 30 Hz. A longer frame is a fault, and no part of a change.
+const LONGEST_WHILE_CHANGING: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum FrameClass {
@@ -54,10 +56,12 @@ impl Classifier {
         let is_soon_after_a_change = self.since_change < SETTLING;
         self.since_change += frame.time.raw;
 
-        self.frozen_in_a_row = if self.is_frozen(frame) { self.frozen_in_a_row + 1 } else { 0 };
-        if (1..=MOST_FROZEN_IN_A_ROW).contains(&self.frozen_in_a_row) {
-            // No queue outlasts a freeze.
+        if self.stands_out(frame, LONGEST_WHILE_CHANGING) {
             self.changing_frames_left = 0;
+        }
+        self.frozen_in_a_row =
+            if self.stands_out(frame, MAX_STEP) { self.frozen_in_a_row + 1 } else { 0 };
+        if (1..=MOST_FROZEN_IN_A_ROW).contains(&self.frozen_in_a_row) {
             return FrameClass::Freeze;
         }
         self.usual = frame.time.raw;
@@ -72,12 +76,11 @@ impl Classifier {
         FrameClass::Changing
     }
 
-    fn is_frozen(&self, frame: &FrameRecord) -> bool {
+    /// Whether it lasted for `least`, and twice as long as the frame before it or its cap would explain.
+    fn stands_out(&self, frame: &FrameRecord, least: Duration) -> bool {
         let lasted = frame.time.raw.max(frame.shown.interval().unwrap_or_default());
         let outlasts_the_cap = |cap: f64| lasted.as_secs_f64() * cap > 2.0;
-        lasted >= MAX_STEP
-            && lasted > 2 * self.usual
-            && frame.pacing.cap.is_none_or(outlasts_the_cap)
+        lasted >= least && lasted > 2 * self.usual && frame.pacing.cap.is_none_or(outlasts_the_cap)
     }
 }
 
@@ -118,6 +121,14 @@ pub mod tests {
         let frames =
             [(50.0, 20, 20), (25.0, 40, 40), (25.0, 40, 500), (25.0, 500, 40), (25.0, 40, 40)];
         assert_eq!(classes(&frames), [Ordinary, Changing, Freeze, Freeze, Ordinary]);
+    }
+
+    #[test]
+    fn a_stall_just_after_a_change_is_not_passed_over_with_it() {
+        assert_eq!(
+            classes(&[(100.0, 10, 10), (50.0, 20, 20), (50.0, 240, 240)]),
+            [Ordinary, Changing, Settling]
+        );
     }
 
     #[test]

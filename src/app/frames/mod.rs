@@ -50,6 +50,11 @@ pub struct FrameRecord {
 }
 
 impl FrameRecord {
+    /// Of a freeze's frames, one came late to the screen, and this is the one that measured the time.
+    pub fn measured_a_freeze(&self) -> bool {
+        self.class == FrameClass::Freeze && self.time.raw >= judder::MAX_STEP
+    }
+
     /// A frame of a loop that steps by the time that it measures.
     pub fn plain(measured: Duration, shown: Shown) -> Self {
         let time = FrameTime::plain(measured);

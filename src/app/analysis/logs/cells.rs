@@ -5,8 +5,9 @@ use std::io::{Cursor, SeekFrom};
 
 /// With one column they all do as well, and the last is taken: it must not be a decimal comma.
 pub const DELIMITERS: [u8; 4] = *b",|\t;";
-/// A name with one of these is that of a frame rate, unless it also names a time.
+/// A name that ends in one of these words, or has one of these phrases, is that of a frame rate.
 pub const RATE_WORDS: [&str; 3] = ["fps", "hz", "rate"];
+const RATE_PHRASES: [&str; 3] = ["fps", "framerate", "framespersec"];
 pub const NOT_TIMES: &str = "this holds frame rates, and judder needs each frame's own time, as in milliseconds; PresentMon records that on Windows, and MangoHud on Linux";
 
 /// Splits one line at a time. A CSV reader is slow to build, so one serves every line.
@@ -39,15 +40,17 @@ pub fn plain_name(cell: &[u8]) -> String {
 
 /// Whether a column's name says that it holds frames a second, as `FPS 1(%) Low` and `avgFramerate` do.
 pub fn is_a_rate(name: &str) -> bool {
-    let name = name.to_lowercase();
-    let words = || name.split(|c: char| !c.is_alphabetic());
-    let is_rate =
-        |word: &str| word.starts_with("fps") || RATE_WORDS.iter().any(|it| word.ends_with(it));
-    let is_time =
-        |word: &str| word.contains("time") || word.starts_with("ms") || word.ends_with("ms");
-    let plain = plain_name(name.as_bytes());
-    let is_spelt_out = plain.contains("framespersec") || plain.ends_with("framess");
-    is_spelt_out || (words().any(is_rate) && !words().any(is_time))
+    let plain = plain_name(name.as_bytes()).replace("realtime", "");
+    let is_in_ms =
+        name.split(|c: char| !c.is_alphabetic()).any(|word| word.eq_ignore_ascii_case("ms"));
+    let names_a_time = plain.contains("time") || is_in_ms;
+    // `frame_144hz` says what screen it was, and not what the column holds.
+    let is_a_unit = |word: &&str| {
+        plain.strip_suffix(word).is_some_and(|rest| !rest.ends_with(char::is_numeric))
+    };
+    let names_a_rate = RATE_PHRASES.iter().any(|phrase| plain.contains(phrase))
+        || RATE_WORDS.iter().any(is_a_unit);
+    names_a_rate && !names_a_time
 }
 
 /// A spreadsheet pads short rows with empty cells.

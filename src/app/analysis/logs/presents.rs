@@ -127,12 +127,11 @@ impl Presents {
         self.last_in_present = present.in_present.unwrap_or(0.0);
     }
 
-    /// A tool that cannot time the GPU writes zeros, so the column begins with the first time over zero.
+    /// A tool that cannot time the GPU writes zero, which no real frame takes.
     fn note_gpu_time(&mut self) {
-        let ms = self.carried_gpu_ms.take();
-        if ms > Some(0.0) || !self.trace.gpu_ms.is_empty() {
+        if let Some(ms) = self.carried_gpu_ms.take().filter(|&ms| ms > 0.0) {
             self.trace.gpu_ms.resize(self.trace.frames.len(), f32::NAN);
-            self.trace.gpu_ms.push(ms.map_or(f32::NAN, |ms| ms as f32));
+            self.trace.gpu_ms.push(ms as f32);
         }
     }
 

@@ -462,3 +462,21 @@ fn a_column_chosen_by_number_is_of_the_table_and_not_of_the_facts_above_it() {
     let trace = read_column(log, "3", Unit::Ms).unwrap();
     assert_eq!(trace.frames.into_iter().map(millis).collect::<Vec<_>>(), [7.5, 8.5]);
 }
+
+#[test]
+fn a_rate_is_known_by_its_name_wherever_the_word_stands() {
+    for name in [
+        "MSI Afterburner FPS",
+        "Real-time FPS",
+        "Sims FPS",
+        "FramerateAvg",
+        "AvgFpsValue",
+        "Frames per second",
+        "Hz",
+    ] {
+        assert!(cells::is_a_rate(name), "{name}");
+    }
+    for name in ["frame_144hz", "frametime at 60 fps", "60 FPS cap (ms)"] {
+        assert!(!cells::is_a_rate(name), "{name}");
+    }
+}

@@ -6,7 +6,7 @@
 //! a slow one.
 
 use super::figures::TRIED_SECONDS;
-use crate::frames::{FrameClass, FrameRecord, Pacing, Strategy};
+use crate::frames::{FrameRecord, Pacing, Strategy};
 use judder::MAX_STEP;
 use std::time::Duration;
 
@@ -106,8 +106,7 @@ impl SpinMeter {
             let group = self.group_of(frame);
             group.sums = group.sums.plus(Sums::of(frame));
         }
-        // Of a freeze's frames, only the one that measured it lost any time to the clamp.
-        if frame.class == FrameClass::Freeze && frame.time.raw >= MAX_STEP {
+        if frame.measured_a_freeze() {
             self.freezes += 1;
             self.longest_freeze = self.longest_freeze.max(frame.time.raw);
         }

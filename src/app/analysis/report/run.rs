@@ -303,6 +303,12 @@ mod tests {
         let text = summary(&[visit(10, 2.0, 500, 250)]);
         assert!(text.contains("clamped to 250 ms") && text.contains("50% at 2.0 FPS"), "{text}");
         assert!(!text.contains("froze"), "{text}");
+        let text = summary(&[
+            visit(10, 2.0, 500, 250),
+            visit(50, 50.0, 20, 20),
+            visit(1, 50.0, 3000, 250),
+        ]);
+        assert!(text.contains("The run froze once, for 3.0 s."), "{text}");
     }
 
     #[test]

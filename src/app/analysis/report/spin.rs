@@ -64,10 +64,12 @@ fn missed(cause: Cause, trials: &[Trial]) -> String {
 
 /// `None` too if such frames were the machine's pace, which the spin's own sentence then says.
 pub fn freezes(summary: &SpinSummary) -> Option<String> {
-    if summary.trials.iter().any(|trial| trial.cause == Some(Cause::Clamp)) {
+    let seconds = summary.longest_freeze.as_secs_f64();
+    let was_that_slow =
+        |trial: &Trial| trial.cause == Some(Cause::Clamp) && seconds * trial.fps < 2.0;
+    if summary.trials.iter().any(was_that_slow) {
         return None;
     }
-    let seconds = summary.longest_freeze.as_secs_f64();
     let froze = match summary.freezes {
         0 => return None,
         1 => format!("The run froze once, for {seconds:.1} s."),

@@ -9,7 +9,6 @@ pub use strip::{Fate, Lower, Story, Strip};
 use super::modes::{MOST_MODES, ModeRow, ModeTable};
 use crate::frames::{FrameClass, FrameRecord, Pacing};
 use crate::units::millis;
-use judder::MAX_STEP;
 use std::collections::VecDeque;
 use std::time::Duration;
 use strip::{Sample, Source};
@@ -69,7 +68,7 @@ impl Timeline {
         self.has_settled |= frame.class == FrameClass::Ordinary;
         self.time += frame.time.raw;
         let start_ms = millis(self.time);
-        if frame.class == FrameClass::Freeze && frame.time.raw >= MAX_STEP {
+        if frame.measured_a_freeze() {
             self.freeze_end_ms = Some(start_ms);
             self.next_take = self.time;
         }

@@ -276,3 +276,24 @@ proptest! {
         prop_assert!(latency < latency_before + 0.1, "from {} to {} ms", latency_before, latency);
     }
 }
+
+#[test]
+fn a_game_that_never_found_the_rate_does_not_run_free_once_its_frames_are_all_dropped() {
+    let mut pacer = judder::for_the_program::FeedbackPacer::default();
+    pacer.set(judder::for_the_program::Timing::ToDisplay, None, None);
+    let mut cap_after = |frames: std::ops::Range<u64>, are_shown: bool| {
+        for frame in frames {
+            let start = Duration::from_millis(10 * frame);
+            pacer.plan(start);
+            pacer.swapping(Some(frame));
+            pacer.take_feedback(&Feedback {
+                frame,
+                shown_at: are_shown.then_some(start),
+                ..Feedback::default()
+            });
+        }
+        pacer.cap_in_force()
+    };
+    assert_eq!([cap_after(0..100, true), cap_after(100..130, false)], [None, Some(60.0)]);
+    assert_eq!(crate::frames::cap_just_under(3600.0), 2600.0);
+}

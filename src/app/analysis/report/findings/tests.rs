@@ -313,16 +313,26 @@ fn the_gpu_is_blamed_only_for_the_stalls_that_it_worked_in() {
     for column in ["MsGPUBusy", "GPUBusy", "msGPUActive", "GpuActive"] {
         let idle = "36% of the time, and in none of the 4 stalls. For the rest it waited, as for the CPU, a cap \
             or vsync. Lower graphics settings are unlikely to raise the frame rate or shorten the stalls.";
-        assert_says(said_with_gpu(column, &with("4", &[(100.0, "0")])), &[idle]);
+        assert_says(said_with_gpu(column, &with("4", &[(100.0, "4")])), &[idle]);
     }
     let said = |rows: Vec<_>| said_with_gpu("MsGPUBusy", &rows);
-    let busy = "and in all 4 stalls. Lower graphics settings can raise the frame rate and shorten the stalls.";
+    let busy = "and in all 4 stalls. Lower graphics settings can shorten the stalls and raise the frame rate as far as";
     assert_says(said(with("9.7", &[(100.0, "97")])), &["97% of the time", busy]);
     // The work on one frame holds up a later one.
     assert_says(said(with("9.7", &[(10.0, "97"), (10.0, "9.7"), (100.0, "9.7")])), &[busy]);
-    let only_the_rate = "can raise the frame rate, but are unlikely to shorten the stalls";
+    let only_the_rate = "or a cap allows, but are unlikely to shorten the stalls";
     assert_says(said(with("10", &[(19.0, "10")])), &[only_the_rate]);
+    // But not if it was too short for that, or was the work of another stall.
+    assert_says(
+        said(with("4", &[(12.0, "11.9"), (10.0, "4"), (10.0, "4"), (23.0, "4")])),
+        &["in none of the 4"],
+    );
+    assert_says(said(with("4", &[(100.0, "95"), (10.0, "4"), (100.0, "4")])), &["in 4 of the 8"]);
     for nothing in ["0", "NA"] {
+        assert_says(said(with("9.7", &[(100.0, nothing)])), &["busy for 97% of the time. Lower"]);
+        assert!(
+            !said([vec![(10.0, "9.7"); 100], vec![(10.0, nothing); 500]].concat()).contains("GPU")
+        );
         assert!(!said(with(nothing, &[(100.0, nothing)])).contains("GPU"));
     }
 }
