@@ -12,7 +12,7 @@ use crate::pacer::has_changed;
 use std::time::Duration;
 
 /// A claimed rate within this share of the last is the same one, measured again.
-const SAME_RATE: f64 = 0.005;
+const SAME_CLAIM: f64 = 0.005;
 /// Enough shown frames for their median interval to be past a new window's first slow ones.
 const MEASURED_FRAMES: usize = 48;
 /// If so many of them come just after a drop, that is more than a late frame or two would cause.
@@ -76,7 +76,7 @@ impl DisplayRate {
     fn take_claim(&mut self, feedback: &Feedback) {
         let claimed_hz = feedback.refresh.map(|period| period.as_secs_f64().recip());
         let monitor = feedback.monitor;
-        if has_changed(self.claimed_hz, claimed_hz, SAME_RATE) || monitor != self.monitor {
+        if has_changed(self.claimed_hz, claimed_hz, SAME_CLAIM) || monitor != self.monitor {
             *self = Self { monitor, claimed_hz, reported_hz: self.reported_hz, ..Self::default() };
         }
     }

@@ -288,7 +288,7 @@ fn the_timelines_captions_give_the_tables_figures_and_an_estimate_gives_no_laten
         &mut demo,
         "uncapped 200 FPS CPU 100% Estimate: The grey frames, 75% of all, are never shown.",
     );
-    assert_says(&mut demo, "leads from a frame to its own.");
+    assert_says(&mut demo, "leads a frame to its refresh.");
     assert!(!text(&mut demo).contains("latency"));
 }
 

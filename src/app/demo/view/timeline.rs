@@ -61,7 +61,7 @@ fn legend(view: &View) -> &'static str {
         }
         Some(Lower::Estimated { .. }) => {
             "This system does not say when frames are shown, so the outlines are an estimate, for a fixed \
-             refresh. Upright lines are refreshes. A slanted line leads from a frame to its own."
+             refresh. Upright lines are refreshes. A slanted line leads a frame to its refresh."
         }
         Some(Lower::Missing) => {
             "This screen gives neither its rate nor when frames are shown, so this has only when each was drawn."

@@ -61,7 +61,7 @@ impl VariableRefresh {
         } else if !most_are_followed(telling.into_iter()) {
             (Self::Unknown, "the display times were too uneven; close other programs")
         } else if test.iter().any(|frame| frame.display.synced) {
-            (Self::Active, "frames reach the screen at the pace they are made")
+            (Self::Active, "within its range, frames reach the screen at the pace they are made")
         } else {
             (Self::Unknown, "frames keep to no fixed refresh, but tearing would look the same")
         }

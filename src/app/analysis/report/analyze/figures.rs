@@ -29,7 +29,7 @@ const ROWS: [FigureRow; 14] = [
     figure_row("average FPS", FigureKind::Measure, |it| Some(it.figures.fps.average)),
     figure_row("1% low FPS", FigureKind::Measure, |it| Some(it.figures.fps.low1_mean)),
     // A sampled log has neither scores nor hitches.
-    figure_row("hitches (frames over 1.5 × the usual)", FigureKind::Count, |it| {
+    figure_row("hitches as drawn (over 1.5 × the usual)", FigureKind::Count, |it| {
         (!it.strategies.is_empty()).then_some(it.hitch_count as f64)
     }),
     figure_row("shown FPS", FigureKind::Measure, |it| Some(it.figures.screen?.shown_fps)),

@@ -261,6 +261,12 @@ impl LogReport {
                 }
             }
         }
+        if analysis.has_several_modes() {
+            notes.push(
+                "The table's rates leave out freezes, and the first frames after each change."
+                    .into(),
+            );
+        }
         let is_whole = analysis.parts.iter().all(|part| part.smoothness.is_whole);
         if is_whole && !analysis.hitches.is_empty() {
             let describe =

@@ -22,7 +22,7 @@ pub fn sentences(GpuUse { busy_percent, busy_stalls }: GpuUse, stalls: usize) ->
     };
     let mut sentences = format!("The GPU was busy for {busy_percent:.0}% of the time{in_stalls}.");
     if busy_percent < SETS_THE_RATE_PERCENT {
-        sentences += " For the rest it waited, as for the CPU, a cap or vsync.";
+        sentences += " For the rest it waited, perhaps for the CPU, a cap or vsync.";
     }
 
     let mut can = Vec::new();

@@ -24,7 +24,7 @@ const UNSHOWN_S: f64 = 0.25;
 /// Judder of this much in the table would seem to contradict "smooth".
 const NOTICED_JUDDER_MS: f64 = 2.0;
 /// Two rates within this share of each other are the same one.
-const SAME_RATE: f64 = 0.02;
+const NEARLY_THE_RATE: f64 = 0.02;
 /// Frames that are never shown are worth a sentence if they are over this share.
 const WASTEFUL: f64 = 0.1;
 /// More spells of stalls than this are counted, and not listed.
@@ -185,9 +185,10 @@ fn unevenness(it: &Smoothness, screen: Option<ScreenSummary>) -> Option<String> 
     let from = tenths(it.uneven.first()?.start);
     let to = tenths(it.uneven.last()?.end);
     let total = tenths(it.uneven.iter().map(|second| second.end - second.start).sum());
-    let mut sentence = format!("Frames came unevenly for {total} s, between {from} and {to} s.");
+    let mut sentence =
+        format!("Frames came unevenly for {total} s in all, between {from} and {to} s.");
     if let Some(hertz) = screen.and_then(|screen| screen.refresh_hz)
-        && it.fps < (1.0 - SAME_RATE) * hertz
+        && it.fps < (1.0 - NEARLY_THE_RATE) * hertz
     {
         sentence += &format!(
             " The rate is under the screen's {hertz:.0} Hz, so some refreshes repeat a frame."
@@ -217,7 +218,7 @@ fn seeming_contradiction(
     }
     let has_judder = screen.motion_error_rms_ms > Some(NOTICED_JUDDER_MS);
     (is_smooth && (has_hitches || has_judder))
-        .then(|| "Any hitches and judder in the table come from the CPU's frame times.".into())
+        .then(|| "The CPU's frame times were less even. That is the table's hitches or judder, and can still show as uneven motion.".into())
 }
 
 fn frames_never_shown(part: &Part, screen: ScreenSummary, analysis: &Analysis) -> Option<String> {
@@ -231,7 +232,7 @@ fn frames_never_shown(part: &Part, screen: ScreenSummary, analysis: &Analysis) -
         format!("It drew {drawn:.0} FPS, and {:.0}% of that was never shown.", 100.0 * wasted);
     let was_tried = |hertz: f64| {
         let mut caps = analysis.stretches.iter().filter_map(|stretch| stretch.pacing.cap);
-        caps.any(|cap| (cap / hertz - 1.0).abs() < SAME_RATE)
+        caps.any(|cap| (cap / hertz - 1.0).abs() < NEARLY_THE_RATE)
     };
     if let Some(hertz) = screen.refresh_hz
         && drawn > (1.0 + WASTEFUL) * hertz
@@ -253,7 +254,8 @@ fn command_for_a_cap(analysis: &Analysis) -> Option<String> {
         !smoothness.on_screen && is_steady_and_even(smoothness) && analysis.holes.is_empty();
     let might_help = !smoothness.uneven.is_empty() || is_wasteful || may_not_fit;
     let game_fps = fps.average.round();
-    (might_help && game_fps >= PLAYABLE_FPS).then(|| {
+    let lasted_a_second = smoothness.range.is_some();
+    (might_help && lasted_a_second && game_fps >= PLAYABLE_FPS).then(|| {
         format!(
             "If {game_fps} FPS is the game's rate with vsync and caps off, this chooses a cap for it: judder compare --game-fps {game_fps}"
         )

@@ -111,7 +111,7 @@ fn stalls_at_random_are_given_no_period() {
 #[test]
 fn an_uneven_pace_is_told_with_its_time_and_is_no_run_of_stalls() {
     let at_start = [[8.0, 18.0].repeat(77), vec![13.0; 1000]].concat();
-    assert_says(said(&at_start), &["77 FPS", "for 2 s, between 0 and 2 s"]);
+    assert_says(said(&at_start), &["77 FPS", "for 2 s in all, between 0 and 2 s"]);
     let under = [("9.09,8.333", 10), ("9.09,16.667", 1)].repeat(60);
     let text = said_on_screen(&under);
     assert!(!text.contains("stall"), "{text}");
@@ -204,7 +204,7 @@ fn of_equal_stalls_the_first_is_the_worst() {
 #[test]
 fn an_uneven_part_of_a_second_at_the_end_counts() {
     let frames = [vec![20.0; 150], [12.0, 26.0].repeat(24)].concat();
-    assert_says(said(&frames), &["unevenly for 0.9 s, between 3 and 3.9 s"]);
+    assert_says(said(&frames), &["unevenly for 0.9 s in all, between 3 and 3.9 s"]);
 }
 
 /// Frames of 20 ms for 8 s, with a hole of 40 s after 2 s, and this much more in the frame at 6 s.
@@ -311,7 +311,7 @@ fn the_gpu_is_blamed_only_for_the_stalls_that_it_worked_in() {
     let with =
         |usual, stall: &[(f64, &'static str)]| [&[(10.0, usual); 90][..], stall].concat().repeat(4);
     for column in ["MsGPUBusy", "GPUBusy", "msGPUActive", "GpuActive"] {
-        let idle = "36% of the time, and in none of the 4 stalls. For the rest it waited, as for the CPU, a cap \
+        let idle = "36% of the time, and in none of the 4 stalls. For the rest it waited, perhaps for the CPU, a cap \
             or vsync. Lower graphics settings are unlikely to raise the frame rate or shorten the stalls.";
         assert_says(said_with_gpu(column, &with("4", &[(100.0, "4")])), &[idle]);
     }

@@ -5,6 +5,8 @@ use crate::frames::FrameRecord;
 use crate::units::millis;
 use plotters::style::{Color, RGBColor, ShapeStyle};
 
+/// A picture is plotted no further than this from the frame that drew it.
+const FURTHEST_FROM_ITS_FRAME_S: f64 = 0.25;
 const DRAWN: &str = "time between frames drawn";
 
 /// A time to plot.
@@ -31,7 +33,7 @@ pub enum Pen {
     BroadPaleBlue,
     ThinBlack,
     Orange,
-    ThinGreen,
+    BroadPaleGreen,
 }
 
 impl Pen {
@@ -41,15 +43,15 @@ impl Pen {
             Self::BroadPaleBlue => RGBColor(150, 205, 240),
             Self::ThinBlack => INK,
             Self::Orange => RGBColor(213, 94, 0),
-            Self::ThinGreen => RGBColor(0, 130, 60),
+            Self::BroadPaleGreen => RGBColor(150, 215, 150),
         }
     }
 
     pub fn style(self) -> ShapeStyle {
         let width = match self {
-            Self::ThinBlack | Self::ThinGreen => 1,
+            Self::ThinBlack => 1,
             Self::Blue | Self::Orange => 2,
-            Self::BroadPaleBlue => 5,
+            Self::BroadPaleBlue | Self::BroadPaleGreen => 5,
         };
         // Thin lines go on top. A ragged one is a solid band, which the others must show through.
         let opacity = if width == 1 { 0.7 } else { 1.0 };
@@ -91,6 +93,11 @@ impl PlottedFrames {
         self.drawn.push(PlottedTime { ms: millis(frame.time.raw), end_s, lasted_s });
         let Some(interval) = frame.shown.interval() else { return };
         let lasted_s = interval.as_secs_f64();
+        // Each picture follows on from the last, unless the log has a gap or its two clocks part.
+        let following_on = self.shown.last().map(|last| last.end_s + lasted_s);
+        let end_s = following_on
+            .filter(|it| (it - end_s).abs() < FURTHEST_FROM_ITS_FRAME_S)
+            .unwrap_or(end_s);
         // Generated frames share the interval with the game's own.
         self.shown.push(PlottedTime {
             ms: millis(interval / (1 + frame.generated)),
@@ -117,8 +124,8 @@ impl PlottedFrames {
 
     pub fn lines_as_drawn(&self) -> Vec<Line<'_>> {
         with_points([
+            Line { label: "GPU busy", pen: Pen::BroadPaleGreen, points: &self.gpu },
             Line { label: DRAWN, pen: Pen::Blue, points: &self.drawn },
-            Line { label: "GPU busy", pen: Pen::ThinGreen, points: &self.gpu },
         ])
     }
 
@@ -132,4 +139,21 @@ impl PlottedFrames {
 
 fn with_points(lines: [Line<'_>; 2]) -> Vec<Line<'_>> {
     lines.into_iter().filter(|line| !line.points.is_empty()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::frames::Shown;
+    use std::time::Duration;
+
+    #[test]
+    fn a_picture_that_stayed_for_longer_than_its_frame_took_has_its_whole_width() {
+        let ms = Duration::from_millis;
+        let frames = [(10, 10), (10, 100), (100, 10)]
+            .map(|(time, stay)| FrameRecord::plain(ms(time), Shown::after(ms(stay))));
+        let ends_ms: Vec<_> =
+            PlottedFrames::of(&frames).shown.iter().map(|it| (1e3 * it.end_s).round()).collect();
+        assert_eq!(ends_ms, [10.0, 110.0, 120.0]);
+    }
 }
