@@ -39,14 +39,15 @@ pub fn run(options: &AnalyzeOptions, host: &dyn Host) -> Result<()> {
 fn analyze(path: &Path, options: &AnalyzeOptions) -> Result<LogReport> {
     let mut trace = logs::open(path, &options.reading)?;
     if let Some(seconds) = options.seconds {
-        let end = options.skip + seconds;
         let skipped = trace.rows_before(options.skip);
+        // A `--skip` past the end has an error of its own.
+        let has_frames_left = skipped < trace.frames.len();
+        trace.end_at(options.skip + seconds);
         ensure!(
-            skipped == trace.frames.len() || trace.rows_before(end) > skipped,
+            !has_frames_left || skipped < trace.frames.len(),
             "{}: no frame starts in the time that --skip and --seconds leave",
             trace.source.file
         );
-        trace.end_at(end);
     }
     let file = &trace.source.file;
     let analysis = Analysis::of(&trace, options.skip).context(file.clone())?;

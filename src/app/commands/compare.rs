@@ -11,7 +11,7 @@ use crate::console::printable;
 use crate::demo::platform::SurfaceOptions;
 use crate::demo::timing::{Timer, TroubleSettings};
 use crate::demo::{Demo, Journal, Notice, Recording, Settings};
-use crate::frames::{FrameRecord, Pacing, Purpose, USUAL_HZ};
+use crate::frames::{FrameRecord, Pacing, Purpose};
 use crate::save::{self, OutputKind};
 use anyhow::Result;
 use std::path::PathBuf;
@@ -161,11 +161,10 @@ fn test_variable_refresh(demo: &mut Demo, journal: &CompareJournal) -> Result<()
     }
     let refresh_hz = {
         let progress = journal.lock();
-        let finding = Finding::of(&progress.comparison, progress.setup.conditions);
-        finding.unreported_hz().or(finding.refresh_hz())
+        Finding::of(&progress.comparison, progress.setup.conditions).tested_hz()
     };
     announce(demo, journal, "Testing for variable refresh".into());
-    let cap = VariableRefresh::test_rate(refresh_hz.unwrap_or(USUAL_HZ));
+    let cap = VariableRefresh::test_rate(refresh_hz);
     demo.set_pacing(Pacing::VSYNC.with_cap(cap));
     // The question is about the screen, and a heavy game would not reach the test's rate.
     demo.set_load(Duration::ZERO);

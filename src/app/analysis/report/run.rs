@@ -296,7 +296,8 @@ mod tests {
 
     #[test]
     fn freezes_are_told_apart_but_a_machine_that_is_always_that_slow_did_not_hold() {
-        let (even, freeze) = (visit(50, 50.0, 20, 20), visit(2, 50.0, 3000, 250));
+        let even = visit(50, 50.0, 20, 20);
+        let freeze = visit(2, 50.0, 3000, 250);
         let text = summary(&[even.clone(), freeze, even]);
         let opening = "The spin held its speed: 100.0% of what was asked.\nThe run froze 2 times, for up to 3.0 s.";
         assert!(text.starts_with(opening), "{text}");

@@ -43,7 +43,8 @@ proptest! {
         let options = format!("{start} --size 64x64 --seconds 5");
 
         let log = Logged::on(desk, &format!("{options} --json"), &script);
-        let (run, analysis) = (log.run.json(), log.analyzed("--json").json()["logs"][0].take());
+        let run = log.run.json();
+        let analysis = log.analyzed("--json").json()["logs"][0].take();
         for key in ["frames", "seconds", "fps", "frame_ms", "screen"] {
             prop_assert_eq!(&run[key], &analysis[key], "{}", key);
         }

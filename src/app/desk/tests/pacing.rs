@@ -24,7 +24,8 @@ fn analyze_gives_the_runs_own_figures_of_the_screen_and_of_the_lanes() {
         (VARIABLE, "--cap 100 --jitter 5"),
     ] {
         let log = Logged::on(desk, &format!("--seconds 2 --lanes --json {options}"), &[]);
-        let (run, analysed) = (log.run.json(), log.analyzed("--json").json());
+        let run = log.run.json();
+        let analysed = log.analyzed("--json").json();
         for key in ["screen", "strategies"] {
             assert_eq!(analysed["logs"][0][key], run[key], "{options}");
         }
@@ -35,13 +36,16 @@ fn analyze_gives_the_runs_own_figures_of_the_screen_and_of_the_lanes() {
 fn inexact_frames(log: &Logged) -> usize {
     let steps = log.numbers("step_ms");
     let swaps = &log.run.swaps[log.run.swaps.len() - steps.len()..];
-    let (mut inexact, mut moved, mut last_shown) = (0, 0.0, None);
+    let mut inexact = 0;
+    let mut moved = 0.0;
+    let mut last_shown = None;
     for (step, swap) in steps.iter().zip(swaps) {
         moved += step;
         let Some(shown) = swap.shown_at.map(millis) else { continue };
         let is_off = last_shown.is_some_and(|last: f64| (moved - (shown - last)).abs() > 0.1);
         inexact += usize::from(is_off && shown > 500.0);
-        (moved, last_shown) = (0.0, Some(shown));
+        moved = 0.0;
+        last_shown = Some(shown);
     }
     inexact
 }

@@ -113,7 +113,9 @@ impl Case {
             .iter()
             .map(|run| figure(run, "/fps/average"))
             .collect();
-        let (on, off, hz) = (rows[0], rows[1], self.desk.hz);
+        let on = rows[0];
+        let off = rows[1];
+        let hz = self.desk.hz;
         let require = |holds: bool, fault: &str| holds.then_some(()).ok_or(fault.to_owned());
 
         for fps in numbers(r"(\d+\.\d) FPS") {

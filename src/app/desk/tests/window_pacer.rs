@@ -73,15 +73,14 @@ impl Game {
         let link = DeskLink { window, asked_about: None };
         let mut pacer = PacedLoop::new(link, Sleeper::with_sleep(machine::sleep));
         pacer.low_latency = !vsync;
-        let (latest_start, longest_hold) = Default::default();
         Self {
             pacer,
             renderer,
             witnessed,
             opened_at,
             starts: Vec::new(),
-            latest_start,
-            longest_hold,
+            latest_start: Duration::ZERO,
+            longest_hold: Duration::ZERO,
         }
     }
 

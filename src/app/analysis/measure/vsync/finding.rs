@@ -20,9 +20,10 @@
 //! | | the work, or it cannot be told | inconclusive |
 
 use super::comparison::{Comparison, Measurement, Spoilt};
-use super::pace::{EXACTLY, MOSTLY_WORK, NEARLY, Pace, Rates, Refreshes, Whose, outruns, reaches};
+use super::pace::{EXACTLY, MOSTLY_WORK, NEARLY, Pace, Rates, Refreshes, Whose};
+use super::pace::{is_monitors_rate, outruns, reaches};
 use super::probe::loop_waits;
-use crate::frames::{DisplayStatus, FrameRecord, Pacing};
+use crate::frames::{DisplayStatus, FrameRecord, Pacing, USUAL_HZ};
 use crate::units::{median, millis, per_second};
 use std::time::Duration;
 
@@ -131,6 +132,11 @@ impl Finding {
         self.conditions.display.refresh_hz().or(self.unreported_hz())
     }
 
+    /// The rate against which variable refresh is tested. A measured one is believed before a report.
+    pub fn tested_hz(&self) -> f64 {
+        self.unreported_hz().or(self.conditions.display.refresh_hz()).unwrap_or(USUAL_HZ)
+    }
+
     /// `None` if something holds the frames even with vsync off, or the screen reports no rate.
     pub fn headroom(&self) -> Option<Headroom> {
         let paces = self.paces.ok().filter(|paces| !is_held(paces.without_vsync))?;
@@ -209,7 +215,7 @@ fn pace_without_vsync(off: &Measurement, conditions: &Conditions) -> Pace {
 
 /// `Refreshes::matching` takes 60 FPS for half of the screen's 120 Hz, even beside a monitor of 60 Hz.
 fn another_monitors_full_rate(rates: Rates, display: &DisplayStatus) -> Option<Refreshes> {
-    super::pace::is_monitors_rate(rates.median, display).then_some(Refreshes {
+    is_monitors_rate(rates.median, display).then_some(Refreshes {
         whose: Whose::Another,
         hz: rates.median,
         per_frame: 1,

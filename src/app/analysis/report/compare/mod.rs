@@ -12,7 +12,7 @@ use super::tables::{LATENCY, mode_table};
 use crate::analysis::measure::figures::Stretch;
 use crate::analysis::measure::vsync::{Comparison, Conditions, Finding, Measurement};
 use crate::analysis::measure::vsync::{Observer, Plan, Spoilt, VariableRefresh, Verdict};
-use crate::frames::{Pacing, Shown, USUAL_HZ};
+use crate::frames::{Pacing, SETTLING, Shown};
 use crate::text::list;
 use crate::units::{millis, on_off};
 use advice::{Facts, Recommended};
@@ -22,7 +22,7 @@ use std::fmt::{self, Display, Formatter};
 use std::time::Duration;
 
 /// Long enough for the swap queue to fill or drain, and for the processor to change its clock.
-pub const WARM_UP: Duration = crate::frames::SETTLING;
+pub const WARM_UP: Duration = SETTLING;
 /// A frame that takes this many refreshes to reach the screen has queued behind another.
 const QUEUED_REFRESHES: f64 = 1.75;
 
@@ -123,11 +123,7 @@ impl<'a> CompareReport<'a> {
         sentences.extend(spoilt_modes(&measurements));
 
         let (vrr, vrr_reason) = if status.display.has_display_times() {
-            let refresh_hz = finding.unreported_hz().or(finding.refresh_hz());
-            VariableRefresh::judge(
-                comparison.variable_refresh_test(),
-                refresh_hz.unwrap_or(USUAL_HZ),
-            )
+            VariableRefresh::judge(comparison.variable_refresh_test(), finding.tested_hz())
         } else {
             (VariableRefresh::Unknown, "this desktop does not say when frames are shown")
         };

@@ -221,12 +221,14 @@ fn seeming_contradiction(
         .then(|| "The CPU's frame times were less even. That is the table's hitches or judder, and can still show as uneven motion.".into())
 }
 
+/// The share of the frames that were never shown, if it is enough to speak of.
+fn wasted_share(figures: Figures) -> Option<f64> {
+    Some(figures.screen?.dropped as f64 / figures.frames as f64).filter(|&share| share > WASTEFUL)
+}
+
 fn frames_never_shown(part: &Part, screen: ScreenSummary, analysis: &Analysis) -> Option<String> {
     let figures = part.stretch.figures;
-    let wasted = screen.dropped as f64 / figures.frames as f64;
-    if wasted <= WASTEFUL {
-        return None;
-    }
+    let wasted = wasted_share(figures)?;
     let drawn = figures.fps.average;
     let mut sentence =
         format!("It drew {drawn:.0} FPS, and {:.0}% of that was never shown.", 100.0 * wasted);
@@ -248,12 +250,11 @@ fn frames_never_shown(part: &Part, screen: ScreenSummary, analysis: &Analysis) -
 fn command_for_a_cap(analysis: &Analysis) -> Option<String> {
     let is_of_a_game = analysis.stretches.is_empty();
     let Part { smoothness, stretch, .. } = analysis.parts.first().filter(|_| is_of_a_game)?;
-    let Figures { frames, fps, screen, .. } = stretch.figures;
-    let is_wasteful = screen.is_some_and(|it| it.dropped as f64 > WASTEFUL * frames as f64);
+    let is_wasteful = wasted_share(stretch.figures).is_some();
     let may_not_fit =
         !smoothness.on_screen && is_steady_and_even(smoothness) && analysis.holes.is_empty();
     let might_help = !smoothness.uneven.is_empty() || is_wasteful || may_not_fit;
-    let game_fps = fps.average.round();
+    let game_fps = stretch.figures.fps.average.round();
     let lasted_a_second = smoothness.range.is_some();
     (might_help && lasted_a_second && game_fps >= PLAYABLE_FPS).then(|| {
         format!(

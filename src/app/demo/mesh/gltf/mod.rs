@@ -75,7 +75,7 @@ pub fn read(bytes: &[u8], folder: &Path, soup: &mut Soup) -> Result<()> {
     // A mesh has its one-sided triangles first.
     parts.sort_by_key(|part| part.material.is_double_sided);
     for Part { primitive, material, transforms } in parts {
-        let primitive = Primitive::read(&root, primitive, &mut accessors)?;
+        let primitive = Primitive::read(&root, primitive, material, &mut accessors)?;
         for transform in transforms {
             primitive.add_to(soup, transform)?;
         }

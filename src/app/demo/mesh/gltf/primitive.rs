@@ -21,7 +21,12 @@ pub struct Primitive {
 }
 
 impl Primitive {
-    pub fn read(root: &Value, primitive: &Value, accessors: &mut Accessors) -> Result<Self> {
+    pub fn read(
+        root: &Value,
+        primitive: &Value,
+        material: Material,
+        accessors: &mut Accessors,
+    ) -> Result<Self> {
         let mut attribute = |name| accessors.vectors(required(&primitive["attributes"], name)?);
         let positions = attribute("POSITION")?;
         // The shape can be drawn without these, so a fault in them is no reason to refuse it.
@@ -38,7 +43,7 @@ impl Primitive {
             positions,
             normals,
             colours,
-            base_colour: Material::of(root, primitive).base_colour,
+            base_colour: material.base_colour,
         })
     }
 
