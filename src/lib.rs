@@ -71,5 +71,5 @@ pub mod for_the_program {
 }
 
 #[cfg(all(doctest, feature = "app"))]
-#[doc = include_str!("../README.md")]
-struct ReadmeExample;
+#[doc = include_str!("../docs/library.md")]
+struct ManualExamples;

@@ -6,6 +6,10 @@ pub fn millis(time: Duration) -> f64 {
     time.as_secs() as f64 * 1e3 + f64::from(time.subsec_nanos()) / 1e6
 }
 
+pub fn from_millis(ms: f64) -> Duration {
+    Duration::from_secs_f64(ms / 1e3)
+}
+
 /// `amount` a second, or 0 over no time: reports never hold NaN or infinity.
 pub fn per_second(amount: f64, seconds: f64) -> f64 {
     if seconds > 0.0 { amount / seconds } else { 0.0 }

@@ -219,16 +219,19 @@ fn a_log_with_several_modes_opens_with_their_table_and_a_change_of_mode_is_no_st
     let text = outcome.text();
     assert!(
         text.starts_with("mode ")
-            && text.contains("\"cap 25\", from 5.0 to 6.2 s: It was smooth, at 25 FPS"),
+            && text.contains("\"vsync off, cap 25\", from 5.0 to 6.2 s: It was smooth, at 25 FPS"),
         "{text}"
     );
     for wrong in ["stalled", "average FPS", "a cap of", "steady", "Worst hitches"] {
         assert!(!text.contains(wrong), "{wrong:?} in {text}");
     }
     let texts = svg_texts(&folder, "plot.svg");
-    for label in
-        ["vsync on: 50 FPS", "uncapped: 200 FPS", "cap 25: 25 FPS", "time between frames shown"]
-    {
+    for label in [
+        "vsync on: 50 FPS",
+        "vsync off: 200 FPS",
+        "vsync off, cap 25: 25 FPS",
+        "time between frames shown",
+    ] {
         assert!(texts.contains(&label.into()), "no {label:?} in {texts:?}");
     }
     assert!(!texts.concat().contains("Strategies"));
@@ -249,11 +252,11 @@ fn two_logs_with_modes_are_compared_mode_by_mode() {
     folder.write("b.csv", log_of_modes(&[("on", "", 20.0, 50), ("off", "", 5.0, 900)]));
     let outcome = folder.run("analyze a.csv b.csv");
     let lines: Vec<_> = outcome.text().lines().collect();
-    let largest = "the frame rate of \"uncapped\" fell by 20%, from 250.0 to 200.0 FPS.";
+    let largest = "the frame rate of \"vsync off\" fell by 20%, from 250.0 to 200.0 FPS.";
     assert!(lines[0].ends_with(largest) && lines[1].starts_with("No other"), "{lines:?}");
     let row = |mode| lines.iter().find(|line| line.starts_with(mode)).unwrap();
-    assert!(row("vsync on").ends_with("+0.0%") && row("uncapped").ends_with("-20.0%"));
-    assert!(row("cap 25").ends_with(" -"), "{lines:?}");
+    assert!(row("vsync on").ends_with("+0.0%") && row("vsync off").ends_with("-20.0%"));
+    assert!(row("vsync off, cap 25").ends_with(" -"), "{lines:?}");
 }
 
 #[test]

@@ -15,7 +15,9 @@ fn every_mode_is_measured_by_the_display_times_and_plotted() {
     assert_eq!(result["system"]["window_system"], "Wayland");
     let texts = svg_texts(&folder, "plot.svg");
     assert!(
-        ["vsync on", "uncapped", "cap 30"].iter().all(|name| texts.contains(&name.to_string()))
+        ["vsync on", "vsync off", "vsync off, cap 30"]
+            .iter()
+            .all(|name| texts.contains(&name.to_string()))
     );
 }
 

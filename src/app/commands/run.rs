@@ -173,6 +173,8 @@ impl From<&RunOptions> for Settings {
             replaying: options.replay.is_some(),
             help: false,
             has_tried_a_mode: false,
+            shows_other_screen: false,
+            pacing_before_range: None,
             purpose: Purpose::Play,
         }
     }

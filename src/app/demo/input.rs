@@ -46,6 +46,9 @@ impl Demo {
         if info.is_hidden || info.monitors != self.display.monitors {
             self.meters.vsync = Observer::default();
         }
+        if info.monitors.own != self.display.monitors.own {
+            self.meters.modes.clear();
+        }
         self.display.monitors = info.monitors;
     }
 

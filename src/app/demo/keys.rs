@@ -2,7 +2,7 @@
 
 use super::Demo;
 use super::scene::{Control, HeldKey};
-use super::settings::{SceneKind, Settings};
+use super::settings::{RANGE_CAP, SceneKind, Settings};
 use super::timing::KEY_HITCH;
 use crate::frames::{Pacing, Strategy};
 use Effect::{Hold, Once, Repeats};
@@ -50,6 +50,13 @@ pub static BINDINGS: &[Binding] = &[
         in_bar: Some("cap"),
         works: Settings::is_live,
         keys: &[(Character("c"), Once(next_cap))],
+    },
+    Binding {
+        label: "T",
+        action: "tearing or whole frames",
+        in_bar: Some("tearing"),
+        works: |settings| settings.is_playing() && settings.scene == SceneKind::Timeline,
+        keys: &[(Character("t"), Once(switch_screen))],
     },
     Binding {
         label: "+/-",
@@ -201,6 +208,7 @@ fn us_letter(physical: PhysicalKey) -> Option<Key<&'static str>> {
         KeyCode::KeyQ => "q",
         KeyCode::KeyR => "r",
         KeyCode::KeyS => "s",
+        KeyCode::KeyT => "t",
         KeyCode::KeyV => "v",
         _ => return None,
     };
@@ -221,7 +229,12 @@ fn next_cap(demo: &mut Demo) {
 
 fn try_mode(demo: &mut Demo, pacing: Pacing) {
     demo.settings.has_tried_a_mode = true;
+    demo.settings.pacing_before_range = None;
     demo.set_pacing(pacing);
+}
+
+fn switch_screen(demo: &mut Demo) {
+    demo.settings.shows_other_screen = !demo.settings.shows_other_screen;
 }
 
 fn faster(demo: &mut Demo) {
@@ -246,6 +259,20 @@ fn next_scene(demo: &mut Demo) {
     };
     demo.settings.has_tried_a_mode = false;
     demo.scene.rates = Default::default();
+    if demo.settings.scene == SceneKind::Range {
+        enter_range(demo);
+    } else if let Some(pacing) = demo.settings.pacing_before_range.take() {
+        demo.set_pacing(pacing);
+    }
+}
+
+/// At a screen's rate its three lanes score the same, so it starts with a cap at which they differ.
+fn enter_range(demo: &mut Demo) {
+    let pacing = demo.settings.pacing;
+    if demo.settings.is_live() {
+        demo.settings.pacing_before_range = Some(pacing);
+        demo.set_pacing(Pacing { vsync: pacing.vsync, ..Pacing::UNCAPPED }.with_cap(RANGE_CAP));
+    }
 }
 
 fn close_help_or_quit(demo: &mut Demo) {
@@ -298,5 +325,5 @@ fn reset(demo: &mut Demo) {
     demo.settings.strategy = demo.settings.own_strategy;
     demo.settings.was_tabbed = false;
     demo.scene.reset(demo.settings.speed);
-    demo.meters.modes.tried.clear();
+    demo.meters.modes.clear();
 }

@@ -1,13 +1,13 @@
 //! What the title and the HUD show of the frames so far.
 
 use super::history::{History, Slice};
-use super::modes::ModeTable;
+use super::modes::{Estimator, ModeTable, Screen};
 use super::scene::AskedSpeed;
 use super::settings::FIGURES_EVERY;
 use super::timeline::Timeline;
 use crate::analysis::measure::{
     hitches::HITCH,
-    screen::{is_on_grid, repeats},
+    refresh::repeats,
     vsync::{Observed, Observer, Pace},
 };
 use crate::frames::{FrameClass, FrameRecord, Pacing, Shown, Strategy, USUAL_HZ};
@@ -37,7 +37,10 @@ pub struct Meters {
     pub history: History,
     pub modes: ModeTable,
     pub timeline: Timeline,
+    estimator: Estimator,
     pub vsync: Observer,
+    /// Whether frames outran the screen, the last time that vsync was on and could have held them.
+    pub vsync_had_no_effect: bool,
     pub refresh_hz: Option<f64>,
     updated_at: Duration,
     pacing: Option<Pacing>,
@@ -101,7 +104,7 @@ impl Meters {
             speed,
         };
         self.modes.update();
-        self.timeline.update(&self.modes, self.refresh_hz, speed.paused);
+        self.timeline.update(&self.modes, speed.paused);
         true
     }
 
@@ -124,12 +127,36 @@ impl Meters {
             longest_ms: ms as f32,
             hitch,
             dropped: frame.shown == Shown::No,
-            repeated: follows_a_repeat(frame),
+            repeated: self.follows_a_repeat(frame),
             new_mode,
         };
         self.history.record(frame.time.raw, slice);
-        self.modes.add(frame);
-        self.timeline.add(frame);
+        // The other scenes have no table, and the range has a cap of its own.
+        if frame.shows_spin {
+            self.add_to_its_mode(frame);
+        }
+    }
+
+    /// A frame's estimate needs the frame after it, so the table and the timeline are one frame behind.
+    fn add_to_its_mode(&mut self, next: &FrameRecord) {
+        let screen = self.screen(next.pacing);
+        if let Some((frame, estimate)) = self.estimator.add(next, screen) {
+            self.modes.add(&frame, estimate, self.screen(frame.pacing));
+            self.timeline.add(&frame, estimate);
+        }
+    }
+
+    fn screen(&self, pacing: Pacing) -> Screen {
+        let is_held = matches!(self.vsync.latest, Observed::Paced(Pace::Display(_)));
+        let swaps_wait = is_held || pacing.swaps_wait() && !self.vsync_had_no_effect;
+        Screen { refresh_hz: self.refresh_hz, swaps_wait }
+    }
+
+    /// Whether a refresh showed the frame before this one again.
+    fn follows_a_repeat(&self, frame: &FrameRecord) -> bool {
+        let row = self.modes.row(frame.pacing).filter(|row| row.measured.stays().is_some());
+        let Some((row, interval)) = row.zip(frame.shown.interval()) else { return false };
+        repeats(millis(interval), row.screen.period_ms()) > 0
     }
 
     /// Returns whether a frame of `ms` is a hitch, and takes it into the usual frame time.
@@ -182,14 +209,6 @@ impl TargetRate {
     pub fn period_ms(&self) -> f32 {
         (1e3 / self.fps) as f32
     }
-}
-
-/// Whether a refresh showed the frame before this one again.
-fn follows_a_repeat(frame: &FrameRecord) -> bool {
-    let Some(interval_ms) = frame.shown.interval().map(millis) else { return false };
-    let Some(period_ms) = frame.display.period.map(millis) else { return false };
-    // Some compositors claim a period even under variable refresh, when no refresh repeats.
-    is_on_grid(interval_ms, period_ms) && repeats(interval_ms, period_ms) > 0
 }
 
 #[cfg(test)]

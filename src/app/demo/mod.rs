@@ -57,7 +57,6 @@ pub struct Demo {
     usage: Option<Usage>,
     /// Whether the cap is that of `--cap display`, even where that can only be a plain cap.
     cap_follows_display: bool,
-    vsync_had_no_effect: bool,
     warned_of_plain_cap: bool,
     quit: bool,
     /// Kept from frame to frame, so that a frame allocates nothing.
@@ -101,7 +100,6 @@ impl Demo {
             overlay_due: Duration::ZERO,
             usage: None,
             cap_follows_display: false,
-            vsync_had_no_effect: false,
             warned_of_plain_cap: false,
             quit: false,
             events: Vec::new(),

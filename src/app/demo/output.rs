@@ -114,6 +114,7 @@ impl Demo {
             meters: &self.meters,
             notice: self.notice.as_ref(),
             observed: self.vsync_observed(),
+            has_display_times: self.display.has_display_times(),
         };
         view.compose(&mut self.canvas, size);
     }
@@ -128,8 +129,8 @@ impl Demo {
         }
         if self.settings.pacing.swaps_wait() {
             match self.vsync_observed() {
-                Observed::Paced(Pace::Outruns) => self.vsync_had_no_effect = true,
-                Observed::Paced(Pace::Display(_)) => self.vsync_had_no_effect = false,
+                Observed::Paced(Pace::Outruns) => self.meters.vsync_had_no_effect = true,
+                Observed::Paced(Pace::Display(_)) => self.meters.vsync_had_no_effect = false,
                 _ => {}
             }
         }
@@ -231,7 +232,7 @@ impl Demo {
         status.pacing = self.settings.pacing;
         status.vsync = on_off(self.settings.pacing.vsync);
         status.vsync_observed = self.vsync_observed();
-        status.vsync_had_no_effect = self.vsync_had_no_effect;
+        status.vsync_had_no_effect = self.meters.vsync_had_no_effect;
         status.display = self.display;
         status.triangles = self.renderer.triangles();
         status.strategy = self.settings.strategy;

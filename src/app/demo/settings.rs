@@ -13,13 +13,13 @@ const USUAL_CAPS: [f64; 2] = [30.0, 60.0];
 /// Its other caps on a display that does not report its rate.
 const FAST_CAPS: [f64; 2] = [144.0, 240.0];
 /// The range needs a lower one too, at which its faults show.
-const RANGE_CAP: f64 = 10.0;
+pub const RANGE_CAP: f64 = 10.0;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum SceneKind {
     /// The spinning model
     Spin,
-    /// When frames are drawn and shown, with vsync and with a cap
+    /// What vsync and a cap do to each refresh: tearing, stutter and lag
     Timeline,
     /// Three frame rates, with and without delta time
     Rates,
@@ -27,6 +27,18 @@ pub enum SceneKind {
     Bars,
     /// A firing range: what delta time does not fix
     Range,
+}
+
+impl SceneKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Spin => "spin",
+            Self::Timeline => "timeline",
+            Self::Rates => "rates",
+            Self::Bars => "bars",
+            Self::Range => "range",
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -48,6 +60,10 @@ pub struct Settings {
     pub help: bool,
     /// Whether V or C has been pressed since the scene last changed.
     pub has_tried_a_mode: bool,
+    /// Whether T has switched the timeline from the kind of screen that it starts with.
+    pub shows_other_screen: bool,
+    /// The mode to go back to after the range, unless the user chooses another there.
+    pub pacing_before_range: Option<Pacing>,
     pub trouble: TroubleSettings,
     pub purpose: Purpose,
     pub replaying: bool,

@@ -6,7 +6,7 @@ use super::timing::Replay;
 use super::view::font::TextSize;
 use super::view::table::{Cell, HudColumn};
 use super::*;
-use crate::desk::Desk;
+use crate::desk::{Desk, Witnessed};
 use crate::frames::{FrameRecord, MonitorRates, Pacing, Shown, Strategy};
 use clap::Parser;
 use winit::keyboard::{Key, KeyCode, NamedKey};
@@ -35,10 +35,15 @@ pub fn headless_at(width: u32, height: u32, settings: Settings) -> Demo {
 
 /// The program with these options, on a simulated desk.
 pub fn on_desk(desk: Desk, options: &str) -> Demo {
+    open_on_desk(desk, options).0
+}
+
+/// The same, with what the desk sees of it.
+pub fn open_on_desk(desk: Desk, options: &str) -> (Demo, Arc<Mutex<Witnessed>>) {
     let cli = crate::cli::Cli::parse_from(["judder"].into_iter().chain(options.split_whitespace()));
     let size = cli.run.size.or(Some(Size { width: 8, height: 8 }));
-    let (window, _) = desk.open(&SurfaceOptions { size, ..Default::default() }, &[]);
-    with_knot(window, Settings::from(&cli.run))
+    let (window, witnessed) = desk.open(&SurfaceOptions { size, ..Default::default() }, &[]);
+    (with_knot(window, Settings::from(&cli.run)), witnessed)
 }
 
 pub fn run_for(demo: &mut Demo, seconds: f64) {
@@ -176,13 +181,14 @@ fn the_cap_cycles_from_wherever_it_is() {
         demo.settings.pacing.to_string()
     };
     let caps = [(); 6].map(|()| next(&mut demo));
-    assert_eq!(caps, ["cap 60", "cap 144", "cap 240", "uncapped", "cap 30", "cap 59.94"]);
+    let endings = [", cap 60", ", cap 144", ", cap 240", "", ", cap 30", ", cap 59.94"];
+    assert_eq!(caps, endings.map(|ending| format!("vsync off{ending}")));
     demo.display.claim = Some(Default::default());
     let names = [(); 5].map(|()| {
         demo.settings.pacing = demo.settings.next_cap(&demo.display);
         demo.settings.pacing.to_string()
     });
-    assert_eq!(names[2..], ["cap 240", "cap display", "uncapped"]);
+    assert_eq!(names[2..], ["vsync off, cap 240", "cap display", "vsync off"]);
 }
 
 #[test]
@@ -208,14 +214,14 @@ fn c_offers_the_caps_that_suit_the_display() {
 #[test]
 fn cap_display_is_one_mode_however_it_is_reached_and_v_leaves_it() {
     let with_vsync = Pacing { vsync: true, ..Pacing::DISPLAY };
-    assert!(with_vsync == Pacing::DISPLAY && format!("{with_vsync:#}") == "cap display");
+    assert!(with_vsync == Pacing::DISPLAY && with_vsync.to_string() == "cap display");
     let mut demo = headless(Settings::default());
     demo.settings.pacing = with_vsync;
     press(&mut demo, "v");
     assert_eq!(demo.settings.pacing, Pacing::VSYNC);
     // With no display times it is a plain cap, under that name.
     demo.set_pacing(with_vsync);
-    assert_eq!(demo.settings.pacing.to_string(), "vsync, cap 60");
+    assert_eq!(demo.settings.pacing.to_string(), "vsync on, cap 60");
 }
 
 /// Each row as the window shows it, in these columns.
@@ -235,17 +241,17 @@ fn table(demo: &Demo) -> Vec<String> {
 #[test]
 fn with_display_times_the_table_has_judder_and_latency() {
     let (mut demo, ms) = (headless(Settings::default()), Duration::from_millis);
-    for interval in [17, 23].repeat(50) {
+    for interval in [17, 23].repeat(50).into_iter().chain([17]) {
         let shown = Shown::Yes { interval: Some(ms(interval)), latency: Some(ms(interval + 11)) };
-        demo.meters.add(&FrameRecord::plain(ms(20), shown));
+        demo.meters.add(&FrameRecord { shows_spin: true, ..FrameRecord::plain(ms(20), shown) });
     }
     demo.meters.modes.update();
     let columns = &HudColumn::all_for(&demo.meters.modes.tried)[2..];
-    assert_eq!(table_of(&demo, columns), ["uncapped 100% 3.0 ms 31 ms"]);
+    assert_eq!(table_of(&demo, columns), ["vsync off 100% 3.0 ms 31 ms"]);
 }
 
 #[test]
-fn the_table_keeps_vsync_and_uncapped_and_its_spin_survives_a_pause_a_freeze_and_a_new_speed() {
+fn the_table_keeps_every_mode_and_its_spin_survives_a_pause_a_freeze_and_a_new_speed() {
     let mut demo = headless(Settings { strategy: Strategy::Clamped, ..Settings::default() });
     for (keys, fps) in [("", 60), ("v", 500), ("c", 30), ("c ", 60), ("c ++", 144), ("c", 240)] {
         press(&mut demo, keys);
@@ -253,9 +259,46 @@ fn the_table_keeps_vsync_and_uncapped_and_its_spin_survives_a_pause_a_freeze_and
     }
     play_ms(&mut demo, &[5000]);
     play(&mut demo, 240, 1);
-    let rows =
-        ["vsync on 60 2.00°", "uncapped 500 0.240°", "cap 144 144 0.833°", "cap 240 240 0.500°"];
+    let rows = [
+        "vsync on 60 2.00°",
+        "vsync off 500 0.240°",
+        "vsync off, cap 30 30 4.00°",
+        "vsync off, cap 60 60 2.00°",
+        "vsync off, cap 144 144 0.833°",
+        "vsync off, cap 240 240 0.500°",
+    ];
     assert_eq!(table(&demo), rows.map(|row| row.to_owned() + " 100%"));
+}
+
+#[test]
+fn where_rows_are_short_the_oldest_caps_go_first_and_plain_vsync_on_and_off_last() {
+    let mut demo = on_desk(Desk::X11.at(60.0), "");
+    for keys in ["", "v", "c", "c", "c", "v", "c"] {
+        press(&mut demo, keys);
+        run_for(&mut demo, 1.0);
+    }
+    let that_fit = |most| {
+        let modes = demo.meters.modes.that_fit(most, demo.settings.pacing);
+        modes.map(|pacing| pacing.to_string()).collect::<Vec<_>>().join("; ")
+    };
+    assert_eq!(that_fit(9).split("; ").count(), 7);
+    assert_eq!(that_fit(4), "vsync on; vsync off; vsync on, cap 60; vsync on, cap 120");
+    assert_eq!(that_fit(2), "vsync off; vsync on, cap 120");
+}
+
+#[test]
+fn s_brings_the_range_with_a_cap_at_which_its_lanes_differ_and_takes_that_away_again() {
+    let mut demo = on_desk(Desk::X11, "--scene bars --cap 72");
+    press(&mut demo, "s");
+    run_for(&mut demo, 5.0);
+    let [delta_time, _, swept] = demo.scene.range.results();
+    assert!(delta_time.hits < swept.hits && 2 * delta_time.rounds_fired <= swept.rounds_fired + 2);
+    press(&mut demo, "s");
+    run_for(&mut demo, 1.0);
+    assert_eq!(table(&demo), ["vsync on, cap 72 72 1.25° 100%"]);
+    // A mode that is chosen in the range stays.
+    press(&mut demo, "sssscs");
+    assert_eq!(demo.settings.pacing, Pacing::VSYNC.with_cap(30.0));
 }
 
 #[test]
@@ -267,7 +310,7 @@ fn without_delta_time_the_table_shows_the_spin_going_wrong() {
     }
     assert_eq!(
         table(&demo),
-        ["vsync on 60 1.50° 100%", "uncapped 2400 1.50° 4000%", "cap 30 30 1.50° 50%"]
+        ["vsync on 60 1.50° 100%", "vsync off 2400 1.50° 4000%", "vsync off, cap 30 30 1.50° 50%"]
     );
 }
 
@@ -393,13 +436,13 @@ fn only_speed_keys_repeat_and_only_a_letter_of_another_script_counts_by_its_plac
     };
     assert_eq!(press("+", KeyCode::BracketRight, true), (105.0, "vsync on".into(), false));
     assert_eq!(press("v", KeyCode::KeyV, true), (105.0, "vsync on".into(), false));
-    assert_eq!(press("м", KeyCode::KeyV, false), (105.0, "uncapped".into(), false));
-    assert_eq!(press("ψ", KeyCode::KeyC, false), (105.0, "cap 30".into(), false));
-    assert_eq!(press("a", KeyCode::KeyQ, false), (105.0, "cap 30".into(), false));
+    assert_eq!(press("м", KeyCode::KeyV, false), (105.0, "vsync off".into(), false));
+    assert_eq!(press("ψ", KeyCode::KeyC, false), (105.0, "vsync off, cap 30".into(), false));
+    assert_eq!(press("a", KeyCode::KeyQ, false), (105.0, "vsync off, cap 30".into(), false));
     for (text, place) in [("'", KeyCode::KeyQ), (".", KeyCode::KeyV), ("ə", KeyCode::KeyC)] {
-        assert_eq!(press(text, place, false), (105.0, "cap 30".into(), false));
+        assert_eq!(press(text, place, false), (105.0, "vsync off, cap 30".into(), false));
     }
-    assert_eq!(press("й", KeyCode::KeyQ, false), (105.0, "cap 30".into(), true));
+    assert_eq!(press("й", KeyCode::KeyQ, false), (105.0, "vsync off, cap 30".into(), true));
 }
 
 #[test]

@@ -92,7 +92,7 @@ impl Title {
         let TitleFigures { pacing, speed, .. } = figures;
         self.draft.clear();
         // Writing to a string cannot fail.
-        let _ = write!(self.draft, "judder | {fps:.1} FPS | {pacing:#} | {speed}");
+        let _ = write!(self.draft, "judder | {fps:.1} FPS | {pacing} | {speed}");
     }
 
     fn caused_a_freeze(&self, now: Duration, longest_frame: Duration) -> bool {

@@ -1,5 +1,6 @@
 //! What holds the frame rate back, and the caps that suit a refresh rate.
 
+use crate::units::on_off;
 use std::fmt::{self, Display, Formatter};
 
 /// Two caps within this share of each other serve the same purpose, as 59.94 and 60 do.
@@ -41,27 +42,17 @@ impl PartialEq for Pacing {
     }
 }
 
-/// A short name, such as "cap 30". `{:#}` spells it out, as "vsync off, cap 30".
+/// The mode's name, such as "vsync off, cap 30".
 impl Display for Pacing {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         if self.to_display {
             return f.write_str("cap display");
         }
-        let spelt_out = f.alternate();
-        let Some(cap) = self.cap else {
-            return f.write_str(match self.vsync {
-                true => "vsync on",
-                false if spelt_out => "vsync off",
-                false => "uncapped",
-            });
-        };
-        let vsync = match self.vsync {
-            true if spelt_out => "vsync on, ",
-            true => "vsync, ",
-            false if spelt_out => "vsync off, ",
-            false => "",
-        };
-        write!(f, "{vsync}cap {}", (cap * 1e3).round() / 1e3)
+        write!(f, "vsync {}", on_off(self.vsync))?;
+        match self.cap {
+            Some(cap) => write!(f, ", cap {}", (cap * 1e3).round() / 1e3),
+            None => Ok(()),
+        }
     }
 }
 

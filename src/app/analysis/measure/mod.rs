@@ -6,6 +6,7 @@ pub mod gpu;
 pub mod hitches;
 pub mod log;
 pub mod period;
+pub mod refresh;
 pub mod score;
 pub mod screen;
 pub mod simulated;

@@ -1,5 +1,6 @@
 //! What reached the screen, from display times alone.
 
+use super::refresh::{is_a_grid, is_on_grid, repeats};
 use super::score::{PendingMotion, Rms};
 use super::tally::{Bin, Tally, percentile};
 use crate::frames::{DisplayClaim, FrameClass, FrameRecord, Shown};
@@ -7,10 +8,6 @@ use crate::units::{millis, per_second};
 use serde::Serialize;
 use std::time::Duration;
 
-/// An interval is on the grid if it is within this share of a period of a whole number of them.
-const GRID_TOLERANCE: f64 = 0.08;
-/// There is a grid if this share of intervals is on it. By chance, a sixth would be.
-const ON_GRID: f64 = 0.8;
 /// The shortest usual interval may be this many refreshes long.
 const MOST_PARTS: u8 = 12;
 /// That of a display of 550 Hz.
@@ -154,16 +151,6 @@ impl ScreenMeter {
     }
 }
 
-/// The refreshes that showed the last frame again, in a display interval of `ms`.
-pub fn repeats(ms: f64, period_ms: f64) -> u64 {
-    ((ms / period_ms).round() as u64).saturating_sub(1)
-}
-
-pub fn is_on_grid(ms: f64, period_ms: f64) -> bool {
-    let periods = ms / period_ms;
-    (periods - periods.round().max(1.0)).abs() < GRID_TOLERANCE
-}
-
 fn measured_period_ms(intervals: &[Bin]) -> Option<f64> {
     // A tenth of the way up, so that a few stray timestamps do not count.
     let shortest_usual = percentile(intervals, 100);
@@ -177,7 +164,7 @@ fn measured_period_ms(intervals: &[Bin]) -> Option<f64> {
 fn fits(intervals: &[Bin], period_ms: f64) -> bool {
     let all: u64 = intervals.iter().map(|bin| bin.count).sum();
     let on_grid: u64 = bins_on_grid(intervals, period_ms).map(|bin| bin.count).sum();
-    on_grid as f64 > ON_GRID * all as f64
+    is_a_grid(on_grid, all)
 }
 
 /// The mean of the intervals on a rough grid gives a finer one.

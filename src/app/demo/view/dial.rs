@@ -14,7 +14,7 @@ use std::fmt::Display;
 const LONGEST_BAND: f64 = 9.0;
 
 const TICKS: &str = "(a tick for each frame drawn)";
-const HINT: &str = "Press S to see what this does to frames";
+const HINT: &str = "Press S to see what you gain and lose";
 
 /// The default scene. `header` is the place of the HUD's header, if that is shown.
 pub fn scene(canvas: &mut Canvas, mut stage: Rect, header: Option<Rect>, view: &View) {

@@ -3,9 +3,12 @@
 use super::canvas::{Canvas, Colour};
 use super::rect::Rect;
 use std::fmt::Display;
+use std::io::{Cursor, Write};
 
 /// The room between two items, in characters.
 const BETWEEN_ITEMS: f32 = 2.0;
+/// In bytes. Running text is put together on the stack, so that a frame allocates nothing.
+const LONGEST_WORDS: usize = 128;
 
 pub struct Flow<'a> {
     canvas: &'a mut Canvas,
@@ -22,6 +25,18 @@ impl<'a> Flow<'a> {
 
     pub fn label(&mut self, colour: Colour, text: impl Display) {
         self.item((colour, ""), (colour, text));
+    }
+
+    /// Running text, which may be broken at any space.
+    pub fn words(&mut self, colour: Colour, text: impl Display) {
+        let mut buffer = Cursor::new([0; LONGEST_WORDS]);
+        // What does not fit is left out.
+        let _ = write!(buffer, "{text}");
+        let written = &buffer.get_ref()[..buffer.position() as usize];
+        for word in str::from_utf8(written).unwrap_or_default().split(' ') {
+            self.label(colour, word);
+            self.x -= (BETWEEN_ITEMS - 1.0) * self.canvas.width_of(' ');
+        }
     }
 
     /// A name and a value that stay on one line, each in its own colour.

@@ -158,7 +158,7 @@ fn title(canvas: &mut Canvas, row: Rect, view: &View) {
         }
     }
     if let [mode] = view.meters.modes.tried[..]
-        && let Some((fps, ms)) = mode.shown_fps().zip(mode.latency_ms())
+        && let Some((fps, ms)) = mode.measured.shown_fps().zip(mode.measured.latency_ms())
     {
         flow.item((DIM, "shown"), (TEXT, format_args!("{fps:.0} FPS")));
         flow.item((DIM, "latency"), (TEXT, format_args!("{ms:.0} ms")));

@@ -34,4 +34,5 @@ pub struct View<'a> {
     pub meters: &'a Meters,
     pub notice: Option<&'a Notice>,
     pub observed: Observed,
+    pub has_display_times: bool,
 }

@@ -3,6 +3,7 @@
 mod bars;
 mod canvas;
 mod dial;
+mod film;
 mod flow;
 pub mod font;
 mod graph;
@@ -14,7 +15,6 @@ mod range;
 mod rates;
 mod rect;
 mod status;
-mod strip;
 pub mod table;
 #[cfg(test)]
 mod tests;
@@ -23,7 +23,6 @@ mod timeline;
 pub use canvas::Canvas;
 pub use inputs::{Notice, View};
 
-use crate::demo::modes::MOST_MODES;
 use crate::demo::render::Size;
 use crate::demo::settings::SceneKind;
 use rect::Rect;
@@ -37,8 +36,11 @@ const LEAST_HEIGHT_LINES: f32 = 16.0;
 const LEAST_SCENE_LINES: f32 = 3.0;
 /// Any scene but the plain one needs this height to have the graph under it.
 const LINES_FOR_GRAPH: f32 = 24.0;
-/// The lanes have no table, and need the room.
+/// The graph has room beside it for a table of four modes. The lanes have no table, and need the room.
+const GRAPH_LINES: f32 = 5.0;
 const GRAPH_LINES_UNDER_LANES: f32 = 3.5;
+/// A longer table takes room from the scene, up to this share of the height.
+const TABLE_SHARE: f32 = 0.4;
 
 /// In pixels: in the default window, and at the least and the most.
 const USUAL_FONT_SIZE: f32 = 14.0;
@@ -101,11 +103,11 @@ impl View<'_> {
         header
     }
 
-    /// The table goes beside the graph, or above it where a tall window has room to spare. Either way,
-    /// the scene keeps its size when the table appears.
+    /// The table goes beside the graph, or above it where a tall window has room to spare.
     fn graph_and_table(&self, canvas: &mut Canvas, stage: &mut Rect) {
-        let table_lines = (1 + MOST_MODES) as f32;
-        let lines = if self.settings.in_lanes() { GRAPH_LINES_UNDER_LANES } else { table_lines };
+        let least = if self.settings.in_lanes() { GRAPH_LINES_UNDER_LANES } else { GRAPH_LINES };
+        let most = (TABLE_SHARE * stage.height / canvas.line()).floor();
+        let lines = (table::lines_wanted(self) as f32).min(most).max(least);
         let height = (lines * canvas.line()).round();
         let mut graph = stage.cut_bottom(height);
         stage.cut_bottom(canvas.gap());

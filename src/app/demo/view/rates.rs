@@ -3,6 +3,7 @@
 use super::canvas::{BLUE, Canvas, DIM, ORANGE, TEXT};
 use super::dial;
 use super::inputs::View;
+use super::numbers::Digits;
 use super::rect::Rect;
 use crate::demo::scene::dial::frames_to_turn;
 use crate::demo::scene::rates::MACHINES;
@@ -82,9 +83,9 @@ fn fixed_turn(speed: f64) -> f64 {
 }
 
 fn title(canvas: &mut Canvas, place: Rect, motion: Motion, speed: f64, every: u64) {
-    let turn = fixed_turn(speed);
-    let without = format_args!("Without delta time: angle += {turn:.1}°");
-    let with = format_args!("With delta time: angle += {speed:.0}° × dt");
+    let turn = Digits(fixed_turn(speed));
+    let without = format_args!("Without delta time: angle += {turn}°");
+    let with = format_args!("With delta time: angle += {speed:.0}°/s × dt");
     let (colour, code) = match motion {
         Motion::WithoutDeltaTime => (ORANGE, without),
         Motion::WithDeltaTime => (BLUE, with),
@@ -101,14 +102,16 @@ fn title(canvas: &mut Canvas, place: Rect, motion: Motion, speed: f64, every: u6
 
 /// A machine's frame rate, and if there is room the speed that its model really has.
 fn caption(canvas: &mut Canvas, place: Rect, motion: Motion, speed: f64, fps: f64) {
-    let real_speed = match motion {
-        Motion::WithoutDeltaTime => fps * fixed_turn(speed),
-        Motion::WithDeltaTime => speed,
+    let turn = match motion {
+        Motion::WithoutDeltaTime => fixed_turn(speed),
+        Motion::WithDeltaTime => speed / fps,
     };
-    let both = format_args!(" {fps:.0} FPS: {real_speed:.0}°/s ");
-    if canvas.width_of(both) <= place.width {
-        canvas.centred(place, TEXT, both);
+    let real_speed = Digits(fps * turn);
+    let fps = Digits(fps);
+    let sum = format_args!(" {fps} FPS × {}° = {real_speed}°/s ", Digits(turn));
+    if canvas.width_of(sum) <= place.width {
+        canvas.centred(place, TEXT, sum);
     } else {
-        canvas.centred(place, TEXT, format_args!("{fps:.0} FPS"));
+        canvas.centred(place, TEXT, format_args!("{fps} FPS"));
     }
 }

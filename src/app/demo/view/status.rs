@@ -14,6 +14,8 @@ use std::fmt::Display;
 
 /// The header's text keeps within this many characters of each side.
 pub const CORNER_COLUMNS: f32 = 27.0;
+/// The width of "144.0 FPS" in large text, in characters.
+const FPS_COLUMNS: f32 = 18.0;
 
 /// Cuts a place off the top for the rate and the mode, which it returns, and for whatever else is in force.
 pub fn header(canvas: &mut Canvas, area: &mut Rect, view: &View) -> Rect {
@@ -26,14 +28,16 @@ pub fn header(canvas: &mut Canvas, area: &mut Rect, view: &View) -> Rect {
     let [fps_end, _] =
         canvas.large_text([top.x, top.y], TEXT, format_args!("{:.1} FPS", OrDash(fps)));
 
-    let mut write_at_right = |y: f32, colour: Colour, text: std::fmt::Arguments| {
-        if fps_end + canvas.width_of(text) < top.right() {
-            canvas.text_before([top.right(), y], colour, text);
-        }
-    };
-    write_at_right(top.y, TEXT, format_args!("{:#}", view.settings.pacing));
-    let (colour, pace) = what_sets_the_pace(view);
-    write_at_right(top.y + line, colour, format_args!("{pace}"));
+    // The scene's name keeps its place while the rate gains and loses digits.
+    let space = canvas.width_of(' ');
+    let x = fps_end.max(top.x + FPS_COLUMNS * space) + 2.0 * space;
+    let mut rest = Rect { x, width: top.right() - x, ..top };
+    let scene = view.settings.scene.name();
+    both_ends(canvas, rest.cut_top(line), (TEXT, &scene), (TEXT, &view.settings.pacing));
+    let speed = view.scene.asked_speed(view.settings);
+    // The plain scene has the speed under its model.
+    let speed: &dyn Display = if view.settings.shows_lone_model() { &"" } else { &speed };
+    both_ends(canvas, rest, (DIM, speed), what_sets_the_pace(view));
 
     let mut flow = Flow::new(canvas, *area);
     conditions(&mut flow, view);
@@ -41,14 +45,30 @@ pub fn header(canvas: &mut Canvas, area: &mut Rect, view: &View) -> Rect {
     top
 }
 
+/// If only one of the two fits, it is the one at the right.
+fn both_ends(
+    canvas: &mut Canvas,
+    row: Rect,
+    (left_colour, left): (Colour, &dyn Display),
+    (right_colour, right): (Colour, &dyn Display),
+) {
+    let mut room = row.width;
+    if canvas.width_of(right) <= room {
+        canvas.text_before([row.right(), row.y], right_colour, right);
+        room -= canvas.width_of(right) + canvas.width_of(' ');
+    }
+    if canvas.width_of(left) <= room {
+        canvas.text([row.x, row.y], left_colour, left);
+    }
+}
+
 fn what_sets_the_pace<'a>(view: &'a View) -> (Colour, &'a dyn Display) {
     let pacing = view.settings.pacing;
-    let has_display_times = view.meters.modes.current.shown_fps().is_some();
     match &view.observed {
         Observed::Pending => (DIM, &""),
         Observed::NoDisplay => (DIM, &"no display"),
         Observed::Replay => (BLUE, &"replaying a log"),
-        Observed::Paced(Pace::Cap) if pacing.to_display && has_display_times => {
+        Observed::Paced(Pace::Cap) if pacing.to_display && view.has_display_times => {
             (BLUE, &"timed to the refresh")
         }
         Observed::Paced(Pace::Outruns) if pacing.swaps_wait() => {
@@ -65,9 +85,6 @@ fn what_sets_the_pace<'a>(view: &'a View) -> (Colour, &'a dyn Display) {
 /// Whatever is not the default.
 fn conditions(flow: &mut Flow, view: &View) {
     let settings = view.settings;
-    if !settings.shows_lone_model() {
-        flow.item((DIM, "speed"), (TEXT, view.scene.asked_speed(settings)));
-    }
     if settings.names_strategy() {
         let strategy = settings.strategy;
         flow.item(

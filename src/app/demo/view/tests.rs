@@ -32,7 +32,8 @@ fn compose(demo: &Demo, (width, height): (u32, u32)) -> Picture {
     thread_local!(static CANVASES: RefCell<HashMap<(u32, u32), Canvas>> = RefCell::default());
     let Demo { settings, scene, meters, .. } = demo;
     let (notice, observed) = (demo.notice.as_ref(), meters.vsync.latest);
-    let view = View { settings, scene, meters, notice, observed };
+    let has_display_times = demo.display.has_display_times();
+    let view = View { settings, scene, meters, notice, observed, has_display_times };
     CANVASES.with_borrow_mut(|canvases| {
         let canvas = canvases.entry((width, height)).or_insert_with(Canvas::new);
         view.compose(canvas, Size { width, height });
@@ -67,7 +68,7 @@ fn assert_tidy(demo: &Demo) {
                 let slack = if quad[0].texel == quad[2].texel { 0.5 } else { 3.0 };
                 let [a, b] = boxes[other];
                 let overlaps = (0..2).all(|i| to[i].min(b[i]) - from[i].max(a[i]) > slack);
-                // A bar of the timeline has its label on it, and covers the lines behind it.
+                // A tab of the timeline has its label on it, and covers what is behind it.
                 let is_on_a_bar = || {
                     quad[0].texel == quad[2].texel
                         && quads()
@@ -278,18 +279,66 @@ fn the_timeline_is_tidy_on_any_screen_with_any_modes() {
 fn the_timelines_captions_give_the_tables_figures_and_an_estimate_gives_no_latency() {
     let mut demo = on_desk(Desk::WAYLAND.at(60.0), "--scene timeline --size 640x400 --cap 45");
     run_for(&mut demo, 3.0);
-    assert_says(&mut demo, "vsync, cap 45 45 FPS judder 7.8 ms latency");
-    assert_says(&mut demo, "Frames stay for 1 or 2 refreshes, so motion stutters.");
+    assert_says(&mut demo, "vsync on, cap 45 FPS 45 judder 7.8 ms latency");
+    assert_says(&mut demo, "but it stutters: frames stay for 1 or 2 refreshes.");
 
-    let mut demo =
-        on_desk(Desk::X11.at(50.0), "--scene timeline --size 640x400 --vsync off --load 4.49");
-    run_for(&mut demo, 3.0);
-    assert_says(
-        &mut demo,
-        "uncapped 200 FPS CPU 100% Estimate: The grey frames, 75% of all, are never shown.",
-    );
-    assert_says(&mut demo, "leads a frame to its refresh.");
-    assert!(!text(&mut demo).contains("latency"));
+    let options = "--scene timeline --size 640x400 --vsync off --load 4.49";
+    for (desk, whole, torn) in [(Desk::X11, "t", "t"), (Desk::WAYLAND, "", "t")] {
+        let mut demo = on_desk(desk.at(50.0), options);
+        run_for(&mut demo, 3.0);
+        press(&mut demo, whole);
+        assert_says(&mut demo, "75% of the frames are never shown.");
+        press(&mut demo, torn);
+        assert_says(&mut demo, "vsync off FPS 200 CPU 100% Little lag, but it tears");
+        assert!(text(&mut demo).contains("estimate") && !text(&mut demo).contains("latency"));
+    }
+}
+
+#[test]
+fn the_legend_says_what_was_measured_and_what_is_an_estimate() {
+    let zink = Desk { renderer: "zink Vulkan 1.3", ..Desk::WAYLAND };
+    for (desk, keys, words) in [
+        (Desk::WAYLAND, "", "Measured: this desktop keeps frames whole."),
+        (Desk::WAYLAND, "t", "an estimate of a screen that tears"),
+        (zink, "", "This driver hides lag. Measured:"),
+        (Desk::X11, "", "at 144 Hz, showing a moving bar. Its shadow is lag. An estimate"),
+        (Desk { reports: Stated::Nothing, ..Desk::X11 }, "", "at a supposed 60 Hz"),
+        (Desk::VARIABLE, "t", "nothing tears within the range"),
+    ] {
+        let mut demo = on_desk(desk, "--scene timeline --size 640x400 --cap 100");
+        press(&mut demo, keys);
+        run_for(&mut demo, 2.0);
+        assert_says(&mut demo, words);
+    }
+}
+
+#[test]
+fn the_table_has_every_mode_that_fits_and_each_scene_has_its_name() {
+    let mut demo = on_desk(Desk::X11.at(60.0), "--size 640x400");
+    for keys in ["", "v", "c", "c", "c", "v", "c"] {
+        press(&mut demo, keys);
+        run_for(&mut demo, 1.0);
+    }
+    assert_tidy(&demo);
+    for mode in ["off, cap 30", "off, cap 57", "off, cap 60", "on, cap 60"] {
+        assert_says(&mut demo, &format!("vsync {mode}"));
+    }
+    for scene in ["spin", "timeline", "rates", "bars", "range"] {
+        assert!(
+            text(&mut demo).contains(&format!("cap{}{scene}", demo.settings.pacing.cap.unwrap()))
+        );
+        press(&mut demo, "s");
+    }
+}
+
+#[test]
+fn the_sums_of_the_rates_scene_multiply_out() {
+    let mut demo = on_desk(Desk::X11.at(30.0), "--scene rates --size 800x600");
+    run_for(&mut demo, 2.0);
+    // The signs for degrees and times are not read back.
+    for words in ["angle += 90/s dt", "7.50 FPS 1.50 = 11.", "7.50 FPS 12.0 = 90.0/s"] {
+        assert_says(&mut demo, words);
+    }
 }
 
 #[test]
@@ -319,7 +368,7 @@ fn v_or_c_brings_a_hint_which_leads_to_the_timeline() {
 fn the_corner_says_what_sets_the_pace() {
     let half = Desk { vsync: Vsync::Follows(72.0), ..Desk::X11 };
     for (desk, options, words) in [
-        (Desk::X11, "", "vsync on at the screen's rate"),
+        (Desk::X11, "", "vsync on spin at the screen's rate"),
         (half, "", "at half the screen's rate"),
         (Desk { vsync: Vsync::Dead, ..half }, "", "vsync has no effect here"),
         (Desk::X11, "--vsync off --cap 60 --load 8 --jitter 20", "slower than the cap"),

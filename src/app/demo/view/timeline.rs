@@ -1,158 +1,137 @@
-//! The timeline scene: a row for each mode, with its caption, and the model beside the mode in force.
+//! The timeline scene: a legend, and for each mode its figures, its caption and its strip of film.
 
 use super::canvas::{BLUE, Canvas, DIM, ORANGE, TEXT};
 use super::flow::Flow;
 use super::inputs::View;
 use super::rect::Rect;
-use super::table::{Cell, HudColumn};
-use super::{dial, strip};
+use super::table::Cell;
+use super::table::HudColumn::{Cpu, Fps, Judder, Latency};
+use super::{dial, film};
 use crate::analysis::measure::vsync::Observed;
-use crate::demo::modes::{MOST_MODES, ModeRow};
-use crate::demo::timeline::{Lower, Row, Story};
-use crate::frames::Pacing;
-use crate::text::wrap;
-use std::fmt::{self, Display, Formatter};
+use crate::demo::timeline::{Caption, Row};
+use crate::frames::{Pacing, USUAL_HZ};
 
-/// A row is its caption, and then its two lanes.
-const CAPTION_LINES: f32 = 2.0;
-const LEAST_ROW_LINES: f32 = 5.0;
-const MOST_ROW_LINES: f32 = 8.5;
-/// The model's column is this share of the width, and no wider than a row is high.
-const MODEL_SHARE: f32 = 0.15;
-const MOST_LEGEND_LINES: usize = 2;
+/// The height of a row's two lanes, in lines. Its name, figures and caption come on top of that.
+const LEAST_LANES_LINES: f32 = 3.0;
+const MOST_LANES_LINES: f32 = 5.5;
+/// The longest caption, in characters. In a narrower window it has two lines.
+const CAPTION_COLUMNS: usize = 83;
+/// The model's column is this share of the width.
+const MODEL_SHARE: f32 = 0.08;
+/// With fewer modes than this, there is a hint to try more, and the model is under them.
+const ENOUGH_MODES: usize = 3;
 
 pub fn scene(canvas: &mut Canvas, mut stage: Rect, view: &View) {
+    let mut flow = Flow::new(canvas, stage);
+    legend(&mut flow, view);
+    stage = flow.rest();
     let line = canvas.line();
-    let legend = legend(view);
-    for text in wrap(legend, canvas.columns(stage.width)).take(MOST_LEGEND_LINES) {
-        let place = stage.cut_top(line);
-        canvas.text([place.x, place.y], DIM, text);
-    }
-    stage.cut_top(canvas.gap());
-
+    let text_lines = if canvas.columns(stage.width) < CAPTION_COLUMNS { 3.0 } else { 2.0 };
+    let room_for =
+        (stage.height / ((text_lines + LEAST_LANES_LINES) * line + canvas.gap())) as usize;
     let zoom = view.scene.camera.zoom.min(1.0);
-    let room_for = ((stage.height / (LEAST_ROW_LINES * line)) as usize).min(MOST_MODES);
     if view.observed == Observed::NoDisplay || room_for == 0 {
         return dial::model_alone(canvas, stage, zoom, view);
     }
-    let count = modes(view, room_for).count();
-    let height = (stage.height / count as f32).min(MOST_ROW_LINES * line).floor();
-    let model_width = (MODEL_SHARE * stage.width).min(height).floor();
-    for pacing in modes(view, room_for) {
+
+    let modes = || view.meters.modes.that_fit(room_for, view.settings.pacing);
+    let count = modes().count();
+    let height = (stage.height / count as f32).min((text_lines + MOST_LANES_LINES) * line).floor();
+    let model_width = (MODEL_SHARE * stage.width).floor();
+    let has_room_to_spare = count < ENOUGH_MODES && count < room_for;
+    for pacing in modes() {
         let mut area = stage.cut_top(height);
-        area.cut_bottom(((height - LEAST_ROW_LINES * line) / 3.0).round().max(canvas.gap()));
-        area.width -= model_width + canvas.gap();
-        if pacing == view.settings.pacing {
-            let place = Rect { x: stage.right() - model_width, width: model_width, ..area };
-            dial::model_alone(canvas, place, zoom, view);
+        area.cut_top(canvas.gap());
+        let text = area.cut_top(text_lines * line);
+        if !has_room_to_spare {
+            if pacing == view.settings.pacing {
+                let place = Rect { x: area.right() - model_width, width: model_width, ..area };
+                dial::model_alone(canvas, place, zoom, view);
+            }
+            area.width -= model_width + canvas.gap();
         }
-        row(canvas, area, pacing, view);
+        mode(canvas, text, area, pacing, view);
     }
-    if count < 3 && view.settings.is_live() {
-        Flow::new(canvas, stage).label(TEXT, "Press V or C to add another mode.");
-    }
-}
-
-fn legend(view: &View) -> &'static str {
-    let mut rows = modes(view, MOST_MODES).filter_map(|pacing| view.meters.timeline.row(pacing));
-    match rows.next().map(|row| row.strip.lower) {
-        _ if view.observed == Observed::NoDisplay => {
-            "The timeline shows when frames reach a screen, so it needs a window. Run judder without --headless."
+    if has_room_to_spare {
+        stage.cut_top(line);
+        let hint = stage.cut_top(line);
+        if view.settings.is_live() {
+            canvas.centred(hint, TEXT, "Press V or C to add another mode.");
         }
-        Some(Lower::Estimated { .. }) => {
-            "This system does not say when frames are shown, so the outlines are an estimate, for a fixed \
-             refresh. Upright lines are refreshes. A slanted line leads a frame to its refresh."
-        }
-        Some(Lower::Missing) => {
-            "This screen gives neither its rate nor when frames are shown, so this has only when each was drawn."
-        }
-        _ => {
-            "Time runs to the right, and upright lines are the screen's refreshes. \
-             A slanted line leads from each frame, white or blue in turn, to the refresh that showed it."
-        }
+        dial::model_alone(canvas, stage, zoom, view);
     }
 }
 
-/// The table's modes and the one in force. If there are more than `most`, the oldest give way, caps first.
-fn modes(view: &View, most: usize) -> impl Iterator<Item = Pacing> {
-    let current = view.settings.pacing;
-    let tried = move || view.meters.modes.tried.iter().map(|row| row.pacing);
-    let all = move || tried().chain(tried().all(|pacing| pacing != current).then_some(current));
-    let excess = all().count().saturating_sub(most);
-    let others =
-        move |has_cap: bool| all().filter(move |it| *it != current && it.cap.is_some() == has_cap);
-    all().filter(move |pacing| {
-        !others(true).chain(others(false)).take(excess).any(|it| it == *pacing)
-    })
+fn row<'a>(pacing: Pacing, view: &'a View) -> Option<Row<'a>> {
+    view.meters.timeline.row(pacing, view.settings.shows_other_screen)
 }
 
-fn row(canvas: &mut Canvas, mut area: Rect, pacing: Pacing, view: &View) {
-    let line = canvas.line();
-    let mut caption = area.cut_top(CAPTION_LINES * line);
-    let mut flow = Flow::new(canvas, caption.cut_top(line));
+fn mode(canvas: &mut Canvas, mut text: Rect, lanes: Rect, pacing: Pacing, view: &View) {
+    let first_line = text.cut_top(canvas.line());
+    let mut flow = Flow::new(canvas, first_line);
     flow.label(if pacing == view.settings.pacing { BLUE } else { TEXT }, pacing);
-    let Some(Row { figures: Some(figures), strip }) = view.meters.timeline.row(pacing) else {
+    let Some(row) = row(pacing, view) else {
         return flow.label(DIM, "measuring");
     };
-    flow.label(
-        TEXT,
-        format_args!("{} FPS", Cell { column: HudColumn::Fps, row: figures, speed: 0.0 }),
-    );
-    let is_told =
-        |column: &&HudColumn| !matches!(column, HudColumn::Fps | HudColumn::Step | HudColumn::Spin);
-    for &column in HudColumn::all_for(std::slice::from_ref(figures)).iter().filter(is_told) {
-        flow.item((DIM, column.heading()), (TEXT, Cell { column, row: figures, speed: 0.0 }));
+    // Judder and latency belong to the real screen, so they do not stand beside an estimate.
+    let columns: &[_] = match row.on_screen().latency_ms() {
+        _ if !row.is_measured() => &[Fps, Cpu],
+        Some(_) => &[Fps, Judder, Latency],
+        None => &[Fps, Judder, Cpu],
+    };
+    for &column in columns {
+        flow.item((DIM, column.heading()), (TEXT, Cell { column, row: row.figures, speed: 0.0 }));
     }
 
-    let sentence = Sentence { story: strip.story(), figures, lower: strip.lower };
-    let is_a_cost = matches!(
-        sentence.story,
-        Story::Freeze | Story::Uneven(..) | Story::Queued | Story::SomeNeverShown
-    );
-    Flow::new(canvas, caption).label(if is_a_cost { ORANGE } else { DIM }, sentence);
-    strip::lanes(canvas, area, strip);
+    let caption = Caption::of(row);
+    let mut flow = Flow::new(canvas, text);
+    flow.words(BLUE, caption.gain);
+    flow.words(ORANGE, caption.cost);
+    film::lanes(canvas, lanes, row, caption.blames_repeats());
 }
 
-struct Sentence<'a> {
-    story: Story,
-    figures: &'a ModeRow,
-    lower: Lower,
-}
-
-impl Display for Sentence<'_> {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        if matches!(self.lower, Lower::Estimated { .. }) && self.story != Story::Freeze {
-            f.write_str("Estimate: ")?;
-        }
-        match self.story {
-            Story::Freeze => f.write_str("One frame took very long, and the picture froze."),
-            Story::SomeNeverShown => {
-                let shown_fps = match self.lower {
-                    Lower::Estimated { period_ms } => Some(1e3 / period_ms),
-                    _ => self.figures.shown_fps(),
-                };
-                let wasted = shown_fps
-                    .map(|fps| (100.0 * (1.0 - fps / self.figures.fps())).round().min(99.0));
-                match wasted.filter(|&percent| percent >= 1.0) {
-                    Some(percent) => {
-                        write!(f, "The grey frames, {percent}% of all, are never shown.")
-                    }
-                    None => f.write_str("The grey frames are never shown."),
-                }
-            }
-            Story::Uneven(fewest, most) => {
-                let or = if most == fewest + 1 { "or" } else { "to" };
-                write!(f, "Frames stay for {fewest} {or} {most} refreshes, so motion stutters.")
-            }
-            Story::Even(1) => f.write_str("Every frame stays for one refresh, so motion is even."),
-            Story::Even(count) => {
-                write!(f, "Every frame stays for {count} refreshes, so motion is even.")
-            }
-            Story::Queued => {
-                f.write_str("Motion is even, but each frame waits its turn, so it lags.")
-            }
-            Story::Followed => f.write_str("The screen refreshes when each frame is ready."),
-            Story::NothingKnown => Ok(()),
-        }
+/// What the picture shows, and then whether that was measured or is an estimate.
+fn legend(flow: &mut Flow, view: &View) {
+    if view.observed == Observed::NoDisplay {
+        return flow.words(
+            DIM,
+            "The timeline shows a screen, so it needs a window. Leave out --headless.",
+        );
     }
+    let rows = view.meters.modes.tried.iter().filter_map(|figures| row(figures.pacing, view));
+    let measured = || rows.clone().map(|row| &row.figures.measured);
+    let is_variable = measured().any(|it| it.has_variable_refresh());
+    let is_measured =
+        measured().next_back().map_or(view.has_display_times, |it| it.are_refreshes());
+    let hides_lag = measured().any(|it| it.are_refreshes() && it.latency_ms().is_none());
+
+    let hertz = view.meters.refresh_hz.unwrap_or(USUAL_HZ);
+    let supposed = if view.meters.refresh_hz.is_none() { "a supposed " } else { "" };
+    flow.words(
+        DIM,
+        format_args!("Each box is one refresh at {supposed}{hertz:.0} Hz, showing a moving bar."),
+    );
+    flow.words(DIM, if hides_lag { "This driver hides lag." } else { "Its shadow is lag." });
+    flow.end_line();
+    let source = match (is_measured, view.settings.shows_other_screen) {
+        (true, false) if is_variable => {
+            "Measured: with variable refresh, the screen waits for each frame."
+        }
+        (true, true) if is_variable => {
+            "With variable refresh, nothing tears within the range, only above it."
+        }
+        (true, false) => {
+            "Measured: this desktop keeps frames whole. Others tear with vsync off: T shows how."
+        }
+        (true, true) => {
+            "With vsync off: an estimate of a screen that tears. T shows what was measured."
+        }
+        (false, false) => {
+            "An estimate, for full screen. T shows a window, where frames are usually whole."
+        }
+        (false, true) => {
+            "An estimate, for a window. T shows full screen, where vsync off usually tears."
+        }
+    };
+    flow.words(DIM, source);
 }

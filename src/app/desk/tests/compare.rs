@@ -266,7 +266,9 @@ fn each_cap_is_measured_at_its_rate_and_plotted_with_the_advice() {
         svg.descendants().filter(|it| it.is_text()).filter_map(|it| it.text()).collect();
     let words = texts.join(" ").split_whitespace().collect::<Vec<_>>().join(" ");
     let advice = json["advice"].as_str().unwrap();
-    for part in ["vsync on", "uncapped", "cap 30", "cap 100", "one refresh", advice] {
+    for part in
+        ["vsync on", "vsync off", "vsync off, cap 30", "vsync off, cap 100", "one refresh", advice]
+    {
         assert!(words.contains(part), "no {part:?} in {words}");
     }
 }

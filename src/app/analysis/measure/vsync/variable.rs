@@ -1,7 +1,7 @@
 //! Whether the screen has variable refresh. A test makes frames at a rate that fits no fixed refresh.
 //! A variable screen shows each at the pace it was made, and a fixed one shows it on its grid.
 
-use crate::analysis::measure::screen::{is_on_grid, repeats};
+use crate::analysis::measure::refresh::{is_on_grid, repeats};
 use crate::frames::{FrameRecord, Shown};
 use crate::units::millis;
 
