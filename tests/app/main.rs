@@ -1,5 +1,5 @@
 //! The real program, run on real displays and files. These tests check the wiring, and assert only what is
-//! true at any speed. Figures and verdicts are tested on the simulated desk, in `src/app/folder`.
+//! true at any speed. Figures and verdicts are tested on the simulated desk, in `src/app/desk`.
 
 mod analyze;
 mod compare;

@@ -132,3 +132,67 @@ fn at_a_large_scale_the_window_still_fits_the_screen() {
     let shot = Picture::read(&folder, "shot.png");
     assert_eq!((shot.width, shot.height), (1152, 864));
 }
+
+#[test]
+fn with_no_window_manager_the_keys_work_and_fill_the_screen() {
+    let (folder, x) = (Folder::new(), Xvfb::start());
+    let _running = x.open(&folder, "--cap 20 --size 320x240 --fullscreen");
+    for size in ["1280x1024", "320x240", "1280x1024"] {
+        wait_for(size, || x.on_window("getwindowgeometry").contains(size).then_some(()));
+        x.xdotool("key f");
+    }
+}
+
+#[test]
+fn a_wayland_display_that_is_gone_leaves_x11() {
+    let (folder, x) = (Folder::new(), Xvfb::start());
+    let mut command = folder.judder("--frames 2 --size 64x64");
+    command.env("DISPLAY", &x.name).env("WAYLAND_DISPLAY", folder.path("gone"));
+    assert!(folder.start(&mut command).finish().text().contains(", X11"));
+}
+
+#[test]
+fn q_goes_by_its_place_on_a_greek_layout_and_not_on_a_latin_one_with_the_same_sign_there() {
+    let (folder, x) = (Folder::new(), Xvfb::start());
+    // These are the codes of the keys Q and V on a US keyboard.
+    let (q, v) = (24, 55);
+    x.set_layout("us -variant dvp");
+    let running = x.open(&folder, "--cap 20 --size 64x64");
+    x.xdotool(&format!("key {q} space"));
+    x.wait_for_title("paused");
+    x.set_layout("gr");
+    x.xdotool(&format!("key {v}"));
+    x.wait_for_title("vsync off");
+    x.xdotool(&format!("key {q}"));
+    running.finish().text();
+}
+
+#[test]
+fn after_the_desktop_has_filled_the_screen_one_f_leaves_it() {
+    let script = "$JUDDER --cap 20 --size 320x240 & shows FPS
+                  is() { until xdotool getactivewindow getwindowgeometry | grep -q $1; do sleep 0.05; done; }
+                  wmctrl -r :ACTIVE: -b add,fullscreen; is 1280x720; xdotool key f; is 320x240
+                  xdotool key f; is 1280x720; wmctrl -r :ACTIVE: -b remove,fullscreen; is 320x240
+                  xdotool key f; is 1280x720; xdotool key q; wait $!";
+    on_x11_monitors(&Folder::new(), "60", script).text();
+}
+
+#[test]
+fn a_minimised_window_draws_nothing_until_it_is_back() {
+    // With no vsync and no cap, a loop that drew would add rows all the time.
+    let script = "$JUDDER --vsync off --size 64x64 --log run.csv & shows FPS
+                  window=$(xdotool getactivewindow); xdotool windowminimize --sync $window
+                  rows() { wc -l <run.csv; }
+                  until [ $(rows) = \"$(sleep 1; rows)\" ]; do :; done
+                  resting=$(rows); xdotool windowactivate --sync $window
+                  until [ $(rows) -gt $resting ]; do sleep 0.05; done; kill $!; wait $!";
+    on_x11_monitors(&Folder::new(), "60", script).text();
+}
+
+#[test]
+fn compare_says_that_its_minimised_window_was_hidden() {
+    let script = "$JUDDER compare --size 64x64 --seconds 100 & shows comparing
+                  xdotool search --sync --onlyvisible --name ^judder windowminimize; wait $!";
+    let outcome = on_x11_monitors(&Folder::new(), "60", script);
+    assert!(outcome.text().contains("The window was hidden"), "{outcome:?}");
+}

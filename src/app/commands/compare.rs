@@ -51,8 +51,12 @@ pub fn run(options: &CompareOptions, host: Arc<dyn Host>) -> Result<()> {
     let settings = Settings { trouble, purpose: Purpose::WarmUp, ..Settings::default() };
     let mut demo = Demo::open(surface, options.model.clone(), mesh, settings, Timer::default())?;
 
-    let conditions =
-        Conditions { display: demo.display, load: options.load, finished: false, os: host.os() };
+    let conditions = Conditions {
+        display: demo.display,
+        load: options.load,
+        os: host.os(),
+        ..Conditions::default()
+    };
     let setup = Setup {
         caps: options.cap.clone(),
         fullscreen: options.fullscreen,
@@ -118,6 +122,7 @@ impl Journal for CompareJournal {
     fn report(&self, status: Status) -> Result<()> {
         let mut progress = self.lock();
         progress.setup.conditions.finished = status.ran_to_its_end;
+        progress.setup.conditions.is_hidden = status.is_hidden;
         let report = CompareReport::new(&progress.comparison, &progress.setup, &status);
         let printed = self.host.print(&report::written(&report, self.json)?);
         if let Some(path) = &self.plot {

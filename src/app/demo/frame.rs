@@ -15,7 +15,9 @@ impl Demo {
             if self.should_stop() {
                 return Ok(ControlFlow::Break(()));
             }
-            if self.waiter.is_nearly_due() {
+            if self.surface.info().is_hidden {
+                self.rest();
+            } else if self.waiter.is_nearly_due() {
                 break;
             }
         }

@@ -17,6 +17,12 @@ use std::time::Duration;
 
 /// A compositor that has reported no shown frame by now never will.
 const FEEDBACK_DUE: Duration = Duration::from_millis(500);
+/// A hidden window looks this often whether it is back.
+const REST: Duration = Duration::from_millis(50);
+/// A measurement gives up once its window has been hidden for this long.
+const HIDDEN_FOR_GOOD: Duration = Duration::from_secs(5);
+/// In full screen, a pointer that has been still for this long is hidden.
+const POINTER_STAYS: Duration = Duration::from_secs(2);
 
 impl Demo {
     pub fn take_input(&mut self) -> Result<()> {
@@ -32,12 +38,32 @@ impl Demo {
             self.handle(event);
         }
         self.events = events;
+        self.hide_a_still_pointer(info.is_fullscreen);
         self.meters.refresh_hz = self.display.refresh_hz();
         if self.cap_follows_display {
             self.update_pacer();
             self.warn_if_plain_cap();
         }
         Ok(())
+    }
+
+    /// Draws nothing for a moment. Nobody can see a hidden window, so its time is a pause and no frame.
+    pub(super) fn rest(&mut self) {
+        let now = clock::now();
+        let hidden_for = now - *self.hidden_at.get_or_insert(now);
+        self.quit |= !self.settings.is_playing() && hidden_for > HIDDEN_FOR_GOOD;
+        clock::sleep(REST);
+        self.timer.skip_pause();
+        self.usage = None;
+    }
+
+    /// The bars scene needs the pointer, to show the lag behind it.
+    fn hide_a_still_pointer(&mut self, is_fullscreen: bool) {
+        let is_still = self.meters.elapsed > self.pointer_moved_at + POINTER_STAYS;
+        let is_shown = !is_fullscreen || !is_still || self.settings.scene == SceneKind::Bars;
+        if std::mem::replace(&mut self.shows_pointer, is_shown) != is_shown {
+            self.surface.show_pointer(is_shown);
+        }
     }
 
     /// What was seen of vsync under other rates, or of a hidden window, says nothing of it now.
@@ -64,7 +90,10 @@ impl Demo {
             Event::Release(physical) => self.scene.spin.held.retain(|held| held.key != physical),
             // The releases will go to another window.
             Event::FocusLost => self.scene.spin.held.clear(),
-            Event::Pointer(place) => self.scene.bars.pointer = Some(place),
+            Event::Pointer(place) => {
+                self.scene.bars.pointer = Some(place);
+                self.pointer_moved_at = self.meters.elapsed;
+            }
             _ if !shows_model => {}
             Event::Drag([right, down]) => self.scene.camera.orbit(right, down),
             Event::Wheel(notches) => self.scene.camera.zoom_by(notches),

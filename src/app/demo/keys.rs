@@ -1,16 +1,16 @@
 //! The one table of keys: what each is called, when it works, and what it does.
 
-use super::Demo;
 use super::scene::{Control, HeldKey};
 use super::settings::{RANGE_CAP, SceneKind, Settings};
 use super::timing::KEY_HITCH;
+use super::{Demo, layout};
 use crate::frames::{Pacing, Strategy};
 use Effect::{Hold, Once, Repeats};
 use winit::keyboard::Key::{self, Character, Named};
 use winit::keyboard::NamedKey::{
     ArrowDown, ArrowLeft, ArrowRight, ArrowUp, Escape, F11, Space, Tab,
 };
-use winit::keyboard::{KeyCode, PhysicalKey};
+use winit::keyboard::PhysicalKey;
 
 enum Effect {
     Once(fn(&mut Demo)),
@@ -164,8 +164,12 @@ pub static BINDINGS: &[Binding] = &[
 
 impl Demo {
     pub(super) fn press(&mut self, key: Key<&str>, physical: PhysicalKey, repeat: bool) {
-        let key = if is_foreign_letter(&key) { us_letter(physical).unwrap_or(key) } else { key };
-        match effect_of(&key, &self.settings) {
+        let by_its_place = || {
+            let effect = effect_of(&layout::us_key(physical)?, &self.settings)?;
+            let seems_latin = || !layout::is_of_another_script(&key, physical);
+            (!self.surface.layout_is_latin().unwrap_or_else(seems_latin)).then_some(effect)
+        };
+        match effect_of(&key, &self.settings).or_else(by_its_place) {
             Some(Repeats(act)) => act(self),
             Some(Once(act)) if !repeat => act(self),
             Some(&Hold(control)) if !repeat => {
@@ -186,33 +190,6 @@ fn effect_of(pressed: &Key<&str>, settings: &Settings) -> Option<&'static Effect
     let working = BINDINGS.iter().filter(|binding| (binding.works)(settings));
     let (_, effect) = working.flat_map(|binding| binding.keys).find(|(key, _)| is_pressed(key))?;
     Some(effect)
-}
-
-/// A letter of another script than the Latin, as on a Russian or Greek layout.
-fn is_foreign_letter(key: &Key<&str>) -> bool {
-    // Greek is the first other script in Unicode, and one more block of Latin comes later.
-    let is_latin = |letter: char| matches!(letter, ..'\u{370}' | '\u{1e00}'..'\u{1f00}');
-    let Character(text) = key else { return false };
-    text.chars().all(|letter| letter.is_alphabetic() && !is_latin(letter))
-}
-
-/// The letter in this place on a US keyboard, if it is one that is bound.
-fn us_letter(physical: PhysicalKey) -> Option<Key<&'static str>> {
-    let PhysicalKey::Code(code) = physical else { return None };
-    let letter = match code {
-        KeyCode::KeyC => "c",
-        KeyCode::KeyF => "f",
-        KeyCode::KeyH => "h",
-        KeyCode::KeyJ => "j",
-        KeyCode::KeyL => "l",
-        KeyCode::KeyQ => "q",
-        KeyCode::KeyR => "r",
-        KeyCode::KeyS => "s",
-        KeyCode::KeyT => "t",
-        KeyCode::KeyV => "v",
-        _ => return None,
-    };
-    Some(Character(letter))
 }
 
 fn toggle_vsync(demo: &mut Demo) {

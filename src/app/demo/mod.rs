@@ -4,6 +4,7 @@ mod frame;
 mod history;
 mod input;
 pub mod keys;
+mod layout;
 mod log_writer;
 pub mod mesh;
 mod meters;
@@ -58,6 +59,10 @@ pub struct Demo {
     /// Whether the cap is that of `--cap display`, even where that can only be a plain cap.
     cap_follows_display: bool,
     warned_of_plain_cap: bool,
+    /// When the window was hidden, if no frame has been timed since.
+    hidden_at: Option<Duration>,
+    pointer_moved_at: Duration,
+    shows_pointer: bool,
     quit: bool,
     /// Kept from frame to frame, so that a frame allocates nothing.
     events: Vec<Event>,
@@ -101,6 +106,9 @@ impl Demo {
             usage: None,
             cap_follows_display: false,
             warned_of_plain_cap: false,
+            hidden_at: None,
+            pointer_moved_at: Duration::ZERO,
+            shows_pointer: true,
             quit: false,
             events: Vec::new(),
             renderer,

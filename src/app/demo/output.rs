@@ -1,6 +1,6 @@
 //! What goes out of a frame: its picture to the screen, and its record to the recorder.
 
-use super::platform::{FrameId, clock};
+use super::platform::{FrameId, SurfaceInfo, clock};
 use super::settings::SceneKind;
 use super::title::TitleFigures;
 use super::{Demo, recorder::lock, timing::Frame, view::View};
@@ -36,7 +36,7 @@ impl Demo {
             strategy: self.settings.strategy,
             window: WindowState {
                 size: [surface.size.width, surface.size.height],
-                is_hidden: surface.is_hidden,
+                was_hidden: self.hidden_at.take().is_some(),
             },
             pacing: self.settings.pacing,
             purpose: self.settings.purpose,
@@ -240,7 +240,8 @@ impl Demo {
         status.time_in_range = self.scene.time_in_range(&self.settings);
         status.range = status.time_in_range.map(|_| self.scene.range.results());
         status.ended_in_range = self.settings.scene == SceneKind::Range;
-        let size = self.surface.info().size;
+        let SurfaceInfo { size, is_hidden, .. } = self.surface.info();
+        status.is_hidden = is_hidden;
         status.system.window_size = [size.width, size.height];
     }
 

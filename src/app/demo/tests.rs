@@ -446,6 +446,30 @@ fn only_speed_keys_repeat_and_only_a_letter_of_another_script_counts_by_its_plac
 }
 
 #[test]
+fn signs_of_other_scripts_count_by_their_place_and_those_of_latin_layouts_do_not() {
+    let state_after = |text, code: KeyCode| {
+        let mut demo = on_desk(Desk::WAYLAND, "");
+        demo.press(Key::Character(text), code.into(), false);
+        (demo.quit, demo.settings.hud, demo.settings.help, demo.scene.spin.speed)
+    };
+    for (layout, text, place, us_text) in [
+        ("Greek", ";", KeyCode::KeyQ, "q"),
+        ("Hebrew", "/", KeyCode::KeyQ, "q"),
+        ("Thai", "\u{e49}", KeyCode::KeyH, "h"),
+        ("Thai", "ช", KeyCode::Equal, "+"),
+        ("Thai", "ข", KeyCode::Minus, "-"),
+        ("Arabic", "؟", KeyCode::Slash, "?"),
+        ("Russian", "?", KeyCode::Digit7, "?"),
+    ] {
+        assert_eq!(state_after(text, place), state_after(us_text, KeyCode::KeyA), "{layout}");
+        assert_ne!(state_after(text, place), state_after("a", KeyCode::KeyA), "{layout}");
+    }
+    for (text, place) in [("ß", KeyCode::Minus), ("„", KeyCode::KeyQ), ("/", KeyCode::Slash)] {
+        assert_eq!(state_after(text, place), state_after("a", KeyCode::KeyA), "{text}");
+    }
+}
+
+#[test]
 fn an_arrow_is_held_until_its_own_key_comes_up_or_focus_goes() {
     let mut demo = headless(Settings::default());
     for end in [Event::Release(KeyCode::Numpad8.into()), Event::FocusLost] {

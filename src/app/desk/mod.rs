@@ -167,6 +167,8 @@ pub struct Witnessed {
     pub progress: Vec<String>,
     /// Times count from the window's opening.
     pub titles: Vec<(Duration, String)>,
+    /// Each time that the pointer was shown or hidden.
+    pub pointer: Vec<(Duration, bool)>,
     /// Filled in when the window closes.
     pub swaps: Vec<Swap>,
 }

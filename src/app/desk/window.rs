@@ -25,6 +25,7 @@ pub enum Action {
     /// Stops the process for so many seconds.
     Suspend(f64),
     SetRate(f64),
+    MoveMouse,
 }
 
 pub struct SimulatedWindow {
@@ -32,6 +33,7 @@ pub struct SimulatedWindow {
     size: Size,
     opened_at: Duration,
     hidden_until: Duration,
+    is_fullscreen: bool,
     driver: Rc<RefCell<Driver>>,
     script: VecDeque<(f64, Action)>,
     events: Vec<Event>,
@@ -53,6 +55,7 @@ impl SimulatedWindow {
             size,
             opened_at: machine::time(),
             hidden_until: Duration::ZERO,
+            is_fullscreen: false,
             driver: Rc::new(RefCell::new(Driver::new(desk))),
             script: script.iter().copied().collect(),
             events: Vec::new(),
@@ -86,6 +89,7 @@ impl SimulatedWindow {
                     self.hidden_until = machine::time() + Duration::from_secs_f64(seconds);
                 }
                 Action::Suspend(seconds) => machine::sleep(Duration::from_secs_f64(seconds)),
+                Action::MoveMouse => self.events.push(Event::Pointer([1.0, 1.0])),
                 Action::SetRate(hz) => {
                     self.desk.hz = hz;
                     self.driver.borrow_mut().screen.period = period_of(hz);
@@ -151,6 +155,7 @@ impl Surface for SimulatedWindow {
             ),
             gives_feedback: is_on_wayland,
             is_hidden: self.is_hidden() && !is_on_wayland,
+            is_fullscreen: self.is_fullscreen,
             title_is_costly: self.desk.title_freeze_ms.is_some(),
             ..SurfaceInfo::default()
         }
@@ -188,6 +193,14 @@ impl Surface for SimulatedWindow {
     fn set_vsync(&mut self, on: bool) -> bool {
         self.driver.borrow_mut().is_asked_to_wait = on;
         self.desk.vsync != Vsync::Refused
+    }
+
+    fn toggle_fullscreen(&mut self) {
+        self.is_fullscreen = !self.is_fullscreen;
+    }
+
+    fn show_pointer(&mut self, is_shown: bool) {
+        self.witnessed.lock().unwrap().pointer.push((self.age(), is_shown));
     }
 
     fn desktop(&self) -> Option<String> {

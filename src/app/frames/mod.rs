@@ -119,8 +119,8 @@ impl Shown {
 pub struct WindowState {
     /// The width and height, in pixels.
     pub size: [u32; 2],
-    /// Whether it was covered or minimised, on a system that then applies no vsync.
-    pub is_hidden: bool,
+    /// Whether the loop rested just before this frame, because the window could not be seen.
+    pub was_hidden: bool,
 }
 
 /// Why a frame was drawn.

@@ -33,11 +33,10 @@ impl Xvfb {
         std::fs::read(self.framebuffer.path().join("Xvfb_screen0")).unwrap()
     }
 
-    /// Starts the program, and waits until its window is drawing and has the keyboard.
+    /// Starts the program, and waits until its window is drawing. There is no window manager.
     pub fn open<'a>(&self, folder: &'a Folder, arguments: &str) -> Running<'a> {
         let running = folder.start(folder.judder(arguments).env("DISPLAY", &self.name));
         self.wait_for_title("FPS");
-        self.on_window("windowfocus --sync");
         running
     }
 
@@ -45,6 +44,12 @@ impl Xvfb {
         let mut command = Command::new("xdotool");
         let output = command.args(arguments.split(' ')).env("DISPLAY", &self.name).output();
         String::from_utf8_lossy(&output.expect(INSTALL).stdout).trim().to_owned()
+    }
+
+    pub fn set_layout(&self, arguments: &str) {
+        let mut command = Command::new("setxkbmap");
+        let status = command.args(arguments.split(' ')).env("DISPLAY", &self.name).status();
+        assert!(status.expect("install x11-xkb-utils, or run `make test`").success());
     }
 
     /// Runs an xdotool command on the demo's window.
@@ -85,9 +90,10 @@ pub fn on_vsync_display(folder: &Folder, script: &str) -> Outcome {
 /// Runs a shell script on an X server with a monitor of each of these rates, such as "60 144".
 /// `shows TEXT` waits until the window's title has that text.
 pub fn on_x11_monitors(folder: &Folder, monitors: &str, script: &str) -> Outcome {
-    for tool in ["openbox", "xrandr", "xprop"] {
+    for tool in ["openbox", "wmctrl", "xrandr", "xprop"] {
         let found = Command::new(tool).arg("--version").output();
-        found.expect("install openbox, x11-xserver-utils and x11-utils, or run `make test`");
+        found
+            .expect("install openbox, wmctrl, x11-xserver-utils and x11-utils, or run `make test`");
     }
     let script = format!(
         "shows() {{ until xdotool search --name ^judder getwindowname | grep -q \"$1\"; do sleep 0.05; done; }}\n{script}"

@@ -35,6 +35,9 @@ pub struct Status {
     pub ended_in_range: bool,
     #[serde(skip)]
     pub ran_to_its_end: bool,
+    /// Whether the window was hidden at the end.
+    #[serde(skip)]
+    pub is_hidden: bool,
     /// The mode at the end.
     #[serde(skip)]
     pub pacing: Pacing,

@@ -364,3 +364,65 @@ fn parts_that_are_nearly_clear_are_left_out_unless_nothing_would_be_left() {
     }
     assert_eq!(squares(json!([with("BLEND", 0.03)])).triangles(), 2);
 }
+
+/// The square with a skin of the nodes 1 and 2. Its lower corners follow the first, and its upper ones the second.
+fn skinned(nodes: Value, inverse_binds: Option<[nalgebra::Matrix4<f32>; 2]>) -> Result<Mesh> {
+    let joints = [0u8, 0, 1, 1].map(|joint| [joint, 0, 0, 0]);
+    let weights = [[1.0f32, 0.0, 0.0, 0.0]; 4];
+    let matrices = inverse_binds.unwrap_or_default().map(<[[f32; 4]; 4]>::from);
+    let bytes =
+        [joints.as_flattened(), bytemuck::cast_slice(&weights), bytemuck::cast_slice(&matrices)]
+            .concat();
+    let uri = format!(
+        "data:,{}",
+        percent_encoding::percent_encode(&bytes, percent_encoding::NON_ALPHANUMERIC)
+    );
+    gltf(|model| {
+        let mut push = |list: &str, item| model[list].as_array_mut().unwrap().push(item);
+        push("buffers", json!({"byteLength": bytes.len(), "uri": uri}));
+        push("bufferViews", json!({"buffer": 1, "byteLength": bytes.len()}));
+        for (offset, component, count, kind) in
+            [(0, 5121, 4, "VEC4"), (16, 5126, 4, "VEC4"), (80, 5126, 2, "MAT4")]
+        {
+            push(
+                "accessors",
+                json!({"bufferView": 2, "byteOffset": offset, "componentType": component, "count": count, "type": kind}),
+            );
+        }
+        model["meshes"][0]["primitives"][0]["attributes"] =
+            json!({"POSITION": 0, "JOINTS_0": 3, "WEIGHTS_0": 4});
+        model["skins"] =
+            json!([{"joints": [1, 2], "inverseBindMatrices": inverse_binds.map(|_| 5)}]);
+        model["nodes"] = nodes;
+    })
+}
+
+#[test]
+fn a_skinned_mesh_follows_its_joints_and_not_its_own_node() {
+    let rigid = |node: Value| positions(gltf(|model| model["nodes"] = json!([node])));
+    let z_up = json!([-0.5f64.sqrt(), 0, 0, 0.5f64.sqrt()]);
+    let figure = |joint: Value| json!([{"rotation": z_up, "children": [1, 2, 3]}, {}, joint, {"mesh": 0, "skin": 0, "scale": [9, 1, 1]}]);
+    let upright = rigid(json!({"mesh": 0, "rotation": z_up}));
+    assert_eq!(positions(skinned(figure(json!({})), None)), upright);
+
+    let raised = json!({"translation": [0, 1, 0]});
+    let lowered = nalgebra::Matrix4::new_translation(&Vector3::new(0.0, -1.0, 0.0));
+    let bound_there = Some([nalgebra::Matrix4::identity(), lowered]);
+    assert_eq!(positions(skinned(figure(raised.clone()), bound_there)), upright);
+    let stretched = rigid(json!({"mesh": 0, "rotation": z_up, "scale": [1, 2, 1]}));
+    assert_eq!(positions(skinned(figure(raised), None)), stretched);
+}
+
+#[test]
+fn glass_is_left_out_unless_it_lets_little_through() {
+    for (transmission, triangles) in [(1.0, 2), (0.3, 4)] {
+        let mesh = gltf(|model| {
+            let solid = model["meshes"][0]["primitives"][0].clone();
+            let mut glass = solid.clone();
+            glass["material"] = json!(0);
+            model["meshes"][0]["primitives"] = json!([solid, glass]);
+            model["materials"] = json!([{"extensions": {"KHR_materials_transmission": {"transmissionFactor": transmission}}}]);
+        });
+        assert_eq!(positions(mesh).len(), 3 * triangles);
+    }
+}

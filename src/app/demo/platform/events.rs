@@ -21,7 +21,6 @@ pub struct Events {
     pub keep_pixels: bool,
     /// Whether the window may now be on another monitor.
     pub has_moved: bool,
-    pub is_covered: bool,
     modifiers: ModifiersState,
     cursor: Option<PhysicalPosition<f64>>,
     dragging: bool,
@@ -77,7 +76,6 @@ impl Events {
             WindowEvent::MouseInput { button: MouseButton::Left, state, .. } => {
                 self.dragging = state.is_pressed();
             }
-            WindowEvent::Occluded(covered) => self.is_covered = covered,
             WindowEvent::Moved(_) => self.has_moved = true,
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::Resized(PhysicalSize { width: width @ 1.., height: height @ 1.. }) => {

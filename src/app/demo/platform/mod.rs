@@ -2,6 +2,7 @@
 
 pub mod clock;
 mod context;
+mod desktop;
 mod events;
 #[cfg(all(windows, target_pointer_width = "64"))]
 mod fast_gpu;
@@ -17,11 +18,13 @@ mod surface;
 #[cfg(not(test))]
 mod system_clocks;
 mod window;
+#[cfg(target_os = "linux")]
+mod x11_window;
 
 pub use judder::for_the_program::Feedback;
-pub use surface::{Event, FrameId, Surface, SurfaceOptions};
 #[cfg(test)]
-pub use surface::{SurfaceInfo, WindowSystem};
+pub use surface::WindowSystem;
+pub use surface::{Event, FrameId, Surface, SurfaceInfo, SurfaceOptions};
 
 use anyhow::Result;
 

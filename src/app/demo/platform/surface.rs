@@ -52,8 +52,9 @@ pub struct SurfaceInfo {
     pub window_system: Option<WindowSystem>,
     pub monitors: MonitorRates,
     pub gives_feedback: bool,
-    /// macOS applies no vsync to a covered window, nor do some drivers on Windows to a minimised one.
+    /// Many drivers apply no vsync to a window that cannot be seen.
     pub is_hidden: bool,
+    pub is_fullscreen: bool,
     /// Where winit draws the title bar itself, as on GNOME, a new title costs a long frame.
     pub title_is_costly: bool,
 }
@@ -80,6 +81,13 @@ pub trait Surface {
     fn set_title(&mut self, _title: &str) {}
 
     fn toggle_fullscreen(&mut self) {}
+
+    fn show_pointer(&mut self, _is_shown: bool) {}
+
+    /// Whether the keyboard's present layout has Latin letters. `None` if the system does not say.
+    fn layout_is_latin(&self) -> Option<bool> {
+        None
+    }
 
     /// The name of the desktop, such as KDE.
     fn desktop(&self) -> Option<String> {

@@ -1,6 +1,7 @@
 //! A window with an OpenGL surface. Its events are pumped, which leaves the frame loop a plain loop.
 
 use super::context::{self, DisplayOwner, NO_USABLE_GL};
+use super::desktop::Desktop;
 use super::events::{Events, usable_scale};
 use super::monitors::RateWatcher;
 use super::opening::{self, DISPLAY_LOST};
@@ -22,7 +23,7 @@ use winit::dpi::PhysicalSize;
 use winit::event_loop::EventLoop;
 use winit::platform::pump_events::{EventLoopExtPumpEvents, PumpStatus};
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
-use winit::window::{Fullscreen, Window};
+use winit::window::Window;
 
 const NO_DISPLAY: &str = if cfg!(target_os = "linux") {
     "no display to open a window on; check DISPLAY or WAYLAND_DISPLAY, or run `judder --headless`"
@@ -47,6 +48,7 @@ struct Windowed {
     window: Rc<Window>,
     event_loop: EventLoop<()>,
     events: Events,
+    desktop: Desktop,
     rate_watcher: RateWatcher,
     next_pump: Duration,
     /// Whether the default size has yet to be fitted to the window's monitor.
@@ -72,10 +74,25 @@ fn connect() -> Result<EventLoop<()>> {
     // The menu's Cmd+Q would end the process from inside the pump.
     #[cfg(target_os = "macos")]
     winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    #[cfg(target_os = "linux")]
+    if only_x11_can_work() {
+        winit::platform::x11::EventLoopBuilderExtX11::with_x11(&mut builder);
+    }
     // winit's own text starts with the path of its source file, so it is not passed on.
     builder.build().map_err(|cause| {
         anyhow!(if blames_a_library(&cause) { MISSING_LIBRARY } else { NO_DISPLAY })
     })
+}
+
+/// winit takes Wayland whenever `WAYLAND_DISPLAY` is set, and gives no second try. In WSL and in snaps
+/// that often names a socket that is gone.
+#[cfg(target_os = "linux")]
+fn only_x11_can_work() -> bool {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    // A socket that is handed down can be used only once.
+    is_set("DISPLAY")
+        && !is_set("WAYLAND_SOCKET")
+        && wayland_client::Connection::connect_to_env().is_err()
 }
 
 fn system_of(window: &Window) -> Result<WindowSystem> {
@@ -98,6 +115,7 @@ impl Windowed {
         if window_system == WindowSystem::X11 {
             report_a_lost_x_connection();
         }
+        let desktop = Desktop::of(&window, options.fullscreen);
         let context = context::create(&config, Some(window.window_handle()?.as_raw()))?;
         let attributes = window.build_surface_attributes(SurfaceAttributesBuilder::new())?;
         // SAFETY: the window outlives the surface, by the order of the fields.
@@ -125,6 +143,7 @@ impl Windowed {
             window,
             event_loop,
             events,
+            desktop,
             rate_watcher: RateWatcher::new(window_system),
             next_pump: Duration::ZERO,
             awaits_monitor: options.size.is_none() && !options.fullscreen,
@@ -136,6 +155,9 @@ impl Windowed {
         let status = self.event_loop.pump_app_events(Some(Duration::ZERO), &mut self.events);
         self.fit_to_monitor();
         self.follow_size(old_size);
+        let state = self.desktop.state(&self.window);
+        self.events.info.is_hidden = state.is_hidden;
+        self.events.info.is_fullscreen = state.is_fullscreen;
         if std::mem::take(&mut self.events.has_moved) {
             self.rate_watcher.mark_stale();
         }
@@ -167,17 +189,13 @@ impl Windowed {
 
     fn follow_size(&mut self, old_size: Size) {
         // macOS drops an event that comes between pumps. X11 does not, and there asking is slow.
-        let mut is_minimised = false;
-        if !self.is_on(WindowSystem::X11) {
-            let PhysicalSize { width, height } = self.window.inner_size();
+        if !self.is_on(WindowSystem::X11)
             // A minimised window has no size on Windows.
-            is_minimised = width == 0 || height == 0;
-            if !is_minimised {
-                self.events.info.size = Size { width, height };
-            }
+            && let PhysicalSize { width: width @ 1.., height: height @ 1.. } = self.window.inner_size()
+        {
+            self.events.info.size = Size { width, height };
         }
-        let info = &mut self.events.info;
-        info.is_hidden = is_minimised || (cfg!(target_os = "macos") && self.events.is_covered);
+        let info = self.events.info;
         if info.size != old_size {
             let side = |pixels| NonZeroU32::new(pixels).unwrap_or(NonZeroU32::MIN);
             self.surface.resize(&self.context, side(info.size.width), side(info.size.height));
@@ -214,8 +232,16 @@ impl Surface for Windowed {
     }
 
     fn toggle_fullscreen(&mut self) {
-        let is_windowed = self.window.fullscreen().is_none();
-        self.window.set_fullscreen(is_windowed.then_some(Fullscreen::Borderless(None)));
+        self.desktop.toggle_fullscreen(&self.window);
+    }
+
+    fn show_pointer(&mut self, is_shown: bool) {
+        // This fails only if the window has gone, which the next poll reports.
+        let _ = panics::caught(|| self.window.set_cursor_visible(is_shown));
+    }
+
+    fn layout_is_latin(&self) -> Option<bool> {
+        self.desktop.layout_is_latin()
     }
 
     fn reread_monitors(&mut self) {

@@ -304,9 +304,10 @@ fn after_a_resize_every_mode_is_measured_at_the_new_size() {
 }
 
 #[test]
-fn a_window_that_is_hidden_only_during_warm_up_spoils_nothing() {
+fn a_window_that_is_hidden_for_a_moment_spoils_nothing_and_one_that_stays_hidden_is_named() {
     let headline = |script: &[_]| answer(&BLIND.run_with(COMPARE, script))[0].to_owned();
     assert_eq!(headline(&[(0.1, Hide(0.1))]), headline(&[]));
+    assert_eq!(headline(&[(1.0, Hide(3.0))]), headline(&[]));
     let hidden = headline(&[(0.1, Hide(60.0))]);
     assert!(
         hidden.starts_with("The comparison is inconclusive. The window was hidden"),

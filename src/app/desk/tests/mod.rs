@@ -5,6 +5,7 @@ mod compare;
 mod pacing;
 mod summary;
 mod sweep;
+mod window;
 mod window_pacer;
 
 use super::{Action, Desk, DisplayTimes, Stated, Vsync, Witnessed};

@@ -144,6 +144,6 @@ impl Stage {
         } else {
             self.unshown = Duration::ZERO;
         }
-        self.was_hidden |= frame.window.is_hidden || self.unshown > HIDDEN;
+        self.was_hidden |= frame.window.was_hidden || self.unshown > HIDDEN;
     }
 }

@@ -59,6 +59,8 @@ pub struct Conditions {
     pub load: Duration,
     /// Whether the comparison ran to its end.
     pub finished: bool,
+    /// Whether the window was hidden when it ended.
+    pub is_hidden: bool,
     /// As `std::env::consts::OS` names it.
     pub os: &'static str,
 }
@@ -167,7 +169,11 @@ fn is_held(pace: Pace) -> bool {
 
 impl Paces {
     fn of(comparison: &Comparison, conditions: &Conditions) -> Result<Self, Doubt> {
-        let too_few = if conditions.finished { Doubt::TooFewFrames } else { Doubt::Stopped };
+        let too_few = match conditions {
+            Conditions { finished: true, .. } => Doubt::TooFewFrames,
+            Conditions { is_hidden: true, .. } => Doubt::Hidden,
+            _ => Doubt::Stopped,
+        };
         let on = comparison.measurement(Pacing::VSYNC).ok_or(too_few)?;
         let off = comparison.measurement(Pacing::UNCAPPED).ok_or(too_few)?;
         match on.spoilt.or(off.spoilt) {

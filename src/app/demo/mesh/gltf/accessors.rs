@@ -5,12 +5,13 @@ use super::json::{item, optional, required};
 use crate::demo::mesh::soup::MAX_TRIANGLES;
 use anyhow::{Context, Result, bail, ensure};
 use bytemuck::{Pod, pod_read_unaligned};
+use nalgebra::Matrix4;
 use serde_json::Value;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-/// A position, a normal and a colour.
-const VECTORS_A_VERTEX: usize = 3;
+/// A position, a normal, a colour, and a skin's joints and weights.
+const VECTORS_A_VERTEX: usize = 5;
 const MAX_VERTICES: usize = 3 * MAX_TRIANGLES as usize;
 
 /// An item's components. Those that it lacks are 0.
@@ -69,6 +70,14 @@ impl<'a> Accessors<'a> {
         let vectors = Rc::new(vectors);
         self.decoded.insert(index, vectors.clone());
         Ok(vectors)
+    }
+
+    /// The first `count`. A matrix is stored as its four columns.
+    pub fn matrices(&mut self, index: usize, count: usize) -> Result<Vec<Matrix4<f64>>> {
+        let accessor = item(self.root, "accessors", index)?;
+        ensure!(accessor["type"] == "MAT4", "accessor {index} is of the wrong type");
+        let columns = self.decode(accessor, 4 * count, ItemFormat::of(accessor, 4)?, |it| it)?;
+        Ok(columns.chunks(4).map(|it| Matrix4::from_column_slice(it.as_flattened())).collect())
     }
 
     /// `width` is the number of components in an item.

@@ -26,6 +26,11 @@ impl Material {
         let colour =
             required(&material["pbrMetallicRoughness"], "baseColorFactor").unwrap_or(WHITE);
         let [.., alpha] = colour;
+        // Glass lets light through by this extension, and keeps an alpha of one.
+        let glass = &material["extensions"]["KHR_materials_transmission"];
+        let transmitted: f32 = required(glass, "transmissionFactor").unwrap_or(0.0);
+        // A texture may make only parts of it glass.
+        let is_glass = 1.0 - transmitted < NEARLY_CLEAR && glass["transmissionTexture"].is_null();
         let is_clear = match material["alphaMode"].as_str() {
             Some("BLEND") => alpha < NEARLY_CLEAR,
             Some("MASK") => alpha < required(material, "alphaCutoff").unwrap_or(MASK_CUTOFF),
@@ -34,7 +39,7 @@ impl Material {
         Self {
             base_colour: Some(colour),
             is_double_sided: material["doubleSided"] == true,
-            is_clear,
+            is_clear: is_clear || is_glass,
         }
     }
 }

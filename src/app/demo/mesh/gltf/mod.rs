@@ -11,6 +11,7 @@ mod json;
 mod material;
 mod nodes;
 mod primitive;
+mod skin;
 
 use super::file::text;
 use super::soup::{Soup, check_count};
@@ -36,7 +37,7 @@ const COMPRESSIONS: [(&str, &str); 3] = [
 struct Part<'a> {
     primitive: &'a Value,
     material: Material,
-    transforms: &'a [nodes::Transform],
+    placements: &'a [nodes::Placement],
 }
 
 pub fn read(bytes: &[u8], folder: &Path, soup: &mut Soup) -> Result<()> {
@@ -51,18 +52,18 @@ pub fn read(bytes: &[u8], folder: &Path, soup: &mut Soup) -> Result<()> {
 
     let mut parts = Vec::new();
     let mut total = 0u64;
-    for (mesh, transforms) in list(&root["meshes"]).iter().zip(&instances) {
-        if transforms.is_empty() {
+    for (mesh, placements) in list(&root["meshes"]).iter().zip(&instances) {
+        if placements.is_empty() {
             continue;
         }
         for primitive in list(&mesh["primitives"]) {
             let triangles = primitive::triangle_count(&root, primitive)?;
-            total = total.saturating_add(triangles.saturating_mul(transforms.len() as u64));
+            total = total.saturating_add(triangles.saturating_mul(placements.len() as u64));
             if triangles > 0 {
                 parts.push(Part {
                     primitive,
                     material: Material::of(&root, primitive),
-                    transforms,
+                    placements,
                 });
             }
         }
@@ -74,10 +75,10 @@ pub fn read(bytes: &[u8], folder: &Path, soup: &mut Soup) -> Result<()> {
     }
     // A mesh has its one-sided triangles first.
     parts.sort_by_key(|part| part.material.is_double_sided);
-    for Part { primitive, material, transforms } in parts {
+    for Part { primitive, material, placements } in parts {
         let primitive = Primitive::read(&root, primitive, material, &mut accessors)?;
-        for transform in transforms {
-            primitive.add_to(soup, transform)?;
+        for placement in placements {
+            primitive.add_to(soup, placement)?;
         }
         if !material.is_double_sided {
             soup.make_all_so_far_one_sided();

@@ -3,25 +3,58 @@
 use super::accessors::{Accessors, Vectors};
 use super::json::{item, list, optional};
 use super::primitive::triangles_in_mesh;
+use super::skin::Skin;
 use crate::demo::mesh::soup::check_count;
 use anyhow::{Result, ensure};
 use nalgebra::{Matrix4, Quaternion, UnitQuaternion, Vector3, Vector4};
 use serde_json::Value;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 pub type Transform = Matrix4<f64>;
 
-/// For each mesh, the transform of each of its instances.
-pub fn instances(root: &Value, accessors: &mut Accessors) -> Result<Vec<Vec<Transform>>> {
+/// What moves one instance of a mesh.
+#[derive(Clone)]
+pub enum Placement {
+    Rigid(Transform),
+    Skinned(Skin),
+}
+
+/// For each mesh, the placement of each of its instances.
+pub fn instances(root: &Value, accessors: &mut Accessors) -> Result<Vec<Vec<Placement>>> {
     let meshes = list(&root["meshes"]).len();
     if list(&root["nodes"]).is_empty() {
-        return Ok(vec![vec![Transform::identity()]; meshes]);
+        return Ok(vec![vec![Placement::Rigid(Transform::identity())]; meshes]);
     }
     let mut found = Instances {
         of_mesh: vec![Vec::new(); meshes],
         triangles_in_mesh: vec![None; meshes],
         triangles: 0,
     };
+    let in_order = world_matrices(root)?;
+    let world: HashMap<_, _> = in_order.iter().copied().collect();
+    let mut skins = HashMap::new();
+    for (index, transform) in in_order {
+        let node = item(root, "nodes", index)?;
+        let Some(mesh) = optional::<usize>(node, "mesh")? else { continue };
+        ensure!(mesh < meshes, "nodes[{index}].mesh is out of range");
+        let placement = match optional::<usize>(node, "skin") {
+            Ok(Some(skin)) => {
+                let skin = skins
+                    .entry(skin)
+                    .or_insert_with(|| Skin::read(root, skin, &world, accessors).ok());
+                // The shape can be drawn without its skin, so a fault in that is no reason to refuse it.
+                skin.clone().map_or(Placement::Rigid(Transform::identity()), Placement::Skinned)
+            }
+            _ => Placement::Rigid(transform),
+        };
+        found.add(root, mesh, &placement, &Copies::of(node, accessors)?)?;
+    }
+    Ok(found.of_mesh)
+}
+
+/// Each node of the scene, with its own transform joined to those of the nodes above it.
+fn world_matrices(root: &Value) -> Result<Vec<(usize, Transform)>> {
+    let mut world = Vec::new();
     let mut seen = HashSet::new();
     let mut pending: Vec<(usize, Transform)> =
         roots(root)?.into_iter().map(|node| (node, Transform::identity())).collect();
@@ -29,27 +62,22 @@ pub fn instances(root: &Value, accessors: &mut Accessors) -> Result<Vec<Vec<Tran
         ensure!(seen.insert(index), "node {index} is in a cycle, or has two parents");
         let node = item(root, "nodes", index)?;
         let transform = parent_transform * own_transform(node)?;
-        if let Some(mesh) = optional::<usize>(node, "mesh")? {
-            ensure!(mesh < meshes, "nodes[{index}].mesh is out of range");
-            // The format says that a skinned mesh's own node does not move it.
-            let transform = if node["skin"].is_null() { transform } else { Transform::identity() };
-            found.add(root, mesh, &transform, &Copies::of(node, accessors)?)?;
-        }
+        world.push((index, transform));
         let children: Vec<usize> = optional(node, "children")?.unwrap_or_default();
         pending.extend(children.into_iter().map(|child| (child, transform)));
     }
-    Ok(found.of_mesh)
+    Ok(world)
 }
 
 struct Instances {
-    of_mesh: Vec<Vec<Transform>>,
+    of_mesh: Vec<Vec<Placement>>,
     /// Counted when a mesh is first met.
     triangles_in_mesh: Vec<Option<u64>>,
     triangles: u64,
 }
 
 impl Instances {
-    fn add(&mut self, root: &Value, mesh: usize, node: &Transform, copies: &Copies) -> Result<()> {
+    fn add(&mut self, root: &Value, mesh: usize, node: &Placement, copies: &Copies) -> Result<()> {
         let in_mesh = match self.triangles_in_mesh[mesh] {
             Some(known) => known,
             None => triangles_in_mesh(root, &root["meshes"][mesh])?,
@@ -60,8 +88,10 @@ impl Instances {
         self.triangles = self.triangles.saturating_add(added);
         check_count(self.triangles)?;
         if in_mesh > 0 {
-            let transforms = (0..copies.count()).map(|copy| node * copies.transform(copy));
-            self.of_mesh[mesh].extend(transforms);
+            self.of_mesh[mesh].extend((0..copies.count()).map(|copy| match node {
+                Placement::Rigid(transform) => Placement::Rigid(transform * copies.transform(copy)),
+                Placement::Skinned(_) => node.clone(),
+            }));
         }
         Ok(())
     }

@@ -3,6 +3,8 @@
 use super::accessors::{Accessors, Items, Vectors};
 use super::json::{item, list, optional, required};
 use super::material::{Material, WHITE};
+use super::nodes::Placement;
+use super::skin::Influences;
 use crate::demo::mesh::soup::{Corner, Soup};
 use anyhow::{Result, bail, ensure};
 use glow::{TRIANGLE_FAN, TRIANGLE_STRIP, TRIANGLES};
@@ -16,6 +18,7 @@ pub struct Primitive {
     positions: Vectors,
     normals: Option<Vectors>,
     colours: Option<Vectors>,
+    influences: Option<Influences>,
     /// `None` if it has no material.
     base_colour: Option<[f32; 4]>,
 }
@@ -32,6 +35,7 @@ impl Primitive {
         // The shape can be drawn without these, so a fault in them is no reason to refuse it.
         let normals = attribute("NORMAL").ok();
         let colours = attribute("COLOR_0").ok();
+        let influences = attribute("JOINTS_0").ok().zip(attribute("WEIGHTS_0").ok());
         let indices = match optional(primitive, "indices")? {
             Some(accessor) => Some(accessors.indices(accessor)?),
             None => None,
@@ -43,49 +47,48 @@ impl Primitive {
             positions,
             normals,
             colours,
+            influences: influences.map(|(joints, weights)| Influences { joints, weights }),
             base_colour: material.base_colour,
         })
     }
 
-    pub fn add_to(&self, soup: &mut Soup, transform: &Matrix4<f64>) -> Result<()> {
-        let for_normals = normal_transform(transform);
+    pub fn add_to(&self, soup: &mut Soup, placement: &Placement) -> Result<()> {
         // A triangle's front is the side from which its corners go anticlockwise. A mirror reverses that.
-        let is_mirrored = transform.fixed_view::<3, 3>(0, 0).determinant() < 0.0;
+        let is_mirrored = self.transform(0, placement).fixed_view::<3, 3>(0, 0).determinant() < 0.0;
         for triangle in 0..self.triangles {
-            let mut corners = match self.mode {
+            let corners = match self.mode {
                 TRIANGLE_STRIP if triangle % 2 == 1 => [triangle, triangle + 2, triangle + 1],
                 TRIANGLE_STRIP => [triangle, triangle + 1, triangle + 2],
                 TRIANGLE_FAN => [0, triangle + 1, triangle + 2],
                 _ => [3 * triangle, 3 * triangle + 1, 3 * triangle + 2],
             };
-            if is_mirrored {
-                corners.swap(1, 2);
-            }
-            let corners = corners.map(|nth| self.corner(nth, transform, &for_normals));
-            let [Some(a), Some(b), Some(c)] = corners else {
+            let [Some(a), Some(b), Some(c)] = corners.map(|nth| self.corner(nth, placement)) else {
                 bail!("a triangle has an index out of range")
             };
-            soup.add_triangle([a, b, c])?;
+            soup.add_triangle(if is_mirrored { [a, c, b] } else { [a, b, c] })?;
         }
         Ok(())
     }
 
+    fn transform(&self, vertex: usize, placement: &Placement) -> Matrix4<f64> {
+        match placement {
+            Placement::Rigid(transform) => *transform,
+            Placement::Skinned(skin) => skin.transform(self.influences.as_ref(), vertex),
+        }
+    }
+
     /// `None` if an index is out of range.
-    fn corner(
-        &self,
-        nth: usize,
-        transform: &Matrix4<f64>,
-        for_normals: &Matrix3<f64>,
-    ) -> Option<Corner> {
+    fn corner(&self, nth: usize, placement: &Placement) -> Option<Corner> {
         let vertex = match &self.indices {
             Some(indices) => indices.get(nth)? as usize,
             None => nth,
         };
+        let transform = self.transform(vertex, placement);
         let position = Point3::from(xyz(self.positions.get(vertex)?));
         let normal = self.normals.as_ref().and_then(|normals| normals.get(vertex));
         Some(Corner {
             position: transform.transform_point(&position).coords,
-            normal: normal.map(|normal| for_normals * xyz(normal)),
+            normal: normal.map(|normal| normal_transform(&transform) * xyz(normal)),
             colour: self.colour(vertex),
         })
     }
