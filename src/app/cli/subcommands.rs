@@ -57,14 +57,14 @@ pub struct SimulateOptions {
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
 pub struct CompareOptions {
-    /// Stand in for a game that runs at this frame rate with vsync off
+    /// Give advice for a game that runs at this frame rate with vsync off
     #[arg(long, value_name = "N", value_parser = values::game_fps, conflicts_with = "load")]
     pub game_fps: Option<f64>,
     /// How many seconds to measure each mode for
     #[arg(long, value_name = "S", default_value = "2", value_parser = values::seconds(0.001, 3600.0))]
     pub seconds: Duration,
-    /// A cap to measure beside those that suit the display; repeat it for several
-    #[arg(long, value_name = "FPS", default_value = "60", value_parser = values::cap)]
+    /// A cap to measure beside the one that is advised; repeat it for several
+    #[arg(long, value_name = "FPS", value_parser = values::cap)]
     pub cap: Vec<f64>,
     /// Milliseconds of extra work in every frame, in place of --game-fps
     #[arg(long, value_name = "MS", default_value = "0", value_parser = values::milliseconds)]

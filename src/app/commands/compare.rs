@@ -1,17 +1,18 @@
-//! `judder compare`: each way of pacing frames in turn, in one window, and a verdict on vsync.
+//! `judder compare`: first the desk is tested, with light frames. Then the game is measured in each mode
+//! that the advice needs.
 
 use super::Host;
 use crate::analysis::measure::vsync::{
-    self, Comparison, Conditions, Finding, PROBE_FRAMES, Plan, VariableRefresh,
+    self, Comparison, Conditions, Finding, PROBE_FRAMES, VariableRefresh,
 };
-use crate::analysis::report::compare::{CompareReport, Setup, WARM_UP};
-use crate::analysis::report::{self, run::Status};
+use crate::analysis::report::compare::{CompareReport, Plan, Setup, WARM_UP, places};
+use crate::analysis::report::{self, run::Status, system::is_software};
 use crate::cli::CompareOptions;
 use crate::console::printable;
 use crate::demo::platform::SurfaceOptions;
-use crate::demo::timing::{Timer, TroubleSettings};
+use crate::demo::timing::Timer;
 use crate::demo::{Demo, Journal, Notice, Recording, Settings};
-use crate::frames::{FrameRecord, Pacing, Purpose};
+use crate::frames::{FrameRecord, Pacing, Purpose, USUAL_HZ};
 use crate::save::{self, OutputKind};
 use anyhow::Result;
 use std::path::PathBuf;
@@ -20,20 +21,18 @@ use std::time::Duration;
 
 /// The pacer watches 16 frames, and then narrows its margin for half a second until a frame misses.
 const FINDING_THE_DEADLINE: Duration = Duration::from_millis(1500);
+/// Vsync is tested for half of `--seconds`, but for no less than this, which is 30 frames on the slowest screen.
+const SHORTEST_TEST: Duration = Duration::from_secs(1);
 /// The probe of a fast loop takes this long. A slower one goes on until it has its frames, or for the longest time.
 const SHORTEST_PROBE: Duration = Duration::from_millis(500);
 const LONGEST_PROBE: Duration = Duration::from_secs(2);
 /// At 60 Hz, this is long enough for a fixed refresh to repeat ten frames.
 const VARIABLE_REFRESH_TEST: Duration = Duration::from_millis(1300);
-/// judder's own time for a frame is taken from this many, each with about this much work added.
-const TIMED_FRAMES: u32 = 16;
-const WORK_WHILE_TIMING: Duration = Duration::from_millis(16);
-/// Noise makes the median of those frames a little longer than the least. Anything more was a wait.
-const NOISE: f64 = 1.5;
+/// The load for `--game-fps` is corrected so many times, each after frames of this long.
+const CORRECTIONS: u32 = 3;
+const BETWEEN_CORRECTIONS: Duration = Duration::from_millis(300);
 /// No cap or `--load` makes a frame this long, so the loop must be stuck behind a hidden window.
 const STUCK_AFTER: Duration = Duration::from_secs(25);
-/// The variables by which Mesa and NVIDIA's driver override vsync.
-const OVERRIDES: [&str; 2] = ["vblank_mode", "__GL_SYNC_TO_VBLANK"];
 
 pub fn run(options: &CompareOptions, host: Arc<dyn Host>) -> Result<()> {
     let mesh = options.model.load()?;
@@ -47,21 +46,24 @@ pub fn run(options: &CompareOptions, host: Arc<dyn Host>) -> Result<()> {
         ..SurfaceOptions::default()
     })?;
     surface.set_title("judder | comparing FPS with vsync on, off and capped");
-    let trouble = TroubleSettings { load: options.load, ..TroubleSettings::default() };
-    let settings = Settings { trouble, purpose: Purpose::WarmUp, ..Settings::default() };
+    let settings = Settings { purpose: Purpose::WarmUp, hides_model: true, ..Settings::default() };
     let mut demo = Demo::open(surface, options.model.clone(), mesh, settings, Timer::default())?;
 
+    let environment = overriding_variables(&*host);
     let conditions = Conditions {
         display: demo.display,
-        load: options.load,
+        is_asked_to_force: environment.iter().any(|setting| places::forces_vsync(setting)),
         os: host.os(),
         ..Conditions::default()
     };
     let setup = Setup {
         caps: options.cap.clone(),
         fullscreen: options.fullscreen,
-        environment: overriding_variables(&*host),
+        environment,
         game_fps: options.game_fps,
+        load: options.load,
+        has_own_model: options.model.file.is_some(),
+        is_software: is_software(&demo.renderer_name()),
         has_other_gpus: host.gpus_to_choose_from() > 1,
         conditions,
     };
@@ -79,19 +81,16 @@ pub fn run(options: &CompareOptions, host: Arc<dyn Host>) -> Result<()> {
         journal: Box::new(journal.clone()),
     };
     demo.run(recording, |demo| {
-        if let Some(fps) = options.game_fps {
-            let load = Duration::from_secs_f64(fps.recip()).saturating_sub(own_frame_time(demo)?);
-            demo.set_load(load);
-            journal.lock().setup.conditions.load = load;
-        }
-        measure_every_mode(demo, &journal, options.seconds)?;
-        test_variable_refresh(demo, &journal)
+        test_vsync(demo, &journal, SHORTEST_TEST.max(options.seconds / 2))?;
+        test_variable_refresh(demo, &journal)?;
+        stand_in_for_the_game(demo, &journal, options)?;
+        measure_every_mode(demo, &journal, options.seconds)
     })
 }
 
 fn overriding_variables(host: &dyn Host) -> Vec<String> {
     let setting = |name| Some(format!("{name}={}", printable(&host.variable(name)?)));
-    OVERRIDES.into_iter().filter_map(setting).collect()
+    places::OVERRIDES.into_iter().filter_map(setting).collect()
 }
 
 /// The recorder adds the frames, and the loop reads from them what to measure next.
@@ -135,27 +134,30 @@ impl Journal for CompareJournal {
 impl Progress {
     /// The first mode that is still to be measured, and the words to announce it with.
     fn next_mode(&self) -> Option<(Pacing, String)> {
-        let Setup { caps, conditions, .. } = &self.setup;
-        let modes = Plan::new(caps, &Finding::of(&self.comparison, *conditions)).modes;
-        let (number, mode) = (1..).zip(modes).find(|&(_, mode)| self.comparison.lacks(mode))?;
-        let most = caps.len() + Plan::MOST_BESIDE_CAPS;
-        let again = if self.comparison.measurement(mode).is_some() { " again" } else { "" };
+        let modes = Plan::new(&self.comparison, &self.setup).modes;
+        let is_lacking = |mode| self.comparison.lacks(mode, Purpose::Measure);
+        let (number, mode) = (1..).zip(modes).find(|&(_, mode)| is_lacking(mode))?;
+        let most = self.setup.caps.len() + Plan::MOST_BESIDE_CAPS;
+        let was_tried = self.comparison.measurement(mode, Purpose::Measure).is_some();
+        let again = if was_tried { " again" } else { "" };
         Some((mode, format!("Measuring {mode}{again} ({number} of at most {most})")))
     }
 }
 
-fn measure_every_mode(demo: &mut Demo, journal: &CompareJournal, length: Duration) -> Result<()> {
-    while !demo.should_stop() {
-        let Some((mode, announcement)) = journal.lock().next_mode() else { break };
-        announce(demo, journal, announcement);
-        measure(demo, mode, length)?;
-        demo.settings.purpose = Purpose::WarmUp;
-        demo.await_journal()?;
-        // The caps follow from the two uncapped modes and from the display as it was then. If they
-        // followed every later word of the display's, the comparison might never end.
-        if mode.cap.is_none() && !mode.to_display {
-            journal.lock().setup.conditions.display = demo.display;
+fn test_vsync(demo: &mut Demo, journal: &CompareJournal, length: Duration) -> Result<()> {
+    announce(demo, journal, "Testing vsync, with light frames".into());
+    let is_lacking = |mode: &Pacing| journal.lock().comparison.lacks(*mode, Purpose::TestVsync);
+    while !demo.should_stop()
+        && let Some(mode) = [Pacing::VSYNC, Pacing::UNCAPPED].into_iter().find(is_lacking)
+    {
+        let usual_frame = measure(demo, mode, Purpose::TestVsync, length)?;
+        if mode == Pacing::UNCAPPED {
+            probe(demo, usual_frame)?;
         }
+        end_stage(demo)?;
+        // The plan follows from the display as it is now. If it followed every later word of the
+        // display's, the comparison might never end.
+        journal.lock().setup.conditions.display = demo.display;
     }
     Ok(())
 }
@@ -164,18 +166,45 @@ fn test_variable_refresh(demo: &mut Demo, journal: &CompareJournal) -> Result<()
     if !demo.display.has_display_times() || demo.should_stop() {
         return Ok(());
     }
-    let refresh_hz = {
+    let screen_hz = {
         let progress = journal.lock();
-        Finding::of(&progress.comparison, progress.setup.conditions).tested_hz()
+        Finding::of(&progress.comparison, progress.setup.conditions).screen_hz()
     };
     announce(demo, journal, "Testing for variable refresh".into());
-    let cap = VariableRefresh::test_rate(refresh_hz);
-    demo.set_pacing(Pacing::VSYNC.with_cap(cap));
-    // The question is about the screen, and a heavy game would not reach the test's rate.
-    demo.set_load(Duration::ZERO);
-    play(demo, Purpose::WarmUp, WARM_UP / 2)?;
-    play(demo, Purpose::ProbeVariableRefresh, VARIABLE_REFRESH_TEST)?;
+    let mode = Pacing::VSYNC.with_cap(VariableRefresh::test_rate(screen_hz.unwrap_or(USUAL_HZ)));
+    measure(demo, mode, Purpose::ProbeVariableRefresh, VARIABLE_REFRESH_TEST)?;
+    end_stage(demo)
+}
+
+fn stand_in_for_the_game(
+    demo: &mut Demo,
+    journal: &CompareJournal,
+    options: &CompareOptions,
+) -> Result<()> {
+    demo.settings.hides_model = false;
+    let load = match options.game_fps {
+        Some(fps) => load_for(demo, Duration::from_secs_f64(fps.recip()))?,
+        None => options.load,
+    };
+    demo.set_load(load);
+    journal.lock().setup.load = load;
     Ok(())
+}
+
+fn measure_every_mode(demo: &mut Demo, journal: &CompareJournal, length: Duration) -> Result<()> {
+    while !demo.should_stop() {
+        let Some((mode, announcement)) = journal.lock().next_mode() else { break };
+        announce(demo, journal, announcement);
+        measure(demo, mode, Purpose::Measure, length)?;
+        end_stage(demo)?;
+    }
+    Ok(())
+}
+
+/// Draws on until the journal has all of it.
+fn end_stage(demo: &mut Demo) -> Result<()> {
+    demo.settings.purpose = Purpose::WarmUp;
+    demo.await_journal()
 }
 
 fn announce(demo: &mut Demo, journal: &CompareJournal, progress: String) {
@@ -183,17 +212,13 @@ fn announce(demo: &mut Demo, journal: &CompareJournal, progress: String) {
     demo.notice = Some(Notice::progress(progress));
 }
 
-fn measure(demo: &mut Demo, mode: Pacing, length: Duration) -> Result<()> {
+/// Returns the mean frame time.
+fn measure(demo: &mut Demo, mode: Pacing, purpose: Purpose, length: Duration) -> Result<Duration> {
     demo.set_pacing(mode);
     play(demo, Purpose::WarmUp, if mode.to_display { FINDING_THE_DEADLINE } else { WARM_UP })?;
-    let usual_frame = play(demo, Purpose::Measure, length)?;
-    if mode == Pacing::UNCAPPED {
-        probe(demo, usual_frame)?;
-    }
-    Ok(())
+    play(demo, purpose, length)
 }
 
-/// Returns the mean frame time.
 fn play(demo: &mut Demo, purpose: Purpose, length: Duration) -> Result<Duration> {
     demo.settings.purpose = purpose;
     let mut stopwatch = Stopwatch::default();
@@ -211,36 +236,26 @@ fn probe(demo: &mut Demo, usual_frame: Duration) -> Result<()> {
             return Ok(());
         }
         // A frame's load shows in the interval that the next frame measures.
-        demo.trouble.work_once(vsync::probe_work(
-            frame + 1,
-            usual_frame,
-            demo.settings.trouble.load,
-        ));
+        demo.trouble.work_once(vsync::probe_work(frame + 1, usual_frame));
         if !stopwatch.run_frame(demo)? {
             return Ok(());
         }
     }
 }
 
-/// What a frame takes beside any added work. Vsync or a limit may be in force, so the frames are
-/// slowed by differing amounts, and those that had least to wait for are believed.
-fn own_frame_time(demo: &mut Demo) -> Result<Duration> {
+/// The work to add to judder's own, for frames of this length. It starts too high, so that a limit or
+/// forced vsync has least chance to hold the frames back.
+fn load_for(demo: &mut Demo, wanted_frame: Duration) -> Result<Duration> {
     demo.set_pacing(Pacing::UNCAPPED);
-    let mut own_times = Vec::new();
-    for frame in 0..=TIMED_FRAMES {
-        let last_work = demo.trouble.latest;
-        let before = demo.meters.elapsed;
-        demo.trouble.work_once(WORK_WHILE_TIMING + WORK_WHILE_TIMING * frame / TIMED_FRAMES);
-        if demo.frame()?.is_break() {
-            break;
-        }
-        if demo.meters.elapsed > before {
-            own_times.push((demo.meters.elapsed - before).saturating_sub(last_work));
-        }
+    let mut load = wanted_frame;
+    for _ in 0..CORRECTIONS {
+        demo.set_load(load);
+        // A frame measures the work of the one before.
+        play(demo, Purpose::WarmUp, wanted_frame)?;
+        let frame = play(demo, Purpose::WarmUp, BETWEEN_CORRECTIONS)?;
+        load = (load + wanted_frame).saturating_sub(frame).min(wanted_frame);
     }
-    own_times.sort();
-    let least_and_median = own_times.first().zip(own_times.get(own_times.len() / 2));
-    Ok(least_and_median.map_or(Duration::ZERO, |(least, &median)| median.min(least.mul_f64(NOISE))))
+    Ok(load)
 }
 
 /// Times some frames, but for their longest freeze. One freeze, such as a desktop's as the window

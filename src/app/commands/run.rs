@@ -171,6 +171,7 @@ impl From<&RunOptions> for Settings {
             hud: !options.no_hud,
             trouble: options.trouble,
             replaying: options.replay.is_some(),
+            hides_model: false,
             help: false,
             has_tried_a_mode: false,
             shows_other_screen: false,

@@ -122,6 +122,10 @@ impl Demo {
         Ok(demo)
     }
 
+    pub fn renderer_name(&self) -> String {
+        lock(&self.shared).status.renderer.clone()
+    }
+
     pub fn frames_to_replay(&self) -> Option<usize> {
         self.timer.replay.as_ref().map(|replay| replay.length)
     }

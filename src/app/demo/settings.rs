@@ -57,6 +57,8 @@ pub struct Settings {
     pub lanes: Vec<Strategy>,
     pub show_lanes: bool,
     pub hud: bool,
+    /// For frames that are as light as they can be.
+    pub hides_model: bool,
     pub help: bool,
     /// Whether V or C has been pressed since the scene last changed.
     pub has_tried_a_mode: bool,

@@ -130,10 +130,12 @@ pub enum Purpose {
     Play,
     /// Left out of the figures.
     WarmUp,
-    /// The rest are the stages of `compare`.
-    Measure,
+    /// The rest are the stages of `compare`. The first three test the desk, with light frames.
+    TestVsync,
     ProbeVsync,
     ProbeVariableRefresh,
+    /// A row of its table.
+    Measure,
 }
 
 /// The process's CPU time over some real time. Both are zero where it was not read.

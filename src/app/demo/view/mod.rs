@@ -82,6 +82,9 @@ impl View<'_> {
             SceneKind::Bars => bars::scene(canvas, stage, has_hud, self),
             SceneKind::Range => range::scene(canvas, stage, self),
         }
+        if self.settings.hides_model {
+            canvas.picture.models.clear();
+        }
         canvas.picture.atlas = canvas.font.atlas.clone();
     }
 

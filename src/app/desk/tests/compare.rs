@@ -37,28 +37,80 @@ fn opening(desk: Desk, options: &str) -> Vec<String> {
 }
 
 #[test]
-fn the_advice_quotes_the_tables_figures() {
+fn the_verdict_is_of_light_frames_and_the_advice_quotes_the_tables_figures() {
     assert_eq!(
         opening(FIXED, ""),
         [
-            "Vsync is working. With it on, frames wait for the screen, and come at 144.0 FPS.",
-            "Keep vsync on for smoother motion. Turning it off takes latency from 13.9 to 2.0 ms, judder from 0.00 to 0.25 ms and CPU from 7 to 100%.",
+            "Vsync is working. It holds light frames to 144.0 FPS, the screen's rate.",
+            "Keep vsync on, for whole frames and even motion.",
+            "Here turning vsync off takes latency from 13.9 to 2.0 ms, judder from 0.01 to 0.25 ms and CPU from 7 to 100%.",
         ]
     );
     assert_eq!(
-        opening(FIXED, "--game-fps 110")[..2],
+        opening(FIXED, "--game-fps 110")[..6],
         [
-            "With vsync off this draws 110.0 FPS, which is less than the screen's 144 Hz, so vsync has nothing to wait for.",
-            "For even motion, use vsync with a cap of 72: it takes judder from 3.21 to 0.00 ms, and the frame rate from 110 to 72 FPS.",
+            "Vsync is working. It holds light frames to 144.0 FPS, the screen's rate.",
+            "A game at 110 FPS is slower than the screen's 144 Hz. For even motion, do one of these:",
+            "- Turn on FreeSync or G-Sync, if the screen has it. With vsync on, that needs no cap.",
+            "- Lower the game's settings until it reaches 144 FPS, and keep vsync on.",
+            "- Use vsync with a cap of 72, which gives every frame 2 refreshes.",
+            "Here the cap takes judder from 3.21 to 0.00 ms and CPU from 100 to 66%.",
         ]
     );
-    assert_advice(VARIABLE, "working", on(137.0), "that takes latency from 13.9 to 1.8 ms");
-    assert_advice(
-        Desk { cpu_ms: 9.0, ..VARIABLE },
-        "inconclusive",
-        on(()),
-        "nothing needs changing",
+    assert_advice(VARIABLE, "working", on(137.0), "the cap takes latency from 13.9 to 1.8 ms");
+    assert_advice(Desk { cpu_ms: 9.0, ..VARIABLE }, "inconclusive", on(()), "with no cap");
+}
+
+#[test]
+fn a_difference_within_the_noise_is_no_reason() {
+    let lines = opening(BLIND, "--game-fps 150");
+    assert!(lines[1].starts_with("Keep vsync on") && !lines.concat().contains("CPU"), "{lines:?}");
+}
+
+#[test]
+fn a_stand_in_that_cannot_reach_the_games_rate_is_admitted_and_changes_no_advice() {
+    let json = compare(Desk { gpu_ms: 9.0, ..BLIND.at(60.0) }, "--game-fps 200");
+    let admission = "with vsync off, its frames came at 111.1 FPS, and not 200.";
+    assert!(json["advice"].as_str().unwrap().ends_with(admission), "{json}");
+    assert_eq!(json["recommended"], on(()));
+}
+
+#[test]
+fn a_game_gets_the_highest_fraction_that_it_reaches_while_that_is_playable() {
+    for (hz, fps, cap, words) in [
+        (120.0, 120, None, "nothing to spare"),
+        (120.0, 60, Some(60.0), "nothing to spare"),
+        (119.88, 60, Some(60.0), "nothing to spare"),
+        (240.0, 60, Some(60.0), "4 refreshes"),
+        (144.0, 135, Some(72.0), "Lower the game's settings until it reaches 144"),
+        (165.0, 82, Some(82.0), "82.5 is more even"),
+        (360.0, 65, Some(60.0), "6 refreshes"),
+        (60.0, 16, Some(15.0), "4 refreshes"),
+    ] {
+        let json = compare(BLIND.at(hz), &format!("--game-fps {fps}"));
+        assert_eq!([&json["verdict"], &json["recommended"]], [&json!("working"), &on(cap)]);
+        assert!(json["advice"].as_str().unwrap().contains(words), "{}", json["advice"]);
+    }
+    let json = compare(BLIND, "--game-fps 22");
+    assert!(
+        json["recommended"].is_null()
+            && json["advice"].as_str().unwrap().contains("lower its settings")
     );
+}
+
+#[test]
+fn on_windows_dead_vsync_names_the_drivers_setting_and_a_limit_that_cannot_be_seen() {
+    let text = Desk { os: "windows", vsync: Vsync::Dead, ..BLIND }.run(COMPARE).text;
+    for part in ["\"Vertical sync\" in the NVIDIA app", "Enhanced Sync", "as Radeon Chill may not"]
+    {
+        assert!(text.contains(part), "no {part:?} in {text}");
+    }
+}
+
+#[test]
+fn forced_vsync_on_a_screen_that_runs_a_little_fast_is_no_limit() {
+    let desk = Desk { vsync: Vsync::Forced, reports: Stated::Hz(60.0), ..BLIND.at(61.5) };
+    assert_advice(desk, "forced", on(()), "That is fine");
 }
 
 #[test]
@@ -84,30 +136,30 @@ fn game_fps_counts_judders_own_time_and_is_not_misled_by_a_limit_or_forced_vsync
 #[test]
 fn a_cap_is_a_whole_number_and_the_report_says_where_to_set_it() {
     let lines = opening(Desk { os: "windows", ..BLIND.at(165.0) }, "--game-fps 110");
-    assert!(lines[1].starts_with("For even motion, use vsync with a cap of 82: it gives each frame 2 refreshes. Where a fraction is accepted, 82.5"));
-    assert!(lines[2].ends_with("both ends of \"Radeon Chill\" in AMD's, to 82."), "{lines:?}");
+    assert!(lines[4].starts_with("- Use vsync with a cap of 82, which gives every frame 2 refreshes. Where a fraction is accepted, 82.5"));
+    assert!(
+        lines.last().unwrap().ends_with("\"Radeon Chill\" in AMD's software, to 82."),
+        "{lines:?}"
+    );
     let lines = opening(BLIND.at(143.98), "--game-fps 110");
-    assert!(lines[1].contains("a cap of 72:") && !lines[1].contains("fraction"), "{lines:?}");
-    assert!(lines[2].ends_with("MANGOHUD_CONFIG=fps_limit=72,no_display mangohud %command%"));
+    assert!(lines[4].contains("a cap of 72,") && !lines[4].contains("fraction"), "{lines:?}");
+    let options = "MANGOHUD_DLSYM=1 MANGOHUD_CONFIG=fps_limit=72,no_display mangohud %command%";
+    assert!(lines.last().unwrap().ends_with(options));
 }
 
 #[test]
-fn the_fraction_is_the_highest_that_the_machine_reaches() {
+fn a_machine_that_is_slow_even_with_light_frames_gets_the_fraction_that_it_reaches() {
     assert_advice(Desk { cpu_ms: 23.0, ..FIXED }, "inconclusive", on(36.0), "a cap of 36");
-    assert_advice(Desk { cpu_ms: 31.0, ..FIXED }, "inconclusive", Value::Null, "under a quarter");
-    // There vsync alone is as even as any cap.
-    assert_advice(Desk { cpu_ms: 9.0, queue: 0, ..FIXED }, "working", Value::Null, "not more even");
+    assert_advice(Desk { cpu_ms: 31.0, ..FIXED }, "inconclusive", on(29.0), "a cap of 29");
+    assert_advice(Desk { cpu_ms: 9.0, queue: 0, ..FIXED }, "working", on(72.0), "a cap of 72");
 }
 
 #[test]
-fn under_the_floor_of_variable_refresh_the_screen_is_said_to_stop_following() {
+fn a_game_under_the_usual_floor_of_variable_refresh_is_told_to_lower_its_settings() {
     for hz in [60.0, 144.0] {
         let json = compare(VARIABLE.at(hz), "--load 25");
         assert_eq!((&json["vrr"], &json["recommended"]), (&json!("active"), &Value::Null));
-        assert!(
-            json["advice"].as_str().unwrap().contains("stopped following the frames"),
-            "{json}"
-        );
+        assert!(json["advice"].as_str().unwrap().contains("begins only at 48 FPS"), "{json}");
     }
 }
 
@@ -130,16 +182,22 @@ fn refused_vsync_is_unsupported_and_forced_vsync_under_variable_refresh_gets_its
         Desk { vsync: Vsync::Dead, tears: true, ..FIXED },
         "ignored",
         json!({"vsync": "off", "cap_fps": 144.0}),
-        "Use a cap",
+        "use a cap of 144",
     );
 }
 
 #[test]
 fn a_fault_of_opengl_on_macos_or_of_a_software_renderer_is_no_advice_for_games() {
-    for hz in [80.0, 120.0] {
-        let desk = Desk { os: "macos", vsync: Vsync::Follows(hz), ..BLIND.at(60.0) };
+    let mac = Desk { os: "macos", ..BLIND.at(60.0) };
+    for desk in [
+        Desk { vsync: Vsync::Follows(80.0), ..mac },
+        Desk { vsync: Vsync::Follows(120.0), second_monitor_hz: Some(120.0), ..mac },
+        Desk { vsync: Vsync::Dead, ..mac },
+        Desk { vsync: Vsync::Dead, limit_fps: Some(120.0), ..mac },
+    ] {
         assert_advice(desk, "ignored", Value::Null, "Metal");
     }
+    assert_advice(mac, "working", on(()), "Keep vsync on");
     let software = Desk { renderer: "llvmpipe (LLVM 15)", ..BLIND };
     assert_advice(Desk { vsync: Vsync::Dead, ..software }, "ignored", Value::Null, "No GPU drew");
     assert_advice(Desk { cpu_ms: 9.0, ..software }, "inconclusive", Value::Null, "No GPU drew");
@@ -208,7 +266,7 @@ fn a_variable_is_named_only_if_it_asks_for_what_was_measured() {
 
 #[test]
 fn dead_vsync_on_a_machine_that_draws_at_about_the_rate_is_not_taken_for_working() {
-    let json = compare(Desk { vsync: Vsync::Dead, ..BLIND.at(60.0) }, "--load 15.5");
+    let json = compare(Desk { vsync: Vsync::Dead, cpu_ms: 16.0, ..BLIND.at(60.0) }, "");
     assert_eq!(json["verdict"], "inconclusive");
     assert!(!json["reason"].as_str().unwrap().contains("stopped"), "{json}");
 }
@@ -234,19 +292,19 @@ fn runs(json: &Value) -> Vec<String> {
 }
 
 #[test]
-fn each_mode_that_is_measured_has_one_row() {
-    let usual = ["vsync null", "uncapped null", "cap 60.0"];
-    for (desk, rest, measured) in [
-        (FIXED, &["vsync+cap 137.0", "display 144.0", "cap 144.0"][..], 6),
-        (Desk { cpu_ms: 9.0, ..FIXED }, &["vsync+cap 72.0", "display 144.0"], 5),
-        (FIXED.at(59.94), &["vsync+cap 57.0", "display 59.94"], 5),
-        (BLIND.at(60.0), &["vsync+cap 57.0"], 4),
+fn only_the_modes_that_are_advised_or_asked_for_are_measured_and_each_has_one_row() {
+    let usual = ["vsync null", "uncapped null"];
+    for (desk, options, rest) in [
+        (FIXED, "", &["display 144.0"][..]),
+        (VARIABLE, "", &["vsync+cap 137.0", "display 137.0"]),
+        (FIXED, "--game-fps 110", &["vsync+cap 72.0"]),
+        (FIXED, "--game-fps 200", &[]),
+        (Desk { vsync: Vsync::Dead, ..BLIND }, "--cap 144 --cap 50", &["cap 144.0", "cap 50.0"]),
     ] {
-        assert_eq!(runs(&compare(desk, "")), [&usual, rest].concat());
-        let run = desk.run(COMPARE);
+        assert_eq!(runs(&compare(desk, options)), [&usual, rest].concat());
+        let run = desk.run(&format!("{COMPARE} {options}"));
         let rows = run.text.split("\n\n").nth(1).unwrap().lines().count() - 1;
-        assert_eq!([tries(&run), rows], [measured; 2], "{}", run.text);
-        assert_eq!(run.text.contains("cap display"), desk.display_times == DisplayTimes::Given);
+        assert_eq!([tries(&run), rows], [2 + rest.len(); 2], "{}", run.text);
         assert!(run.seconds() < 20.0);
     }
 }
@@ -284,22 +342,23 @@ fn answer(run: &Witnessed) -> Vec<&str> {
 #[test]
 fn a_frozen_mode_is_measured_again_once_and_a_freeze_in_warm_up_spoils_nothing() {
     let undisturbed = BLIND.run(COMPARE);
-    for (at, again) in [(0.2, 0), (1.0, 1)] {
+    for (at, again) in [(0.2, 0), (1.0, 0), (4.5, 1)] {
         let run = BLIND.run_with(COMPARE, &[(at, Suspend(3.0))]);
         assert_eq!(
             (answer(&run), tries(&run)),
             (answer(&undisturbed), tries(&undisturbed) + again)
         );
     }
-    let run = BLIND.run_with(COMPARE, &[(1.0, Suspend(3.0)), (6.5, Suspend(3.0))]);
+    let run = BLIND.run_with(COMPARE, &[(1.0, Suspend(3.0)), (5.3, Suspend(3.0))]);
     assert!(run.text.starts_with("The comparison is inconclusive."), "{}", run.text);
+    let run = BLIND.run_with(COMPARE, &[(4.5, Suspend(3.0)), (10.0, Suspend(3.0))]);
     assert!(run.text.contains("A freeze spoilt the figures of \"vsync on\"."));
 }
 
 #[test]
 fn after_a_resize_every_mode_is_measured_at_the_new_size() {
-    let run = FIXED.run_with(&format!("{COMPARE} --json"), &[(6.5, Resize(40, 30))]);
-    assert!(tries(&run) == 6 + 3 && !run.text.contains("spoilt"), "{:?}", run.progress);
+    let run = FIXED.run_with(&format!("{COMPARE} --json"), &[(9.0, Resize(40, 30))]);
+    assert!(tries(&run) == 3 + 2 && !run.text.contains("spoilt"), "{:?}", run.progress);
     assert_eq!(run.json()["runs"][0]["system"]["window_size"], json!([40, 30]));
 }
 
@@ -317,9 +376,9 @@ fn a_window_that_is_hidden_for_a_moment_spoils_nothing_and_one_that_stays_hidden
 
 #[test]
 fn q_reports_the_modes_that_finished() {
-    let json = BLIND.run_with(&format!("{COMPARE} --json"), &[(4.0, Action::Press("q"))]).json();
+    let json = BLIND.run_with(&format!("{COMPARE} --json"), &[(7.0, Action::Press("q"))]).json();
     assert_eq!(runs(&json), ["vsync null"]);
-    assert_eq!(json["verdict"], "inconclusive");
+    assert_eq!([&json["verdict"], &json["advice"]], [&json!("working"), &Value::Null]);
 }
 
 #[test]
@@ -332,11 +391,11 @@ fn no_tearing_is_said_only_where_the_feedback_shows_it() {
 fn the_report_names_its_load_points_to_full_screen_and_admits_too_few_frames() {
     let text = FIXED.run(&format!("{COMPARE} --load 9")).text;
     for part in
-        ["less than the screen's 144 Hz", "a cap of 72", "Load      9 ms", "try --fullscreen"]
+        ["slower than the screen's 144 Hz", "a cap of 72", "Load      9 ms", "try --fullscreen"]
     {
         assert!(text.contains(part), "no {part:?} in {text}");
     }
-    let text = FIXED.at(60.0).run(&format!("{COMPARE} --seconds 0.05")).text;
+    let text = Desk { cpu_ms: 150.0, ..FIXED }.run(COMPARE).text;
     assert!(text.starts_with("The comparison is inconclusive. Too few frames"), "{text}");
     assert!(text.contains("\nCompare again with a longer --seconds.\n"), "{text}");
 }

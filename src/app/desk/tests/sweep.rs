@@ -107,37 +107,22 @@ impl Case {
                 .map(|it| it[1].parse().unwrap())
                 .collect()
         };
-        let rows: Vec<_> = json["runs"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|run| figure(run, "/fps/average"))
-            .collect();
-        let on = rows[0];
-        let off = rows[1];
         let hz = self.desk.hz;
         let require = |holds: bool, fault: &str| holds.then_some(()).ok_or(fault.to_owned());
 
-        for fps in numbers(r"(\d+\.\d) FPS") {
-            require(
-                rows.iter().any(|row| (row - fps).abs() < 0.06),
-                "a rate that the table does not have",
-            )?;
-        }
-        let screens_caps =
-            [just_under(hz), whole(hz), whole(hz / 2.0), whole(hz / 3.0), whole(hz / 4.0)];
+        let mut screens_caps: Vec<_> = (1..=20).map(|parts| whole(hz / f64::from(parts))).collect();
+        screens_caps.push(just_under(hz));
         for cap in numbers(r"cap of (\d+(?:\.\d+)?)")
             .into_iter()
             .chain(json["recommended"]["cap_fps"].as_f64())
         {
             require(screens_caps.contains(&cap), "a cap that is not from the screen's rate")?;
         }
+        let game = self.game.unwrap_or(0.0);
         let claims = [
-            ("nothing to wait for", on > 0.95 * off),
-            ("less than the screen's", off < hz),
-            ("little to spare", off < 1.3 * hz),
-            ("half the screen's rate", (on / hz - 0.5).abs() < 0.02),
-            ("faster than the screen", on > hz),
+            ("slower than the screen's", game < 1.0),
+            ("faster than the screen", self.desk.vsync != Vsync::Works),
+            ("Close other programs", self.desk.busy > 0.0),
         ];
         for (words, is_true) in claims {
             require(is_true || !said.contains(words), words)?;
@@ -172,7 +157,7 @@ fn has_display_times(desk: Desk) -> bool {
 fn a_light_game_and_one_that_only_just_reaches_the_rate_keep_vsync_on() {
     for desk in desks() {
         case(desk, "working", ON, "Keep vsync on").check();
-        case(desk, "working", ON, "little to spare").with_game(1.08).check();
+        case(desk, "working", ON, "nothing to spare").with_game(1.0).check();
     }
 }
 
@@ -182,31 +167,30 @@ fn under_variable_refresh_they_get_the_cap_just_under_the_rate() {
         let desk = Desk { floor_hz: Some(48.0), ..desk };
         let advised = if has_display_times(desk) { on_with(just_under(desk.hz)) } else { ON };
         case(desk, "working", advised, "add a cap of").check();
-        case(desk, "inconclusive", advised, "about the screen's").with_game(1.0).check();
-    }
-}
-
-#[test]
-fn a_game_at_about_the_rate_gets_advice_though_vsync_cannot_be_seen() {
-    for desk in desks().filter(|desk| desk.queue > 0) {
-        case(desk, "inconclusive", ON, "compare again with no --game-fps").with_game(1.0).check();
+        case(desk, "working", advised, "nothing to spare").with_game(1.0).check();
     }
 }
 
 #[test]
 fn a_heavy_game_gets_the_highest_fraction_that_it_reaches() {
     for desk in desks().filter(|desk| desk.hz > 30.0) {
-        for (share, refreshes, held) in
-            [(0.9, 2.0, "half the screen's rate"), (0.4, 3.0, "1/3 of the")]
-        {
+        for (share, refreshes) in [(0.94, 2.0), (0.5, 2.0), (0.4, 3.0), (0.25, 4.0)] {
             let advised = on_with(whole(desk.hz / refreshes));
-            match desk.queue {
-                0 => case(desk, "working", advised, held),
-                _ => case(desk, "inconclusive", advised, "nothing to wait for"),
-            }
-            .with_game(share)
-            .check();
+            case(desk, "working", advised, "FreeSync").with_game(share).check();
         }
+    }
+}
+
+#[test]
+fn a_heavy_game_hides_no_fault_and_two_faults_are_both_named() {
+    for desk in desks() {
+        let dead = Desk { vsync: Vsync::Dead, ..desk };
+        let halved = Some(("off", Some(whole(desk.hz / 2.0))));
+        case(dead, "ignored", halved, "use a cap").with_game(0.7).check();
+        let limited = Desk { limit_fps: Some(0.9 * desk.hz), ..desk };
+        case(limited, "limited", None, "not the screen").with_game(0.6).check();
+        let both = Desk { limit_fps: Some(1.4 * desk.hz), ..dead };
+        case(both, "limited", None, "Vsync is ignored too").check();
     }
 }
 
@@ -215,7 +199,7 @@ fn a_slow_gpu_is_not_taken_for_a_limit() {
     for desk in desks().filter(|desk| desk.hz > 30.0) {
         let verdict = if desk.queue == 0 { "working" } else { "inconclusive" };
         let slow = Desk { gpu_ms: 1.4e3 / desk.hz, ..desk };
-        Case { game: None, ..case(slow, verdict, on_with(whole(desk.hz / 2.0)), "less than") }
+        Case { game: None, ..case(slow, verdict, on_with(whole(desk.hz / 2.0)), "slower than") }
             .check();
     }
 }
@@ -225,7 +209,7 @@ fn dead_vsync_gets_a_cap_at_the_rate_and_forced_vsync_is_fine() {
     for desk in desks() {
         let dead = Desk { vsync: Vsync::Dead, ..desk };
         for share in [8.0, 1.1] {
-            case(dead, "ignored", Some(("off", Some(desk.hz))), "Use a cap")
+            case(dead, "ignored", Some(("off", Some(desk.hz))), "use a cap")
                 .with_game(share)
                 .check();
         }
@@ -274,6 +258,8 @@ fn noise_may_turn_an_answer_into_cannot_tell_but_never_into_a_wrong_one() {
             (busy, 8.0, "working"),
             (Desk { floor_hz: Some(48.0), ..busy }, 1.2, "working"),
             (busy, 0.7, "working"),
+            (busy, 0.94, "working"),
+            (busy, 0.5, "working"),
             (Desk { vsync: Vsync::Dead, ..busy }, 1.03, "ignored"),
             (Desk { vsync: Vsync::Dead, ..busy }, 8.0, "ignored"),
             (Desk { vsync: Vsync::Forced, ..busy }, 8.0, "forced"),
@@ -286,9 +272,21 @@ fn noise_may_turn_an_answer_into_cannot_tell_but_never_into_a_wrong_one() {
                 answer.verdict(),
                 answer.said
             );
-            told += usize::from(answer.verdict() == truth && share == 8.0);
-            cases += usize::from(share == 8.0);
+            let quiet = case(Desk { busy: 0.0, ..desk }, truth, None, "").with_game(share).answer();
+            // Noise can also hide variable refresh, and with it the cap just under the rate.
+            let is_same_desk = answer.verdict() == truth && answer.json["vrr"] == quiet.json["vrr"];
+            let recommended = &answer.json["recommended"];
+            let is_as_quiet = *recommended == quiet.json["recommended"];
+            let is_safe = recommended.is_null()
+                || recommended["vsync"] == "on" && recommended["cap_fps"].is_null();
+            assert!(
+                is_as_quiet || !is_same_desk && is_safe,
+                "{recommended}: {}\n{share} {desk:?}",
+                answer.said
+            );
+            told += usize::from(answer.verdict() == truth);
+            cases += 1;
         }
     }
-    assert!(2 * told > cases, "only {told} of {cases} light games got their verdict");
+    assert!(2 * told > cases, "only {told} of {cases} desks got their verdict");
 }

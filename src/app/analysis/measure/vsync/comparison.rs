@@ -1,7 +1,9 @@
 //! The frames of `judder compare`, sorted into a measurement of each mode.
 
+use super::pace::Rates;
 use crate::analysis::measure::figures::{Stretch, Stretches};
 use crate::frames::{FrameClass, FrameRecord, Pacing, Purpose, Shown};
+use crate::units::per_second;
 use std::time::Duration;
 
 /// Each stage keeps this many frames, which is 36 minutes at 60 FPS.
@@ -30,6 +32,13 @@ pub struct Measurement<'a> {
     /// The frames of the probe that followed, if there was one.
     pub probe: &'a [FrameRecord],
     pub spoilt: Option<Spoilt>,
+}
+
+impl Measurement<'_> {
+    pub fn rates(&self) -> Rates {
+        let figures = &self.stretch.figures;
+        Rates { mean: figures.fps.average, median: per_second(1e3, figures.frame_ms.p50) }
+    }
 }
 
 /// Frames in a row with the same mode and purpose.
@@ -67,8 +76,8 @@ impl Comparison {
     }
 
     /// `None` until the mode has been measured to its end.
-    pub fn measurement(&self, pacing: Pacing) -> Option<Measurement<'_>> {
-        let index = self.ended().iter().rposition(|stage| stage.is(pacing, Purpose::Measure))?;
+    pub fn measurement(&self, pacing: Pacing, purpose: Purpose) -> Option<Measurement<'_>> {
+        let index = self.ended().iter().rposition(|stage| stage.is(pacing, purpose))?;
         let stage = &self.stages[index];
         let stretch = self.stretches.ended()[index];
         let next = &self.stages[index + 1];
@@ -76,7 +85,7 @@ impl Comparison {
 
         let spoilt = if stage.was_hidden || probe.is_some_and(|probe| probe.was_hidden) {
             Some(Spoilt::Hidden)
-        } else if stage.was_resized || Some(stage.window_size) != self.window_size() {
+        } else if stage.was_resized || Some(stage.window_size) != self.window_size(purpose) {
             Some(Spoilt::Resized)
         } else if stage.froze {
             Some(Spoilt::Frozen)
@@ -88,15 +97,15 @@ impl Comparison {
     }
 
     /// Whether the mode is still to be measured, for the first time or again.
-    pub fn lacks(&self, pacing: Pacing) -> bool {
-        let tries = self.ended().iter().filter(|stage| stage.is(pacing, Purpose::Measure)).count();
-        let is_sound = self.measurement(pacing).is_some_and(|it| it.spoilt.is_none());
+    pub fn lacks(&self, pacing: Pacing, purpose: Purpose) -> bool {
+        let tries = self.ended().iter().filter(|stage| stage.is(pacing, purpose)).count();
+        let is_sound = self.measurement(pacing, purpose).is_some_and(|it| it.spoilt.is_none());
         !is_sound && tries < MOST_TRIES
     }
 
     /// The size at which the latest mode was measured. A mode of any other size is spoilt.
-    pub fn window_size(&self) -> Option<[u32; 2]> {
-        let latest = self.ended().iter().rfind(|stage| stage.purpose == Purpose::Measure)?;
+    pub fn window_size(&self, purpose: Purpose) -> Option<[u32; 2]> {
+        let latest = self.ended().iter().rfind(|stage| stage.purpose == purpose)?;
         Some(latest.window_size)
     }
 

@@ -1,31 +1,20 @@
-//! What `judder compare` found: what set the pace with vsync off, and what set it with vsync on.
-//!
-//! # How it is found
+//! Whether vsync works here. It is judged on the lightest frames, which leave it most to hold back.
 //!
 //! Drivers report success whatever they do, so only the frames are believed. The same evidence
 //! serves with display times and without.
 //!
-//! With vsync off, a probe (`probe.rs`) tells whether the loop waits. If it does not, the work sets
-//! the pace. If it does, the rate tells what for: a monitor, or an outside limit.
+//! 1. With vsync off, a probe (`probe.rs`) tells whether the loop waits. If it does, the rate tells
+//!    what for: a monitor, or an outside limit.
+//! 2. With vsync on, the frames either slow down to a monitor's rate, or outrun every monitor.
 //!
-//! With vsync on, the frames are compared with those. If vsync slowed them to a monitor's rate, or
-//! to a fraction of it, that monitor sets the pace. If it changed nothing, the cause is the same.
-//!
-//! | With vsync off | With vsync on | Verdict |
-//! |---|---|---|
-//! | a limit | | limited |
-//! | a monitor | | forced |
-//! | | a monitor | working |
-//! | | faster than any monitor | ignored, or unsupported if the driver refused vsync |
-//! | | the work, or it cannot be told | inconclusive |
+//! Anything else is left open: noise may hide an answer, but must not give a wrong one.
 
 use super::comparison::{Comparison, Measurement, Spoilt};
-use super::pace::{EXACTLY, MOSTLY_WORK, NEARLY, Pace, Rates, Refreshes, Whose};
-use super::pace::{is_monitors_rate, outruns, reaches};
+use super::pace::{EXACTLY, NEARLY, Rates, Refreshes, Whose, outruns};
 use super::probe::loop_waits;
-use crate::frames::{DisplayStatus, FrameRecord, Pacing, USUAL_HZ};
-use crate::units::{median, millis, per_second};
-use std::time::Duration;
+use crate::analysis::measure::screen::SHORTEST_PERIOD_MS;
+use crate::frames::{DisplayStatus, FrameRecord, Pacing, Purpose};
+use crate::units::{median, millis};
 
 /// The median of fewer frames than this means little.
 const FEWEST_FRAMES: usize = 10;
@@ -55,14 +44,36 @@ pub enum Verdict {
 #[derive(Clone, Copy, Default)]
 pub struct Conditions {
     pub display: DisplayStatus,
-    /// The work that is added to every frame.
-    pub load: Duration,
+    /// Whether a variable of the driver's asks it to force vsync on.
+    pub is_asked_to_force: bool,
     /// Whether the comparison ran to its end.
     pub finished: bool,
     /// Whether the window was hidden when it ended.
     pub is_hidden: bool,
     /// As `std::env::consts::OS` names it.
     pub os: &'static str,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Outcome {
+    /// With vsync on, frames wait for these refreshes.
+    Works(Refreshes),
+    /// They wait for them with vsync off too.
+    Forced(Refreshes),
+    /// With vsync on, they are faster than any monitor.
+    Dead,
+    /// With vsync off, they wait at a rate that is no monitor's. If that is faster than any, dead vsync shows too.
+    Limited {
+        vsync_is_dead: bool,
+    },
+    /// With vsync on, they are faster than the window's own monitor. OpenGL on macOS is known for that.
+    MacosFault,
+    /// With vsync off they wait, but it cannot be told for what.
+    Held,
+    /// Nothing waits, and they are too slow for vsync to hold back.
+    TooSlow,
+    Unclear,
+    NotMeasured(Doubt),
 }
 
 /// Why there are no two measurements to judge.
@@ -74,198 +85,144 @@ pub enum Doubt {
     Disturbed,
 }
 
-#[derive(Clone, Copy)]
-pub struct Paces {
-    pub with_vsync: Pace,
-    pub without_vsync: Pace,
-    /// The mean rates, which are the table's and so the ones to quote.
+pub struct Finding {
+    pub outcome: Outcome,
+    /// The mean rates of the light frames, or zero if they were not measured.
     pub fps_with_vsync: f64,
     pub fps_without_vsync: f64,
-}
-
-/// How the frame rate with vsync off compares with the screen's rate.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Headroom {
-    Slower,
-    AboutTheRate,
-    LittleToSpare,
-    Plenty,
-}
-
-pub struct Finding {
-    pub paces: Result<Paces, Doubt>,
     pub conditions: Conditions,
 }
 
 impl Finding {
     pub fn of(comparison: &Comparison, conditions: Conditions) -> Self {
-        Self { paces: Paces::of(comparison, &conditions), conditions }
+        let [on, off] = [Pacing::VSYNC, Pacing::UNCAPPED]
+            .map(|mode| comparison.measurement(mode, Purpose::TestVsync));
+        let outcome = match both_sound(on, off, &conditions) {
+            Ok((on, off)) => judge(&on, &off, &conditions),
+            Err(doubt) => Outcome::NotMeasured(doubt),
+        };
+        Self {
+            outcome,
+            fps_with_vsync: on.map_or(0.0, |on| on.rates().mean),
+            fps_without_vsync: off.map_or(0.0, |off| off.rates().mean),
+            conditions,
+        }
     }
 
     pub fn verdict(&self) -> Verdict {
-        let Ok(paces) = self.paces else { return Verdict::Inconclusive };
-        match (paces.without_vsync, paces.with_vsync) {
-            (Pace::Limit, _) => Verdict::Limited,
-            (Pace::Display(_), _) => Verdict::Forced,
-            _ if self.has_macos_fault() => Verdict::Ignored,
-            (_, Pace::Display(_)) => Verdict::Working,
-            (_, Pace::Outruns) if self.conditions.display.vsync_accepted => Verdict::Ignored,
-            (_, Pace::Outruns) => Verdict::Unsupported,
+        match self.outcome {
+            Outcome::Works(_) => Verdict::Working,
+            Outcome::Forced(_) => Verdict::Forced,
+            Outcome::Limited { .. } => Verdict::Limited,
+            Outcome::Dead if !self.conditions.display.vsync_accepted => Verdict::Unsupported,
+            Outcome::Dead | Outcome::MacosFault => Verdict::Ignored,
             _ => Verdict::Inconclusive,
         }
     }
 
-    /// OpenGL on macOS can hold frames to 80 or 120 FPS on a 60 Hz screen.
-    pub fn has_macos_fault(&self) -> bool {
-        let is_too_fast = |hz| outruns(hz, FASTER_THAN_VSYNC, &self.conditions.display);
-        self.conditions.os == "macos" && self.unreported_hz().is_some_and(is_too_fast)
-    }
-
     /// The rate that vsync was measured to follow, if no monitor reports it.
     pub fn unreported_hz(&self) -> Option<f64> {
-        match self.paces.ok()?.with_vsync {
-            Pace::Display(Refreshes { whose: Whose::Unreported, hz, .. }) => Some(hz),
+        match self.outcome {
+            Outcome::Works(it) | Outcome::Forced(it) if it.whose == Whose::Unreported => {
+                Some(it.hz)
+            }
             _ => None,
         }
     }
 
-    /// The screen's rate as it is reported, or else as it was measured.
-    pub fn refresh_hz(&self) -> Option<f64> {
-        self.conditions.display.refresh_hz().or(self.unreported_hz())
+    /// The screen's rate. A measured one is believed before a report.
+    pub fn screen_hz(&self) -> Option<f64> {
+        self.unreported_hz().or(self.conditions.display.refresh_hz())
     }
+}
 
-    /// The rate against which variable refresh is tested. A measured one is believed before a report.
-    pub fn tested_hz(&self) -> f64 {
-        self.unreported_hz().or(self.conditions.display.refresh_hz()).unwrap_or(USUAL_HZ)
+fn both_sound<'a>(
+    on: Option<Measurement<'a>>,
+    off: Option<Measurement<'a>>,
+    conditions: &Conditions,
+) -> Result<(Measurement<'a>, Measurement<'a>), Doubt> {
+    let (on, off) =
+        on.zip(off).ok_or(if conditions.is_hidden { Doubt::Hidden } else { Doubt::Stopped })?;
+    match on.spoilt.or(off.spoilt) {
+        Some(Spoilt::Hidden) => Err(Doubt::Hidden),
+        Some(_) => Err(Doubt::Disturbed),
+        None if on.frames.len().min(off.frames.len()) >= FEWEST_FRAMES => Ok((on, off)),
+        None if conditions.finished => Err(Doubt::TooFewFrames),
+        None => Err(Doubt::Stopped),
     }
+}
 
-    /// `None` if something holds the frames even with vsync off, or the screen reports no rate.
-    pub fn headroom(&self) -> Option<Headroom> {
-        let paces = self.paces.ok().filter(|paces| !is_held(paces.without_vsync))?;
-        let fps = paces.fps_without_vsync;
-        let hz = self.conditions.display.refresh_hz()?;
-        Some(match fps / hz - 1.0 {
-            _ if !reaches(fps, hz) => Headroom::Slower,
-            ..LEAST_GAIN => Headroom::AboutTheRate,
-            ..PLAIN_GAIN => Headroom::LittleToSpare,
-            _ => Headroom::Plenty,
-        })
+fn judge(on: &Measurement, off: &Measurement, conditions: &Conditions) -> Outcome {
+    let display = &conditions.display;
+    let on_fps = on.rates().mean;
+    let outruns_own_monitor =
+        display.refresh_hz().is_some_and(|hz| on_fps > FASTER_THAN_VSYNC * hz);
+    if conditions.os == "macos" && outruns_own_monitor {
+        return Outcome::MacosFault;
     }
+    // A screen that reports no rate may be a very fast one, so there frames must not have slowed much.
+    let may_be_held = display.fastest_hz().is_none() && off.rates().mean > 2.0 * on_fps;
+    let outruns_all = outruns(on_fps, FASTER_THAN_VSYNC, display) && !may_be_held;
 
-    /// Whether the frames cannot keep to the screen's rate, and so need a fraction of it.
-    pub fn needs_a_fraction(&self) -> bool {
-        let Ok(paces) = self.paces else { return false };
-        match (self.headroom(), paces.with_vsync) {
-            (_, Pace::Display(refreshes)) if refreshes.whose != Whose::Own => false,
-            (Some(Headroom::AboutTheRate), Pace::Display(refreshes)) => refreshes.per_frame > 1,
-            (headroom, _) => headroom == Some(Headroom::Slower),
+    let waits_without_vsync = loop_waits(off.probe, off.stretch.figures.frame_ms.p50);
+    if waits_without_vsync == Some(true) {
+        return what_holds(off, outruns_all && slowed_to(on, off, display).is_none(), conditions);
+    }
+    match slowed_to(on, off, display) {
+        Some(refreshes) => Outcome::Works(refreshes),
+        None if outruns_all => Outcome::Dead,
+        None if waits_without_vsync == Some(false)
+            && !outruns(off.rates().mean, 1.0 + PLAIN_GAIN, display) =>
+        {
+            Outcome::TooSlow
         }
+        None => Outcome::Unclear,
     }
 }
 
-fn is_held(pace: Pace) -> bool {
-    matches!(pace, Pace::Display(_) | Pace::Limit)
-}
-
-impl Paces {
-    fn of(comparison: &Comparison, conditions: &Conditions) -> Result<Self, Doubt> {
-        let too_few = match conditions {
-            Conditions { finished: true, .. } => Doubt::TooFewFrames,
-            Conditions { is_hidden: true, .. } => Doubt::Hidden,
-            _ => Doubt::Stopped,
-        };
-        let on = comparison.measurement(Pacing::VSYNC).ok_or(too_few)?;
-        let off = comparison.measurement(Pacing::UNCAPPED).ok_or(too_few)?;
-        match on.spoilt.or(off.spoilt) {
-            Some(Spoilt::Hidden) => return Err(Doubt::Hidden),
-            Some(_) => return Err(Doubt::Disturbed),
-            None if on.frames.len().min(off.frames.len()) < FEWEST_FRAMES => return Err(too_few),
-            None => {}
-        }
-        let without_vsync = pace_without_vsync(&off, conditions);
-        Ok(Self {
-            with_vsync: pace_with_vsync(&on, &off, without_vsync, &conditions.display),
-            without_vsync,
-            fps_with_vsync: rates(&on).mean,
-            fps_without_vsync: rates(&off).mean,
-        })
-    }
-}
-
-fn rates(measurement: &Measurement) -> Rates {
-    let figures = &measurement.stretch.figures;
-    Rates { mean: figures.fps.average, median: per_second(1e3, figures.frame_ms.p50) }
-}
-
-fn pace_without_vsync(off: &Measurement, conditions: &Conditions) -> Pace {
-    let Conditions { display, load, .. } = conditions;
-    let rates = rates(off);
-    let is_mostly_load = load.as_secs_f64() * rates.median > MOSTLY_WORK;
-    match loop_waits(off.probe, off.stretch.figures.frame_ms.p50, *load) {
-        Some(true) => {}
-        None if !is_mostly_load => return Pace::Unknown,
-        _ => return Pace::Work,
-    }
-    // Vsync gives a frame a second refresh only if it cannot make the first. A limit needs no such reason.
-    let needs_them_all = |refreshes: &Refreshes| {
-        refreshes.per_frame == 1
-            || load.as_secs_f64() * refreshes.hz > f64::from(refreshes.per_frame - 1)
+/// For a loop that waits even with vsync off.
+fn what_holds(off: &Measurement, vsync_is_dead: bool, conditions: &Conditions) -> Outcome {
+    let display = &conditions.display;
+    let rates = off.rates();
+    // Limits are often set just under a monitor's rate. Just over it is a monitor that runs fast.
+    let is_at = |hz: f64| {
+        [rates.mean, rates.median].iter().any(|fps| (-EXACTLY..NEARLY).contains(&(fps / hz - 1.0)))
     };
-    let kept_to = Refreshes::matching(rates, EXACTLY, display).filter(needs_them_all);
-    match kept_to.or_else(|| another_monitors_full_rate(rates, display)) {
-        Some(refreshes) => Pace::Display(refreshes),
-        None if display.fastest_hz().is_none() => unreported(rates),
-        None => Pace::Limit,
+    match Refreshes::of_every_monitor(display).find(|refreshes| is_at(refreshes.hz)) {
+        Some(refreshes) => Outcome::Forced(refreshes),
+        None if !keeps_a_constant_rate(off.frames) => Outcome::Held,
+        None if display.fastest_hz().is_none() => {
+            unreported(rates).map_or(Outcome::Held, Outcome::Forced)
+        }
+        None if conditions.is_asked_to_force => Outcome::Held,
+        None => Outcome::Limited { vsync_is_dead },
     }
 }
 
-/// `Refreshes::matching` takes 60 FPS for half of the screen's 120 Hz, even beside a monitor of 60 Hz.
-fn another_monitors_full_rate(rates: Rates, display: &DisplayStatus) -> Option<Refreshes> {
-    is_monitors_rate(rates.median, display).then_some(Refreshes {
-        whose: Whose::Another,
-        hz: rates.median,
+/// The refreshes that vsync slowed the frames down to.
+fn slowed_to(on: &Measurement, off: &Measurement, display: &DisplayStatus) -> Option<Refreshes> {
+    let with_it = on.rates();
+    let without_it = off.rates();
+    let gain = (without_it.mean / with_it.mean).min(without_it.median / with_it.median) - 1.0;
+    if gain <= LEAST_GAIN {
+        return None;
+    }
+    let is_plainly_held = || gain > PLAIN_GAIN && keeps_a_constant_rate(on.frames);
+    Refreshes::matching(with_it, NEARLY.min(gain / NEARER), display)
+        .or_else(|| unreported(with_it).filter(|_| is_plainly_held()))
+}
+
+/// `None` if no screen is that fast.
+fn unreported(rates: Rates) -> Option<Refreshes> {
+    let hz = (10.0 * rates.mean).round() / 10.0;
+    (1e3 / hz > SHORTEST_PERIOD_MS).then_some(Refreshes {
+        whose: Whose::Unreported,
+        hz,
         per_frame: 1,
     })
 }
 
-fn pace_with_vsync(
-    on: &Measurement,
-    off: &Measurement,
-    without: Pace,
-    display: &DisplayStatus,
-) -> Pace {
-    let with_it = rates(on);
-    let mean_gain = rates(off).mean / with_it.mean - 1.0;
-    let gain = mean_gain.min(rates(off).median / with_it.median - 1.0);
-    if gain > LEAST_GAIN
-        && let Some(refreshes) = Refreshes::matching(with_it, NEARLY.min(gain / NEARER), display)
-    {
-        return Pace::Display(refreshes);
-    }
-    if gain > PLAIN_GAIN && keeps_a_constant_rate(on.frames) {
-        return unreported(with_it);
-    }
-
-    let changed_nothing = mean_gain.abs() < NEARLY;
-    // A screen that reports no rate may be a very fast one, so a guess at it is not enough.
-    let may_be_held = display.fastest_hz().is_none() && mean_gain > 1.0;
-    if changed_nothing && is_held(without) {
-        without
-    } else if outruns(with_it.mean, FASTER_THAN_VSYNC, display) && !may_be_held {
-        Pace::Outruns
-    } else if changed_nothing {
-        without
-    } else {
-        Pace::Unknown
-    }
-}
-
-fn unreported(rates: Rates) -> Pace {
-    let hz = (10.0 * rates.mean).round() / 10.0;
-    Pace::Display(Refreshes { whose: Whose::Unreported, hz, per_frame: 1 })
-}
-
-/// A monitor runs on a crystal, and a machine's own speed wanders.
+/// A monitor or a limiter runs on a crystal, and a machine's own speed wanders.
 fn keeps_a_constant_rate(frames: &[FrameRecord]) -> bool {
     let length_ms = |part: &[FrameRecord]| millis(part.iter().map(|frame| frame.time.raw).sum());
     let lengths: Vec<_> = frames.chunks_exact(frames.len() / PARTS).map(length_ms).collect();

@@ -1,7 +1,7 @@
 //! Watches a run's pace without disturbing it. It can prove that vsync is dead. To prove that vsync
 //! works, or to find an outside limit, takes `judder compare`.
 
-use super::pace::{EXACTLY, MOSTLY_WORK, NEARLY, Pace, Rates, Refreshes, outruns, reaches};
+use super::pace::{EXACTLY, NEARLY, Pace, Rates, Refreshes, outruns, reaches};
 use crate::frames::{DisplayStatus, FrameTime, Pacing};
 use serde::{Serialize, Serializer};
 use std::time::Duration;
@@ -12,6 +12,8 @@ const WINDOW: Duration = Duration::from_millis(500);
 const SAMPLES: usize = 64;
 /// In so short a time, a queue that fills lets a good few extra frames through.
 const FASTER_THAN_VSYNC: f64 = 1.25;
+/// If the work that judder adds fills this share of a frame, it explains the frame's length.
+const MOSTLY_WORK: f64 = 0.75;
 /// If the cap holds back this share of the frames, it has a say in the pace.
 const OFTEN_CAPPED: f64 = 0.25;
 

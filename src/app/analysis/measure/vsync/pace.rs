@@ -1,5 +1,4 @@
-//! What sets the pace of some frames. The verdict, the advice, the window's corner and the summary
-//! all say this one fact.
+//! What sets the pace of some frames. The window's corner and the summary both say this one fact.
 
 use crate::frames::DisplayStatus;
 use std::fmt::{self, Display, Formatter};
@@ -10,8 +9,6 @@ pub const EXACTLY: f64 = 0.01;
 pub const NEARLY: f64 = 0.04;
 /// Past this many refreshes a frame, some fraction of the rate is near any frame rate.
 pub const MOST_REFRESHES: u32 = 4;
-/// If the work that judder adds fills this share of a frame, it explains the frame's length.
-pub const MOSTLY_WORK: f64 = 0.75;
 /// Frames that come at this share of a rate have reached it.
 const REACHED: f64 = 0.97;
 /// A monitor that does not report its rate is taken to be no faster than this.
@@ -27,8 +24,6 @@ pub enum Pace {
     Cap,
     /// There is a cap, but they do not reach it.
     BelowCap,
-    /// Something outside judder makes the loop wait, at a rate that is no monitor's.
-    Limit,
     /// Nothing waits: they come as fast as they are made.
     Work,
     Unknown,
@@ -62,17 +57,22 @@ pub struct Rates {
 impl Refreshes {
     /// Those that frames of these rates keep to, within a share `tolerance`.
     pub fn matching(rates: Rates, tolerance: f64, display: &DisplayStatus) -> Option<Self> {
-        let own = display.refresh_hz().map(|hz| (Whose::Own, hz));
-        let others = display.monitors.connected().map(|hz| (Whose::Another, hz));
         let fractions =
-            |(whose, hz)| (1..=MOST_REFRESHES).map(move |per_frame| Self { whose, hz, per_frame });
-        own.into_iter().chain(others).flat_map(fractions).find(|refreshes| {
+            |all: Self| (1..=MOST_REFRESHES).map(move |per_frame| Self { per_frame, ..all });
+        Self::of_every_monitor(display).flat_map(fractions).find(|refreshes| {
             let is_near =
                 |fps: f64, tolerance: f64| (fps / refreshes.fps() - 1.0).abs() < tolerance;
             // Frames that take now one refresh and now two keep to no fraction, whatever their median.
             let is_usual = refreshes.per_frame == 1 || is_near(rates.mean, NEARLY);
             is_near(rates.mean, tolerance) || (is_near(rates.median, tolerance) && is_usual)
         })
+    }
+
+    /// Every refresh of each, the window's own monitor first.
+    pub fn of_every_monitor(display: &DisplayStatus) -> impl Iterator<Item = Self> {
+        let own = display.refresh_hz().map(|hz| (Whose::Own, hz));
+        let others = display.monitors.connected().map(|hz| (Whose::Another, hz));
+        own.into_iter().chain(others).map(|(whose, hz)| Self { whose, hz, per_frame: 1 })
     }
 
     pub fn fps(self) -> f64 {
@@ -109,7 +109,6 @@ impl Display for Pace {
             Self::Outruns => f.write_str("faster than the screen"),
             Self::Cap => f.write_str("at the cap"),
             Self::BelowCap => f.write_str("slower than the cap"),
-            Self::Limit => f.write_str("at an outside limit"),
             Self::Work => f.write_str("as fast as the work allows"),
             Self::Unknown => Ok(()),
         }

@@ -26,20 +26,17 @@ const PROBE_SHARE: f64 = 0.15;
 const ABSORBED: Range<f64> = -0.4..0.4;
 const NOT_ABSORBED: Range<f64> = 0.6..2.0;
 
-/// The extra work for a frame of the probe, in a loop whose frames take `usual`, `load` included.
-pub fn probe_work(frame: usize, usual: Duration, load: Duration) -> Duration {
+/// The extra work for a frame of the probe, in a loop whose frames take `usual`.
+pub fn probe_work(frame: usize, usual: Duration) -> Duration {
     let is_probed = (frame / TURN) % 2 == 1;
-    // Any wait is in the rest of the frame. Work that did not fit there would not be absorbed.
-    let work = usual.mul_f64(PROBE_SHARE).min(usual.saturating_sub(load) / 2);
-    if is_probed { work } else { Duration::ZERO }
+    if is_probed { usual.mul_f64(PROBE_SHARE) } else { Duration::ZERO }
 }
 
-/// `None` if it cannot be told. `usual_ms` is the median frame before the probe, and `load` is in
-/// every frame.
-pub fn loop_waits(probe: &[FrameRecord], usual_ms: f64, load: Duration) -> Option<bool> {
+/// `None` if it cannot be told. `usual_ms` is the median frame before the probe.
+pub fn loop_waits(probe: &[FrameRecord], usual_ms: f64) -> Option<bool> {
     let both_turns = 2 * TURN;
     let group_length = (probe.len() / PROBE_FRAMES).max(1) * both_turns;
-    let groups = probe.chunks_exact(group_length).map(|group| Medians::of(group, load));
+    let groups = probe.chunks_exact(group_length).map(Medians::of);
     let groups: Vec<_> = groups.collect::<Option<_>>()?;
     let most_are = |range: Range<f64>, share_that_shows: &dyn Fn(&Medians) -> f64| {
         let agreeing =
@@ -64,13 +61,13 @@ struct Medians {
 }
 
 impl Medians {
-    fn of(group: &[FrameRecord], load: Duration) -> Option<Self> {
-        let plain = group.iter().filter(|frame| frame.time.extra_work <= load);
-        let probed = || group.iter().filter(|frame| frame.time.extra_work > load);
+    fn of(group: &[FrameRecord]) -> Option<Self> {
+        let plain = group.iter().filter(|frame| frame.time.extra_work.is_zero());
+        let probed = || group.iter().filter(|frame| !frame.time.extra_work.is_zero());
         Some(Self {
             plain_ms: median(plain.map(|frame| millis(frame.time.raw)))?,
             probed_ms: median(probed().map(|frame| millis(frame.time.raw)))?,
-            work_ms: median(probed().map(|frame| millis(frame.time.extra_work - load)))?,
+            work_ms: median(probed().map(|frame| millis(frame.time.extra_work)))?,
         })
     }
 }

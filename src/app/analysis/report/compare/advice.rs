@@ -1,162 +1,119 @@
-//! The advice of `judder compare`: a look-up by what set the pace, whose table is in `docs/vsync.md`.
-//! It does not rank the modes, because two seconds of a mode can be luck.
+//! The advice of `judder compare`, whose tables are in `docs/vsync.md`. A fault of the desk comes first.
+//! Without one, the advice follows by rule from the screen's rate and the game's. It reads no other
+//! figure of any mode, because two seconds of a mode can be luck.
 
-use super::changes::{change, changes, is_less};
 use super::places;
-use crate::analysis::measure::figures::Stretch;
-use crate::analysis::measure::vsync::{
-    Doubt, Finding, Fraction, Headroom, Measurement, Pace, Paces,
-};
-use crate::analysis::measure::vsync::{Plan, Refreshes, VariableRefresh, Verdict, Whose};
-use crate::analysis::measure::vsync::{follows_frames, is_monitors_rate, reaches};
-use crate::analysis::report::tables::{CPU, JUDDER};
-use crate::frames::{Pacing, cap_just_under, is_same_cap};
-use crate::units::on_off;
-use serde::Serialize;
+use crate::analysis::measure::vsync::{Doubt, Finding, Fraction, Outcome, Refreshes, Whose};
+use crate::analysis::measure::vsync::{USUAL_FLOOR_HZ, VariableRefresh, is_monitors_rate, reaches};
+use crate::frames::{Pacing, USUAL_HZ, cap_just_under, is_same_cap};
 
-/// A cap costs frames, so it must cut judder to this share to be worth them.
-const MORE_EVEN: f64 = 0.9;
-/// The settings of the drivers' variables that force vsync on. Any value of 0 turns it off.
-const FORCING: [&str; 2] = ["vblank_mode=3", "__GL_SYNC_TO_VBLANK=1"];
+/// Lower settings commonly gain this much, so the screen's rate is within reach of such a game.
+const WITHIN_REACH: f64 = 1.5;
 
 const COMPARE_AGAIN: &str =
     "Close other programs, leave the window alone and in view, and compare again.";
-const WITHOUT_LOAD: &str =
-    "To find out whether vsync works, compare again with no --game-fps or --load.";
 const NEEDS_A_GPU: &str = "No GPU drew these frames, so this says nothing of games that use one. \
     If the machine has a GPU, install its driver and compare again.";
 
+#[derive(Default)]
 pub struct Advice {
-    pub text: String,
-    pub recommended: Option<Recommended>,
-    /// The cap that the text tells a player to set, if any.
+    pub sentences: Vec<String>,
+    /// After those, things of which a player is to do one.
+    pub choices: Vec<String>,
+    pub recommended: Option<Pacing>,
+    /// A cap that it tells a player to set, perhaps only on some screens.
     pub cap: Option<f64>,
-}
-
-/// The settings that a player should choose.
-#[derive(Clone, Copy, Serialize)]
-pub struct Recommended {
-    vsync: &'static str,
-    cap_fps: Option<f64>,
 }
 
 /// All that the advice is looked up by.
 pub struct Facts<'a> {
     pub finding: &'a Finding,
-    pub plan: &'a Plan,
     pub variable_refresh: VariableRefresh,
-    pub measurements: &'a [Measurement<'a>],
+    /// The game's rate with vsync off. `None` until it is known.
+    pub game_fps: Option<f64>,
+    /// Whether the user described a game, by its rate, a load or a model.
+    pub has_a_game: bool,
     /// The variables that can override vsync, as `NAME=value`.
     pub environment: &'a [String],
     pub is_software: bool,
 }
 
-fn recommend(pacing: Pacing, text: impl Into<String>) -> Advice {
-    let recommended = Recommended { vsync: on_off(pacing.vsync), cap_fps: pacing.cap };
-    Advice { text: text.into(), recommended: Some(recommended), cap: pacing.cap }
-}
+impl Advice {
+    fn step(text: impl Into<String>) -> Self {
+        Self::default().and(text)
+    }
 
-fn next_step(text: impl Into<String>) -> Advice {
-    Advice { text: text.into(), recommended: None, cap: None }
+    fn setting(pacing: Pacing, text: impl Into<String>) -> Self {
+        Self { recommended: Some(pacing), cap: pacing.cap, ..Self::step(text) }
+    }
+
+    fn and(mut self, text: impl Into<String>) -> Self {
+        self.sentences.push(text.into());
+        self
+    }
+
+    fn after(mut self, text: impl Into<String>) -> Self {
+        self.sentences.insert(0, text.into());
+        self
+    }
 }
 
 impl Facts<'_> {
-    /// `None` only if the comparison was stopped before the mode that the advice needs.
+    /// `None` only if the comparison was stopped before it knew enough.
     pub fn advice(&self) -> Option<Advice> {
-        let finished = self.finding.conditions.finished;
-        let advice = match self.finding.paces {
-            Ok(paces) => self.by_pace(paces),
-            Err(Doubt::TooFewFrames) => Some(next_step("Compare again with a longer --seconds.")),
-            Err(_) => None,
-        };
-        advice.or_else(|| finished.then(|| next_step(COMPARE_AGAIN)))
-    }
-
-    /// `None` if a mode that it needs was not measured undisturbed.
-    fn by_pace(&self, paces: Paces) -> Option<Advice> {
-        if let Some(variable) = self.overriding_variable() {
-            let text =
-                format!("{variable} is set, and can override vsync: unset it, and compare again.");
-            return Some(next_step(text));
-        }
         let finding = self.finding;
-        match (paces.without_vsync, paces.with_vsync) {
-            (Pace::Limit, _) => Some(self.for_a_limit(paces.fps_without_vsync)),
-            (Pace::Display(refreshes), _) => Some(self.for_forced_vsync(refreshes)),
-            _ if finding.has_macos_fault() => Some(next_step(
+        if let Some(variable) = self.overriding_variable() {
+            return Some(Advice::step(format!(
+                "{variable} is set, and can override vsync: unset it, and compare again."
+            )));
+        }
+        Some(match finding.outcome {
+            Outcome::Works(refreshes) | Outcome::Forced(refreshes) if self.is_the_wrong_rate(refreshes) => {
+                self.for_the_wrong_rate(refreshes)
+            }
+            Outcome::Works(_) => self.for_the_game()?,
+            Outcome::Forced(_) => self.for_the_game()?.after(
+                "That is fine for most games. To undo it, look for vsync in the driver's and the desktop's settings.",
+            ),
+            Outcome::Dead => self.for_dead_vsync()?,
+            Outcome::Limited { vsync_is_dead } => self.for_a_limit(vsync_is_dead),
+            Outcome::MacosFault => Advice::step(
                 "Games that draw with Metal, as most do, do not have this fault, so leave vsync on in those. \
                  In one that uses OpenGL, set a cap at the screen's rate.",
-            )),
-            (_, Pace::Outruns) => self.cap_in_place_of_vsync(),
-            _ if finding.needs_a_fraction() => self.for_slow_frames(paces),
-            (_, Pace::Display(refreshes)) if refreshes.whose == Whose::Unreported => {
-                self.keep_it_on()
-            }
-            (_, Pace::Display(refreshes)) if !refreshes.is_full_rate() => {
-                Some(self.for_the_wrong_rate(refreshes))
-            }
-            (_, Pace::Display(_)) => self.for_fast_frames(),
-            _ => self.for_unseen_vsync(),
-        }
+            ),
+            Outcome::TooSlow => self.for_the_game()?.after(
+                "To find out, compare again with a small window, such as --size 320x240.",
+            ),
+            Outcome::NotMeasured(Doubt::TooFewFrames) => Advice::step("Compare again with a longer --seconds."),
+            Outcome::NotMeasured(Doubt::Stopped) => return None,
+            Outcome::Held | Outcome::Unclear | Outcome::NotMeasured(_) => Advice::step(COMPARE_AGAIN),
+        })
     }
 
+    /// A variable that asks for what was found.
     fn overriding_variable(&self) -> Option<&String> {
-        self.environment.iter().find(|variable| match self.finding.verdict() {
-            Verdict::Working => false,
-            Verdict::Forced | Verdict::Limited => FORCING.contains(&variable.as_str()),
+        self.environment.iter().find(|variable| match self.finding.outcome {
+            Outcome::Works(_) | Outcome::Limited { vsync_is_dead: false } => false,
+            Outcome::Forced(_) | Outcome::Held => places::forces_vsync(variable),
             _ => variable.ends_with("=0"),
         })
     }
 
-    fn for_a_limit(&self, limit_fps: f64) -> Advice {
-        let look = places::of_a_limit(self.finding.conditions.os);
-        let hz = self.finding.refresh_hz().unwrap_or(f64::INFINITY);
-        next_step(if limit_fps > hz {
-            format!(
-                "It is over the screen's rate, so with vsync on it does no harm. To remove it, {look}."
-            )
-        } else if reaches(limit_fps, cap_just_under(hz)) {
-            format!(
-                "A limit just under the screen's rate is right for G-Sync or FreeSync: with either, leave it \
-                 and keep vsync on. Otherwise, {look}."
-            )
-        } else {
-            format!("If you did not mean to set it, {look}. Then compare again.")
-        })
+    /// Whether vsync follows another monitor, or gives frames more refreshes than they need.
+    fn is_the_wrong_rate(&self, refreshes: Refreshes) -> bool {
+        let could_have_fewer = || {
+            let fewest = Fraction::highest(refreshes.hz, self.finding.fps_without_vsync);
+            fewest.is_some_and(|fewest| fewest.refreshes < refreshes.per_frame)
+        };
+        refreshes.whose == Whose::Another || could_have_fewer()
     }
 
-    fn for_forced_vsync(&self, refreshes: Refreshes) -> Advice {
-        let undo = "To run uncapped, look for vsync in the driver's and the desktop's settings.";
-        if refreshes.whose == Whose::Another {
-            return self.for_the_wrong_rate(refreshes);
-        } else if !refreshes.is_full_rate() {
-            return next_step(undo);
-        }
-        let fine = "That is fine for most games, and is the usual set-up for G-Sync and FreeSync.";
-        let cap = cap_just_under(refreshes.hz);
-        match self.variable_refresh {
-            VariableRefresh::Active => recommend(
-                self.plan.just_under,
-                format!("{fine} This screen has variable refresh, so add a cap of {cap}. {undo}"),
-            ),
-            VariableRefresh::Inactive => recommend(Pacing::VSYNC, format!("{fine} {undo}")),
-            VariableRefresh::Unknown => Advice {
-                cap: Some(cap),
-                ..recommend(
-                    Pacing::VSYNC,
-                    format!("{fine} With either, add a cap of {cap}. {undo}"),
-                )
-            },
-        }
-    }
-
-    /// For frames that could keep to the screen's rate, but that vsync holds to another.
     fn for_the_wrong_rate(&self, refreshes: Refreshes) -> Advice {
         let other_monitor = "Make the window's monitor the primary one, or play in full screen, or give \
             both monitors the same rate.";
         let interval = "Look for a vsync setting such as \"half refresh rate\" in the driver's panel, and for \
             power saving. If there is none, turn triple buffering on.";
-        next_step(if refreshes.whose == Whose::Another {
+        Advice::step(if refreshes.whose == Whose::Another {
             format!("Vsync follows another monitor. {other_monitor} Then compare again.")
         } else if is_monitors_rate(refreshes.fps(), &self.finding.conditions.display) {
             format!(
@@ -167,163 +124,135 @@ impl Facts<'_> {
         })
     }
 
-    fn cap_in_place_of_vsync(&self) -> Option<Advice> {
-        let capped = self.reached(self.plan.at_rate)?;
-        let cap = capped.pacing.cap?;
-        let savings = changes(self.mode(Pacing::UNCAPPED)?, capped);
-        let text = match self.finding.refresh_hz() {
-            Some(_) => {
-                format!("a cap of {cap} instead, which is the screen's rate: it takes {savings}.")
-            }
-            None => format!(
-                "a cap instead, at your screen's rate, which it does not report. Here a cap of {cap} takes {savings}."
-            ),
+    fn for_a_limit(&self, vsync_is_dead: bool) -> Advice {
+        let os = self.finding.conditions.os;
+        let look = places::of_a_limit(os);
+        let limit_fps = self.finding.fps_without_vsync;
+        let hz = self.finding.screen_hz().unwrap_or(f64::INFINITY);
+        if vsync_is_dead {
+            Advice::step(format!("To remove the limit, {look}.")).and(places::of_dead_vsync(os))
+        } else if limit_fps > hz {
+            Advice::step(format!(
+                "It is over the screen's rate, so with vsync on it does no harm. To remove it, {look}."
+            ))
+        } else if reaches(limit_fps, cap_just_under(hz)) {
+            Advice::step(format!(
+                "A limit just under the screen's rate is right for G-Sync or FreeSync: with either, leave it \
+                 and keep vsync on. Otherwise, {look}."
+            ))
+        } else {
+            Advice::step(format!("If you did not mean to set it, {look}. Then compare again."))
+        }
+    }
+
+    fn for_dead_vsync(&self) -> Option<Advice> {
+        let screen_hz = self.finding.screen_hz();
+        let cure = if self.is_software {
+            NEEDS_A_GPU
+        } else {
+            places::of_dead_vsync(self.finding.conditions.os)
         };
+        let Some(Fraction { cap, refreshes, .. }) =
+            Fraction::highest(screen_hz.unwrap_or(USUAL_HZ), self.game_fps?)
+        else {
+            return Some(Advice::step(cure));
+        };
+        let which = match (screen_hz, refreshes) {
+            (None, _) => "or one at your screen's rate, which it does not report",
+            (_, 1) => "which is the screen's rate",
+            _ => "which divides the screen's rate, and which the game reaches",
+        };
+        let text = format!("Until then, use a cap of {cap}, {which}.");
+        let mut advice = Advice::setting(Pacing::UNCAPPED.with_cap(cap), text).after(cure);
         if self.is_software {
-            return Some(next_step(format!("{NEEDS_A_GPU} Until then, use {text}")));
+            advice.recommended = None;
+            advice.cap = None;
         }
-        Some(recommend(capped.pacing, format!("Use {text}")))
+        Some(advice)
     }
 
-    fn for_unseen_vsync(&self) -> Option<Advice> {
-        let has_load = !self.finding.conditions.load.is_zero();
-        let step = if has_load {
-            WITHOUT_LOAD
-        } else {
-            "To find out whether vsync works, compare again with a small window, such as --size 320x240."
-        };
-        match self.finding.headroom() {
-            Some(Headroom::AboutTheRate | Headroom::LittleToSpare)
-                if has_load || !self.is_software =>
-            {
-                let advice = self.for_fast_frames()?;
-                Some(Advice { text: format!("{} {step}", advice.text), ..advice })
-            }
-            Some(Headroom::Plenty) if !has_load => Some(next_step(COMPARE_AGAIN)),
-            _ => Some(next_step(step)),
-        }
-    }
-
-    fn for_fast_frames(&self) -> Option<Advice> {
-        let just_under = self.plan.just_under;
-        let cap = just_under.cap?;
-        match self.variable_refresh {
-            VariableRefresh::Active => {
-                let gain = changes(self.mode(Pacing::VSYNC)?, self.mode(just_under)?);
-                let text = format!(
-                    "With variable refresh, keep vsync on and add a cap of {cap}: that takes {gain}."
-                );
-                Some(recommend(just_under, text))
-            }
-            VariableRefresh::Inactive => self.keep_it_on(),
-            VariableRefresh::Unknown => {
-                let text = self.keep_it_on()?.text;
-                let text =
-                    format!("{text} If the screen has FreeSync or G-Sync, add a cap of {cap}.");
-                Some(Advice { cap: Some(cap), ..recommend(Pacing::VSYNC, text) })
-            }
-        }
-    }
-
-    fn keep_it_on(&self) -> Option<Advice> {
-        let on = self.mode(Pacing::VSYNC)?;
-        let off = self.mode(Pacing::UNCAPPED)?;
-        let why = if is_less(JUDDER, on, off) {
-            " for smoother motion"
-        } else if is_less(CPU, on, off) {
-            " to spare the CPU"
-        } else {
-            return Some(recommend(Pacing::VSYNC, "Keep vsync on."));
-        };
-        Some(recommend(
-            Pacing::VSYNC,
-            format!("Keep vsync on{why}. Turning it off takes {}.", changes(on, off)),
-        ))
-    }
-
-    fn for_slow_frames(&self, paces: Paces) -> Option<Advice> {
-        if self.is_software && self.finding.conditions.load.is_zero() {
-            return Some(next_step(NEEDS_A_GPU));
-        } else if paces.without_vsync == Pace::Unknown
-            && !matches!(paces.with_vsync, Pace::Display(_))
-        {
-            return None;
-        } else if self.variable_refresh == VariableRefresh::Active {
-            return self.for_slow_frames_under_variable_refresh(paces.fps_with_vsync);
-        }
-        let Some(fraction) = self.plan.fraction else {
-            return Some(next_step(
-                "That is under a quarter of the screen's rate, so lower the game's settings before you choose a cap.",
+    fn for_the_game(&self) -> Option<Advice> {
+        let fps = self.game_fps?;
+        let Some(hz) = self.finding.screen_hz() else {
+            return Some(Advice::step(
+                "The screen does not report its rate, so no cap can be advised.",
             ));
         };
-        let cap = fraction.pacing.cap?;
-        let fps = self.mode(fraction.pacing)?.figures.fps.average;
-        if !reaches(fps, cap) {
-            return Some(next_step(format!(
-                "Vsync with a cap of {cap} should be even, but drew only {fps:.1} FPS here. {COMPARE_AGAIN}"
-            )));
+        let fraction = Fraction::highest(hz, fps);
+        if fraction.is_some_and(|fraction| fraction.refreshes == 1) {
+            let advice = self.for_a_fast_game(hz);
+            return Some(if reaches(hz, fps) { advice.and(nothing_to_spare(fps)) } else { advice });
         }
-        self.by_the_fraction(fraction)
-    }
-
-    fn for_slow_frames_under_variable_refresh(&self, fps: f64) -> Option<Advice> {
-        let on = self.measurement(Pacing::VSYNC)?;
-        let followed_down_to = VariableRefresh::test_rate(self.finding.refresh_hz()?);
-        if fps > followed_down_to || follows_frames(on.frames) {
-            let text = "Keep vsync on. With variable refresh the screen follows the frames, so nothing needs changing.";
-            return Some(recommend(Pacing::VSYNC, text));
+        if self.is_software && !self.has_a_game {
+            return Some(Advice::step(NEEDS_A_GPU));
         }
-        Some(next_step(format!(
-            "The screen has variable refresh, but at {fps:.1} FPS it stopped following the frames. Lower the \
-             game's settings until it is within the screen's range, which often starts at 48 FPS."
-        )))
-    }
-
-    fn by_the_fraction(&self, fraction: Fraction) -> Option<Advice> {
-        let Fraction { pacing, refreshes, exact_cap } = fraction;
-        let cap = pacing.cap?;
-        let on = self.mode(Pacing::VSYNC)?;
-        let capped = self.mode(pacing)?;
-        let effect = match change(JUDDER, on, capped) {
-            None => format!("it gives each frame {refreshes} refreshes"),
-            Some(judder) if is_more_even(capped, on) => {
-                let before = on.figures.fps.average;
-                let after = capped.figures.fps.average;
-                format!("it takes {judder}, and the frame rate from {before:.0} to {after:.0} FPS")
-            }
-            Some(judder) => {
-                return Some(next_step(format!(
-                    "Leave vsync on, with no cap. A cap of {cap} was not more even here: it takes {judder}."
-                )));
-            }
+        let slower = format!("A game at {fps:.0} FPS is slower than the screen's {hz:.0} Hz.");
+        let advice = match fraction {
+            _ if self.variable_refresh == VariableRefresh::Active => for_variable_refresh(fps),
+            Some(fraction) => for_a_slow_game(hz, fps, fraction),
+            None => Advice::step("It is too slow for any cap to help, so lower its settings."),
         };
-        let mut text = format!("For even motion, use vsync with a cap of {cap}: {effect}.");
-        if !is_same_cap(cap, exact_cap) {
-            text += &format!(" Where a fraction is accepted, {exact_cap} is more even still.");
+        Some(advice.after(slower))
+    }
+
+    fn for_a_fast_game(&self, hz: f64) -> Advice {
+        let cap = cap_just_under(hz);
+        let keep_it_on =
+            Advice::setting(Pacing::VSYNC, "Keep vsync on, for whole frames and even motion.");
+        match self.variable_refresh {
+            VariableRefresh::Active => Advice::setting(
+                Pacing::VSYNC.with_cap(cap),
+                format!("With variable refresh, keep vsync on and add a cap of {cap}."),
+            ),
+            // A rate that was only measured may not be the top of any range.
+            VariableRefresh::Unknown if self.finding.unreported_hz().is_none() => Advice {
+                cap: Some(cap),
+                ..keep_it_on
+                    .and(format!("If the screen has FreeSync or G-Sync, add a cap of {cap}."))
+            },
+            _ => keep_it_on,
         }
-        if self.variable_refresh == VariableRefresh::Unknown {
-            text += " With FreeSync or G-Sync, you need no cap.";
-        }
-        Some(recommend(pacing, text))
-    }
-
-    /// `None` unless it was measured undisturbed.
-    fn measurement(&self, pacing: Pacing) -> Option<&Measurement<'_>> {
-        self.measurements.iter().find(|it| it.stretch.pacing == pacing && it.spoilt.is_none())
-    }
-
-    fn mode(&self, pacing: Pacing) -> Option<&Stretch> {
-        Some(&self.measurement(pacing)?.stretch)
-    }
-
-    /// The mode, unless the machine fell short of its cap.
-    fn reached(&self, pacing: Pacing) -> Option<&Stretch> {
-        let cap = pacing.cap?;
-        self.mode(pacing).filter(|mode| reaches(mode.figures.fps.average, cap))
     }
 }
 
-fn is_more_even(mode: &Stretch, other: &Stretch) -> bool {
-    let judder = (JUDDER.value)(mode).zip((JUDDER.value)(other));
-    is_less(JUDDER, mode, other) && judder.is_some_and(|(its, others)| its < MORE_EVEN * others)
+fn for_variable_refresh(fps: f64) -> Advice {
+    if fps >= USUAL_FLOOR_HZ {
+        return Advice::setting(
+            Pacing::VSYNC,
+            "Variable refresh makes up for that, so keep vsync on, with no cap.",
+        );
+    }
+    Advice::step(format!(
+        "The screen has variable refresh, but on many that begins only at {USUAL_FLOOR_HZ} FPS. Lower the game's settings until it is above that."
+    ))
+}
+
+fn for_a_slow_game(hz: f64, fps: f64, fraction: Fraction) -> Advice {
+    let Fraction { refreshes, exact_cap, cap } = fraction;
+    let mut capped =
+        format!("Use vsync with a cap of {cap}, which gives every frame {refreshes} refreshes.");
+    if !is_same_cap(cap, exact_cap) {
+        capped += &format!(" Where a fraction is accepted, {exact_cap} is more even still.");
+    }
+    if reaches(exact_cap, fps) {
+        capped = format!("{capped} {}", nothing_to_spare(fps));
+    }
+    let mut choices = vec![
+        "Turn on FreeSync or G-Sync, if the screen has it. With vsync on, that needs no cap."
+            .into(),
+    ];
+    if WITHIN_REACH * fps >= hz {
+        choices.push(format!(
+            "Lower the game's settings until it reaches {hz:.0} FPS, and keep vsync on."
+        ));
+    }
+    choices.push(capped);
+    Advice {
+        choices,
+        ..Advice::setting(Pacing::VSYNC.with_cap(cap), "For even motion, do one of these:")
+    }
+}
+
+fn nothing_to_spare(fps: f64) -> String {
+    format!("At {fps:.0} FPS the game has nothing to spare, so a heavier scene will stutter.")
 }

@@ -1,25 +1,35 @@
-//! How the figures of one mode differ from another's, in words.
+//! How the figures of one mode differ from another's, in words. A difference that two runs of one
+//! mode could show is left out.
 
 use crate::analysis::measure::figures::Stretch;
 use crate::analysis::report::tables::{CPU, Column, JUDDER, LATENCY};
 use crate::text::list;
 
-/// Whether a mode's figure is less than another's, by enough to show in the table.
-pub fn is_less(column: Column, mode: &Stretch, other: &Stretch) -> bool {
-    let values = (column.value)(mode).zip((column.value)(other));
-    values.is_some_and(|(value, other)| value < other) && column.cell(mode) != column.cell(other)
+/// A figure has changed if one value is this many times the other, and they are this far apart.
+const TIMES: f64 = 1.5;
+const LEAST_CHANGES: [(Column, f64); 3] = [(LATENCY, 1.0), (JUDDER, 0.2), (CPU, 10.0)];
+
+/// Such as "latency from 33.0 to 5.0 ms and CPU from 6 to 50%". `None` if nothing changed.
+pub fn changes(from: &Stretch, to: &Stretch) -> Option<String> {
+    those(from, to, |_, _| true)
 }
 
-/// Such as "latency from 33.0 to 5.0 ms, judder from 0.00 to 2.00 ms and CPU from 6 to 50%".
-pub fn changes(from: &Stretch, to: &Stretch) -> String {
-    let known: Vec<_> =
-        [LATENCY, JUDDER, CPU].into_iter().filter_map(|column| change(column, from, to)).collect();
-    list(&known)
+/// Only the figures that fell.
+pub fn gains(from: &Stretch, to: &Stretch) -> Option<String> {
+    those(from, to, |before, after| after < before)
 }
 
-pub fn change(column: Column, from: &Stretch, to: &Stretch) -> Option<String> {
-    (column.value)(from).and((column.value)(to))?;
-    let Column { name, unit, .. } = column;
-    let space = if unit == "%" { "" } else { " " };
-    Some(format!("{name} from {} to {}{space}{unit}", column.cell(from), column.cell(to)))
+fn those(from: &Stretch, to: &Stretch, is_wanted: fn(f64, f64) -> bool) -> Option<String> {
+    let changed = LEAST_CHANGES.into_iter().filter_map(|(column, least)| {
+        let (before, after) = (column.value)(from).zip((column.value)(to))?;
+        let is_plain =
+            before.max(after) > TIMES * before.min(after) && (before - after).abs() > least;
+        let Column { name, unit, .. } = column;
+        let space = if unit == "%" { "" } else { " " };
+        (is_plain && is_wanted(before, after)).then(|| {
+            format!("{name} from {} to {}{space}{unit}", column.cell(from), column.cell(to))
+        })
+    });
+    let changed: Vec<_> = changed.collect();
+    (!changed.is_empty()).then(|| list(&changed))
 }

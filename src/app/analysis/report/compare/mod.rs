@@ -2,20 +2,23 @@
 
 mod advice;
 mod changes;
-mod places;
+pub mod places;
+mod plan;
 mod reason;
+
+pub use plan::{Plan, Setup};
 
 use super::plot::{self, Caption, Heading, Panel, PlottedFrames};
 use super::run::{RunReport, Status};
 use super::system::System;
 use super::tables::{LATENCY, mode_table};
 use crate::analysis::measure::figures::Stretch;
-use crate::analysis::measure::vsync::{Comparison, Conditions, Finding, Measurement};
-use crate::analysis::measure::vsync::{Observer, Plan, Spoilt, VariableRefresh, Verdict};
-use crate::frames::{Pacing, SETTLING, Shown};
+use crate::analysis::measure::vsync::{Comparison, Finding, Measurement, Observer, Outcome};
+use crate::analysis::measure::vsync::{Spoilt, VariableRefresh, Verdict};
+use crate::frames::{Pacing, Purpose, SETTLING, Shown};
 use crate::text::list;
 use crate::units::{millis, on_off};
-use advice::{Facts, Recommended};
+use advice::Advice;
 use anyhow::Result;
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
@@ -25,6 +28,8 @@ use std::time::Duration;
 pub const WARM_UP: Duration = SETTLING;
 /// A frame that takes this many refreshes to reach the screen has queued behind another.
 const QUEUED_REFRESHES: f64 = 1.75;
+/// Frames stand for a game if their rate is within this share of its own.
+const LIKE_THE_GAME: f64 = 0.05;
 
 const LEGEND_WITH_DISPLAY_TIMES: &str = "\
 Judder is how far the motion is from even. Latency is the time from a frame's start to the screen.
@@ -36,18 +41,6 @@ const LEGEND_WITHOUT_DISPLAY_TIMES: &str = "\
 This desktop does not say when frames are shown, so judder and latency cannot be measured.
 1% low is the frame rate over the slowest 1% of frames.
 A cap with vsync off is not tied to the refresh, so it can tear or stutter even when its figures look good.";
-
-/// What the comparison was asked to do, and under what conditions.
-pub struct Setup {
-    pub caps: Vec<f64>,
-    pub fullscreen: bool,
-    /// The variables that can override vsync, as `NAME=value`.
-    pub environment: Vec<String>,
-    pub game_fps: Option<f64>,
-    /// Whether the user may have to choose among several GPUs.
-    pub has_other_gpus: bool,
-    pub conditions: Conditions,
-}
 
 #[derive(Serialize)]
 pub struct CompareReport<'a> {
@@ -67,7 +60,10 @@ pub struct CompareReport<'a> {
     #[serde(skip)]
     finding: Finding,
     #[serde(skip)]
-    cap_to_set: Option<f64>,
+    advice_in_full: Option<Advice>,
+    /// What the table shows of the advice.
+    #[serde(skip)]
+    effect: Option<String>,
     #[serde(skip)]
     vrr_reason: &'static str,
     /// Each mode once.
@@ -75,6 +71,13 @@ pub struct CompareReport<'a> {
     measurements: Vec<Measurement<'a>>,
     #[serde(skip)]
     setup: &'a Setup,
+}
+
+/// The settings that a player should choose.
+#[derive(Serialize)]
+struct Recommended {
+    vsync: &'static str,
+    cap_fps: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -114,46 +117,41 @@ impl ModeReport {
 
 impl<'a> CompareReport<'a> {
     pub fn new(comparison: &'a Comparison, setup: &'a Setup, status: &Status) -> Self {
-        let finding = Finding::of(comparison, setup.conditions);
-        let plan = Plan::new(&setup.caps, &finding);
-        let measurements: Vec<_> =
-            plan.modes.iter().filter_map(|&mode| comparison.measurement(mode)).collect();
+        let Plan { finding, variable_refresh, variable_refresh_reason, advice, modes } =
+            Plan::new(comparison, setup);
+        let measurements: Vec<_> = modes
+            .iter()
+            .filter_map(|&mode| comparison.measurement(mode, Purpose::Measure))
+            .collect();
         let mut sentences =
-            vec![reason::reason(&finding, queued_with_vsync_off(&measurements, &finding))];
+            vec![reason::reason(&finding, queued_with_vsync_off(comparison, &finding))];
         sentences.extend(spoilt_modes(&measurements));
 
-        let (vrr, vrr_reason) = if status.display.has_display_times() {
-            VariableRefresh::judge(comparison.variable_refresh_test(), finding.tested_hz())
-        } else {
-            (VariableRefresh::Unknown, "this desktop does not say when frames are shown")
+        let recommended = advice.as_ref().and_then(|advice| advice.recommended);
+        let effect = effect_of_advice(recommended, &measurements, setup);
+        let in_one_line = |advice: &Advice| {
+            let sentences = advice.sentences.iter().chain(&advice.choices).chain(&effect);
+            sentences.map(String::as_str).collect::<Vec<_>>().join(" ")
         };
-        let facts = Facts {
-            finding: &finding,
-            plan: &plan,
-            variable_refresh: vrr,
-            measurements: &measurements,
-            environment: &setup.environment,
-            is_software: super::system::is_software(&status.renderer),
-        };
-        let advice = facts.advice();
-
         let mut system = status.system.clone();
-        system.window_size = comparison.window_size().unwrap_or(system.window_size);
+        system.window_size = comparison.window_size(Purpose::Measure).unwrap_or(system.window_size);
         Self {
             verdict: finding.verdict(),
             reason: sentences.join(" "),
-            recommended: advice.as_ref().and_then(|advice| advice.recommended),
-            cap_to_set: advice.as_ref().and_then(|advice| advice.cap),
-            advice: advice.map(|advice| advice.text),
-            refresh_hz: finding.refresh_hz(),
+            recommended: recommended
+                .map(|it| Recommended { vsync: on_off(it.vsync), cap_fps: it.cap }),
+            advice: advice.as_ref().map(in_one_line),
+            advice_in_full: advice,
+            effect,
+            refresh_hz: setup.conditions.display.refresh_hz().or(finding.unreported_hz()),
             finding,
-            vrr,
+            vrr: variable_refresh,
             renderer: status.renderer.clone(),
             system,
             warm_up_s: WARM_UP.as_secs_f64(),
             environment: setup.environment.clone(),
             runs: measurements.iter().map(|it| ModeReport::new(it, status.clone())).collect(),
-            vrr_reason,
+            vrr_reason: variable_refresh_reason,
             measurements,
             setup,
         }
@@ -172,10 +170,23 @@ impl<'a> CompareReport<'a> {
         let mut notes = vec![self.reason.clone()];
         notes.extend(self.advice.clone());
         notes.push(format!("Drawn by {}.", self.renderer));
-        let title =
-            reason::headline(&self.finding).unwrap_or("The frames are slower than the screen.");
-        let caption = Caption { title: title.into(), notes };
+        let caption = Caption { title: reason::headline(&self.finding).into(), notes };
         plot::frame_times(&caption, self.refresh_hz, &panels)
+    }
+
+    fn write_advice(&self, f: &mut Formatter) -> fmt::Result {
+        let Some(advice) = &self.advice_in_full else { return Ok(()) };
+        writeln!(f, "{}", advice.sentences.join(" "))?;
+        for choice in &advice.choices {
+            writeln!(f, "- {choice}")?;
+        }
+        if let Some(effect) = &self.effect {
+            writeln!(f, "{effect}")?;
+        }
+        match advice.cap {
+            Some(cap) => writeln!(f, "{}", places::to_set_a_cap(self.setup.conditions.os, cap)),
+            None => Ok(()),
+        }
     }
 
     fn write_table(&self, f: &mut Formatter) -> fmt::Result {
@@ -214,6 +225,10 @@ impl<'a> CompareReport<'a> {
         if self.vrr == VariableRefresh::Inactive && !self.setup.fullscreen {
             writeln!(f, "          Most desktops allow it only in full screen: try --fullscreen.")?;
         }
+        if matches!(self.finding.outcome, Outcome::Works(_) | Outcome::Dead) {
+            let unseen = places::of_an_unseen_limit(self.setup.conditions.os);
+            writeln!(f, "Limit     None was found. {unseen}")?;
+        }
         if self.never_tore() {
             writeln!(
                 f,
@@ -227,7 +242,7 @@ impl<'a> CompareReport<'a> {
     }
 
     fn write_load(&self, f: &mut Formatter) -> fmt::Result {
-        let ms = millis(self.setup.conditions.load);
+        let ms = millis(self.setup.load);
         let text = match self.setup.game_fps {
             None if ms == 0.0 => "None. For advice on a game, add --game-fps and the FPS that it shows with vsync off.".into(),
             None => format!("{ms} ms of added work in every frame"),
@@ -248,16 +263,8 @@ impl<'a> CompareReport<'a> {
 
 impl Display for CompareReport<'_> {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        if let Some(headline) = reason::headline(&self.finding) {
-            write!(f, "{headline} ")?;
-        }
-        writeln!(f, "{}", self.reason)?;
-        if let Some(advice) = &self.advice {
-            writeln!(f, "{advice}")?;
-        }
-        if let Some(cap) = self.cap_to_set {
-            writeln!(f, "{}", places::to_set_a_cap(self.setup.conditions.os, cap))?;
-        }
+        writeln!(f, "{} {}", reason::headline(&self.finding), self.reason)?;
+        self.write_advice(f)?;
         if !self.measurements.is_empty() {
             self.write_table(f)?;
         }
@@ -265,14 +272,39 @@ impl Display for CompareReport<'_> {
     }
 }
 
+/// What the rows show of the recommended setting, unless they do not stand for the game.
+fn effect_of_advice(
+    recommended: Option<Pacing>,
+    rows: &[Measurement],
+    setup: &Setup,
+) -> Option<String> {
+    let row = |pacing: Pacing| {
+        rows.iter()
+            .find(|it| it.stretch.pacing == pacing && it.spoilt.is_none())
+            .map(|it| &it.stretch)
+    };
+    let recommended = recommended?;
+    let off = row(Pacing::UNCAPPED)?;
+    let fps = off.figures.fps.average;
+    if let Some(game_fps) =
+        setup.game_fps.filter(|&game_fps| (fps / game_fps - 1.0).abs() > LIKE_THE_GAME)
+    {
+        return Some(format!(
+            "The table does not stand for that game: with vsync off, its frames came at {fps:.1} FPS, and not {game_fps}."
+        ));
+    }
+    let on = row(Pacing::VSYNC)?;
+    match recommended.cap {
+        Some(_) => Some(format!("Here the cap takes {}.", changes::gains(on, row(recommended)?)?)),
+        None => Some(format!("Here turning vsync off takes {}.", changes::changes(on, off)?)),
+    }
+}
+
 /// A frame that a limiter has held goes to the next refresh. One that vsync holds waits for longer.
-fn queued_with_vsync_off(measurements: &[Measurement], finding: &Finding) -> bool {
-    let uncapped = measurements.iter().find(|it| it.stretch.pacing == Pacing::UNCAPPED);
-    let latency_ms = uncapped.and_then(|it| (LATENCY.value)(&it.stretch));
-    let refreshes = latency_ms
-        .zip(finding.refresh_hz())
-        .map(|(ms, hz)| (ms - millis(finding.conditions.load)) * hz / 1e3);
-    refreshes.is_some_and(|count| count > QUEUED_REFRESHES)
+fn queued_with_vsync_off(comparison: &Comparison, finding: &Finding) -> bool {
+    let off = comparison.measurement(Pacing::UNCAPPED, Purpose::TestVsync);
+    let latency_ms = off.and_then(|it| (LATENCY.value)(&it.stretch));
+    latency_ms.zip(finding.screen_hz()).is_some_and(|(ms, hz)| ms * hz / 1e3 > QUEUED_REFRESHES)
 }
 
 /// A sentence for each thing that spoilt the latest try at any mode.
