@@ -37,23 +37,12 @@ pub fn run(options: &AnalyzeOptions, host: &dyn Host) -> Result<()> {
 }
 
 fn analyze(path: &Path, options: &AnalyzeOptions) -> Result<LogReport> {
-    let mut trace = logs::open(path, &options.reading)?;
-    if let Some(seconds) = options.seconds {
-        let skipped = trace.rows_before(options.skip);
-        // A `--skip` past the end has an error of its own.
-        let has_frames_left = skipped < trace.frames.len();
-        trace.end_at(options.skip + seconds);
-        ensure!(
-            !has_frames_left || skipped < trace.frames.len(),
-            "{}: no frame starts in the time that --skip and --seconds leave",
-            trace.source.file
-        );
-    }
+    let trace = logs::open(path, &options.reading)?;
     let file = &trace.source.file;
-    let analysis = Analysis::of(&trace, options.skip).context(file.clone())?;
+    let analysis = Analysis::of(&trace, options.skip, options.seconds).context(file.clone())?;
     if let Some(steps) = &options.steps {
         ensure!(!trace.source.sampled, "{file} has no steps to write: {SAMPLED_ADVICE}");
-        save::create(steps, |sink| logs::write::steps(sink, &trace.frames))?;
+        save::create(steps, |sink| logs::write::steps(sink, &trace.frames[..analysis.rows.end]))?;
     }
     if analysis.figures.screen.is_some_and(|screen| !screen.adds_up) {
         console::warn(format_args!(
@@ -62,7 +51,9 @@ fn analyze(path: &Path, options: &AnalyzeOptions) -> Result<LogReport> {
     }
     let mut plotted = PlottedFrames::default();
     if options.plot.is_some() {
-        for (row, end_s) in trace.log_times().enumerate().skip(analysis.skipped) {
+        for (row, end_s) in
+            trace.log_times().enumerate().take(analysis.rows.end).skip(analysis.rows.start)
+        {
             plotted.add(&trace.record(row), end_s);
             if let Some(ms) = trace.gpu_ms(row) {
                 plotted.add_gpu_time(ms);

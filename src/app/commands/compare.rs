@@ -12,8 +12,9 @@ use crate::console::printable;
 use crate::demo::platform::SurfaceOptions;
 use crate::demo::timing::Timer;
 use crate::demo::{Demo, Journal, Notice, Recording, Settings};
-use crate::frames::{FrameRecord, Pacing, Purpose, USUAL_HZ};
+use crate::frames::{FrameRecord, Pacing, Purpose, USUAL_HZ, is_freeze};
 use crate::save::{self, OutputKind};
+use crate::units::millis;
 use anyhow::Result;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -223,7 +224,7 @@ fn play(demo: &mut Demo, purpose: Purpose, length: Duration) -> Result<Duration>
     demo.settings.purpose = purpose;
     let mut stopwatch = Stopwatch::default();
     while stopwatch.time() < length && stopwatch.run_frame(demo)? {}
-    Ok(stopwatch.time() / stopwatch.frames.max(1))
+    Ok(stopwatch.mean_frame())
 }
 
 fn probe(demo: &mut Demo, usual_frame: Duration) -> Result<()> {
@@ -275,12 +276,16 @@ impl Stopwatch {
             return Ok(false);
         }
         let frame = demo.meters.elapsed - before;
-        self.frames += 1;
-        self.elapsed += frame;
-        if frame >= judder::MAX_STEP {
+        if is_freeze(millis(frame), millis(self.mean_frame())) {
             self.longest_freeze = self.longest_freeze.max(frame);
         }
+        self.frames += 1;
+        self.elapsed += frame;
         Ok(true)
+    }
+
+    fn mean_frame(&self) -> Duration {
+        self.time() / self.frames.max(1)
     }
 
     fn time(&self) -> Duration {

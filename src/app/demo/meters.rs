@@ -6,20 +6,16 @@ use super::scene::AskedSpeed;
 use super::settings::FIGURES_EVERY;
 use super::timeline::Timeline;
 use crate::analysis::measure::{
-    hitches::HITCH,
     refresh::repeats,
     vsync::{Observed, Observer, Pace},
 };
-use crate::frames::{FrameClass, FrameRecord, Pacing, Shown, Strategy, USUAL_HZ};
+use crate::frames::{FrameClass, FrameRecord, Pacing, Shown, Strategy, USUAL_HZ, is_long};
 use crate::units::millis;
 use judder::FpsCounter;
 use std::time::Duration;
 
 /// The weight of each frame in the usual frame time, which hitches are judged against.
 const USUAL_WEIGHT: f64 = 0.1;
-/// A hitch is over the usual time by at least this, or by half a refresh if that is less. At
-/// thousands of FPS, any interruption at all makes a frame twice as long.
-const LEAST_HITCH_MS: f64 = 4.0;
 
 #[derive(Default)]
 pub struct Meters {
@@ -169,8 +165,7 @@ impl Meters {
         // One long frame must not raise it so far that the next goes unnoticed.
         let counted_ms = ms.min(2.0 * usual_ms);
         self.usual_ms += USUAL_WEIGHT * (counted_ms - self.usual_ms);
-        let refresh_ms = 1e3 / self.refresh_hz.unwrap_or(USUAL_HZ);
-        ms > HITCH * usual_ms && ms - usual_ms > LEAST_HITCH_MS.min(refresh_ms / 2.0)
+        is_long(ms, usual_ms, self.refresh_hz)
     }
 
     /// The least time that the cap and vsync allow a frame.

@@ -5,7 +5,8 @@
 //! desktop, as on GNOME 43, only a key or a large and lasting change brings another.
 
 use super::scene::AskedSpeed;
-use crate::frames::Pacing;
+use crate::frames::{Pacing, is_long};
+use crate::units::millis;
 use std::fmt::Write;
 use std::time::Duration;
 
@@ -16,7 +17,8 @@ const SMALL_CHANGE: f64 = 0.1;
 const LONGEST_HOLD: Duration = Duration::from_secs(3);
 /// A change this small is noise. Writing it would put a long frame into every few seconds.
 const NOISE: f64 = 0.005;
-/// A title has frozen the desktop if, within this time of it, a frame is this much longer than usual.
+/// A title has frozen the desktop if, within this time of it, a frame is long even without this much,
+/// which is the most that drawing the title bar may take.
 const AFTERMATH: Duration = Duration::from_secs(2);
 const FROZEN: Duration = Duration::from_millis(50);
 /// The freeze itself lowers the rate for a moment, so after one a change must last this long.
@@ -97,8 +99,8 @@ impl Title {
 
     fn caused_a_freeze(&self, now: Duration, longest_frame: Duration) -> bool {
         let Some((written_at, fps)) = self.written_at.zip(self.fps) else { return false };
-        let is_freeze = longest_frame.as_secs_f64() > fps.recip() + FROZEN.as_secs_f64();
-        is_freeze && now.saturating_sub(longest_frame) < written_at + AFTERMATH
+        is_long(millis(longest_frame.saturating_sub(FROZEN)), 1e3 / fps, None)
+            && now.saturating_sub(longest_frame) < written_at + AFTERMATH
     }
 
     fn holds_back(&mut self, now: Duration, shown_fps: f64, latest_fps: f64) -> bool {

@@ -1,7 +1,7 @@
 //! Which figures a frame counts in. It is decided once, here, for the HUD, the summary and `analyze`.
 
-use super::{FrameRecord, Pacing, QUEUED_FRAMES, Strategy};
-use judder::MAX_STEP;
+use super::{FrameRecord, Pacing, QUEUED_FRAMES, Strategy, is_freeze, is_long};
+use crate::units::millis;
 use std::time::Duration;
 
 /// After a change, the driver's queue fills or drains, and a smoothing strategy finds the new rate.
@@ -10,7 +10,7 @@ pub const SETTLING: Duration = Duration::from_millis(400);
 /// time. More than this in a row are the machine's pace.
 const MOST_FROZEN_IN_A_ROW: u32 = 3;
 /// A full queue drains within this, even at 30 Hz. A longer frame is a fault, and no part of a change.
-const LONGEST_WHILE_CHANGING: Duration = Duration::from_millis(100);
+const LONGEST_WHILE_CHANGING_MS: f64 = 100.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum FrameClass {
@@ -22,8 +22,7 @@ pub enum FrameClass {
     Changing,
     /// It came soon after the start, or a change of mode or strategy. It counts in all but judder.
     Settling,
-    /// It took `MAX_STEP` or more, and far longer than those before. That is reported, but says
-    /// nothing of its mode.
+    /// A freeze is reported, but says nothing of its mode.
     Freeze,
 }
 
@@ -56,11 +55,13 @@ impl Classifier {
         let is_soon_after_a_change = self.since_change < SETTLING;
         self.since_change += frame.time.raw;
 
-        if self.stands_out(frame, LONGEST_WHILE_CHANGING) {
+        let ms = millis(frame.time.raw.max(frame.shown.interval().unwrap_or_default()));
+        // A new cap makes frames longer than those before, and that is no fault.
+        let usual_ms = millis(self.usual).max(frame.pacing.cap.map_or(0.0, |cap| 1e3 / cap));
+        if ms >= LONGEST_WHILE_CHANGING_MS && is_long(ms, usual_ms, None) {
             self.changing_frames_left = 0;
         }
-        self.frozen_in_a_row =
-            if self.stands_out(frame, MAX_STEP) { self.frozen_in_a_row + 1 } else { 0 };
+        self.frozen_in_a_row = if is_freeze(ms, usual_ms) { self.frozen_in_a_row + 1 } else { 0 };
         if (1..=MOST_FROZEN_IN_A_ROW).contains(&self.frozen_in_a_row) {
             return FrameClass::Freeze;
         }
@@ -74,13 +75,6 @@ impl Classifier {
         }
         self.changing_frames_left -= 1;
         FrameClass::Changing
-    }
-
-    /// Whether it lasted for `least`, and twice as long as the frame before it or its cap would explain.
-    fn stands_out(&self, frame: &FrameRecord, least: Duration) -> bool {
-        let lasted = frame.time.raw.max(frame.shown.interval().unwrap_or_default());
-        let outlasts_the_cap = |cap: f64| lasted.as_secs_f64() * cap > 2.0;
-        lasted >= least && lasted > 2 * self.usual && frame.pacing.cap.is_none_or(outlasts_the_cap)
     }
 }
 

@@ -6,6 +6,8 @@ use std::time::Duration;
 
 /// For a display that does not report its rate.
 pub const USUAL_HZ: f64 = 60.0;
+/// That of a display of 550 Hz.
+pub const SHORTEST_PERIOD_MS: f64 = 1.8;
 /// The rates are kept in an array, so that a frame can copy them without allocating.
 const MOST_MONITORS: usize = 16;
 

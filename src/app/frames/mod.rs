@@ -2,14 +2,16 @@
 
 mod class;
 mod display;
+mod long;
 mod pacing;
 mod strategy;
 
 #[cfg(test)]
 pub use class::tests::classified;
 pub use class::{Classifier, FrameClass, SETTLING};
-pub use display::{DisplayClaim, DisplayStatus, MonitorRates, USUAL_HZ};
+pub use display::{DisplayClaim, DisplayStatus, MonitorRates, SHORTEST_PERIOD_MS, USUAL_HZ};
 pub use judder::for_the_program::cap_just_under;
+pub use long::{is_freeze, is_long};
 pub use pacing::{Pacing, cap_dividing, is_same_cap, whole_cap};
 pub use strategy::{PerStrategy, SIXTY_HERTZ, Strategies, Strategy, TICK};
 
@@ -50,7 +52,8 @@ pub struct FrameRecord {
 }
 
 impl FrameRecord {
-    /// Of a freeze's frames, one came late to the screen, and this is the one that measured the time.
+    /// A freeze can mark two frames: the one that it kept from the screen, and the next, whose delta
+    /// time has it. This is true only of the second.
     pub fn measured_a_freeze(&self) -> bool {
         self.class == FrameClass::Freeze && self.time.raw >= judder::MAX_STEP
     }

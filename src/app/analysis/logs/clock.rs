@@ -2,11 +2,13 @@
 //!
 //! - A hole in the clock is left out of the figures. It is a finding, and later times allow for it.
 //! - If rows are missing all through the log, each gets a weight: the frames that fit in its time.
+//! - A freeze that the clock has no room for is false, and gets the time that the clock gives it.
 //! - Anything else that does not add up gets a warning.
 
 use super::rows::LONGEST_MS;
 use super::trace::{Format, Trace};
-use crate::units::{median, millis};
+use crate::frames::is_freeze;
+use crate::units::{from_millis, median, millis};
 use anyhow::{Result, ensure};
 
 /// The frames add up if they are within this share of the clock's time.
@@ -63,7 +65,11 @@ pub fn check(trace: &mut Trace, unit_was_given: bool) -> Result<()> {
         return Ok(());
     }
 
-    let mut times = row_times(trace, &gaps, usual_gap);
+    // MangoHud repeats a long frame in every row that it logs meanwhile.
+    if trace.source.format != Format::MangoHud {
+        mend_false_freezes(trace, &gaps);
+    }
+    let mut times = row_times(trace, &gaps, usual_gap, usual_gap / usual_frame);
     let missing: f64 = times.iter().map(|time| time.hole).sum();
     if missing > 0.0 {
         let seconds = missing / 1e3;
@@ -90,7 +96,37 @@ fn forget_wild_readings(clock: &mut [f64]) {
     }
 }
 
-fn row_times(trace: &Trace, gaps: &[f64], usual_gap: f64) -> Vec<RowTime> {
+fn mend_false_freezes(trace: &mut Trace, gaps: &[f64]) {
+    let mut mended = Vec::new();
+    // A clock may be read at the start of a frame or at its end, so either gap could be the frame's.
+    for (row, pair) in (1..).zip(gaps.windows(2)) {
+        let claimed = trace.frames[row];
+        let room_ms = pair[0] + pair[1];
+        if pair[0] >= 0.0 && pair[1] >= 0.0 && is_freeze(millis(claimed), room_ms) {
+            trace.frames[row] = from_millis(room_ms / 2.0);
+            for measured in trace
+                .measured
+                .iter_mut()
+                .skip(row)
+                .take(2)
+                .filter(|it| is_freeze(millis(**it), room_ms))
+            {
+                *measured = trace.frames[row];
+            }
+            mended.push((row, claimed));
+        }
+    }
+    if let Some(&(row, claimed)) = mended.first() {
+        trace.warnings.push(format!(
+            "the row of frame {} claims {} ms, which the log's own clock denies; such frames were timed by the clock: {}",
+            row + 1,
+            millis(claimed),
+            mended.len()
+        ));
+    }
+}
+
+fn row_times(trace: &Trace, gaps: &[f64], usual_gap: f64, frames_a_row: f64) -> Vec<RowTime> {
     let mut times = Vec::with_capacity(trace.frames.len());
     times.push(RowTime { share: millis(trace.frames[0]).max(usual_gap), hole: 0.0 });
     for (row, &gap) in (1..).zip(gaps) {
@@ -99,7 +135,9 @@ fn row_times(trace: &Trace, gaps: &[f64], usual_gap: f64) -> Vec<RowTime> {
         let frame = millis(trace.frames[row]);
         let on_screen = trace.shown.get(row).and_then(|it| it.interval()).map_or(0.0, millis);
         let explained = 0.0..=frame_before + frame + on_screen + HOLE_GAPS * usual_gap;
-        let share = if explained.contains(&gap) { gap } else { frame.max(usual_gap) };
+        // Where each row is the mean of so many frames, slow frames make a long gap.
+        let is_a_mean = (gap / (frames_a_row * frame) - 1.0).abs() < TOLERANCE;
+        let share = if explained.contains(&gap) || is_a_mean { gap } else { frame.max(usual_gap) };
         times.push(RowTime { share, hole: (gap - share).max(0.0) });
     }
     times
@@ -207,11 +245,33 @@ mod tests {
         assert!(headline(&hole) == (200, 4.0, 50.0) && hole.warnings[0].contains("for 0.3 s"));
         let sorted = log(|n| (20.0 * (n * 77.0 % 200.0), 10.0 + n / 10.0));
         assert!(headline(&sorted).0 == 200 && sorted.warnings[0].contains("out of order"));
-        let findings = findings::of(&Analysis::of(&sorted, Duration::ZERO).unwrap()).join(" ");
+        let findings =
+            findings::of(&Analysis::of(&sorted, Duration::ZERO, None).unwrap()).join(" ");
         assert!(
             findings.contains("50 FPS") && !findings.contains("second to second"),
             "{findings}"
         );
+    }
+
+    #[test]
+    fn a_freeze_that_the_clock_denies_is_mended_and_named() {
+        let rows = rows(200, |n| format!("g,{},{}", 20.0 * n, if n == 90.0 { 50_000 } else { 20 }));
+        let trace = read(format!("Application,CPUStartTime,FrameTime\n{rows}")).unwrap();
+        assert_eq!(headline(&trace), (200, 4.0, 50.0));
+        assert!(trace.warnings[0].starts_with("the row of frame 90 claims 50000 ms"));
+        assert!(trace.measured.iter().all(|time| time.as_millis() == 20));
+    }
+
+    #[test]
+    fn means_of_ten_frames_in_a_named_column_are_samples_that_span_their_clock() {
+        let mut time = 0.0;
+        let mut log = "Time (µs),Frame Interval (µs)\n".to_owned();
+        for mean in [[20_000.0; 20], [80_000.0; 20], [20_000.0; 20]].concat() {
+            time += 10.0 * mean;
+            log += &format!("{time},{mean}\n");
+        }
+        let trace = read_column(&log, "Frame Interval (µs)", Unit::Us).unwrap();
+        assert_eq!((headline(&trace), trace.source.sampled), ((600, 24.0, 25.0), true));
     }
 
     #[test]
@@ -263,7 +323,7 @@ mod tests {
             format!("{},{}", if n <= 30.0 { "200,5" } else { "50,20" }, n * 1e8)
         }));
         assert_eq!(headline(&sampled), (750, 6.0, 125.0));
-        assert_eq!(Analysis::of(&sampled, Duration::ZERO).unwrap().hitch_count, 0);
+        assert_eq!(Analysis::of(&sampled, Duration::ZERO, None).unwrap().hitch_count, 0);
 
         let paused = mangohud(rows(100, |n| {
             format!("50,20,{}", n * 2e7 + if n > 50.0 { 6e10 } else { 0.0 })
@@ -294,7 +354,8 @@ mod tests {
         let header = "Application,TimeInSeconds,MsBetweenPresents,MsBetweenDisplayChange\n";
         let shown_only =
             read(header.to_owned() + &rows(60, |n| format!("g,{},5,20", n * 0.02))).unwrap();
-        let screen = Analysis::of(&shown_only, Duration::ZERO).unwrap().figures.screen.unwrap();
+        let screen =
+            Analysis::of(&shown_only, Duration::ZERO, None).unwrap().figures.screen.unwrap();
         assert_eq!((headline(&shown_only), screen.shown_fps.round()), ((240, 1.2, 200.0), 50.0));
         assert!(shown_only.warnings[0].contains("rows are missing"));
 

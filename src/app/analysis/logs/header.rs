@@ -7,7 +7,7 @@ use super::trace::Format;
 use csv::ByteRecord;
 
 /// The columns that are a log's own clock. The first that a log has is used.
-const CLOCKS: [(&str, Unit); 8] = [
+const CLOCKS: [(&str, Unit); 12] = [
     ("elapsed", Unit::Ns),
     ("timeinseconds", Unit::S),
     ("timeinms", Unit::Ms),
@@ -16,6 +16,11 @@ const CLOCKS: [(&str, Unit); 8] = [
     ("cpustartqpctime", Unit::Ms),
     ("times", Unit::S),
     ("timesec", Unit::S),
+    ("timems", Unit::Ms),
+    ("timeus", Unit::Us),
+    // The sign for micro, and the Greek letter.
+    ("time\u{b5}s", Unit::Us),
+    ("time\u{3bc}s", Unit::Us),
 ];
 
 #[derive(Default)]
@@ -119,7 +124,10 @@ impl Header {
         // Only PresentMon's capture application has both of these, and it rounds them to four digits.
         let is_rounded =
             self.column("timeinseconds").is_some() && self.column("cpustarttime").is_some();
-        if is_rounded || !self.is_frame_time {
+        // In a tool's own format, any other column is only a part of the frame.
+        let is_named_so =
+            self.format == Format::Csv && self.names[self.time_column].starts_with("frame");
+        if is_rounded || !(self.is_frame_time || is_named_so) {
             return None;
         }
         CLOCKS
@@ -127,6 +135,7 @@ impl Header {
             // Only MangoHud's `elapsed` is known to be in nanoseconds.
             .filter(|&(name, _)| name != "elapsed" || self.format == Format::MangoHud)
             .find_map(|(name, unit)| Some(ClockColumn { column: self.column(name)?, unit }))
+            .filter(|clock| clock.column != self.time_column)
     }
 }
 

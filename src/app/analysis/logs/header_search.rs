@@ -28,7 +28,7 @@ use super::header::{Header, RowsStart};
 use super::number;
 use super::options::{REMEDY, ReadingOptions};
 use super::trace::Format;
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 /// The header, or the first number of a bare column, must be within this many lines.
 const MOST_LINES: u64 = 500;
@@ -75,7 +75,7 @@ struct HeadLine<'a> {
 /// `head` is the start of the file, and `newline` is the byte that ends its lines.
 pub fn find(head: &[u8], newline: u8, options: &ReadingOptions) -> Result<Header> {
     let lines = first_lines(head, newline);
-    if let Some(header) = best_header(&lines, options)? {
+    if let Some(header) = best_header(&lines, &DELIMITERS, options)? {
         ensure!(
             options.unit.is_none() || options.column.is_some(),
             "--unit needs --column here, as the unit of {} is known",
@@ -89,7 +89,12 @@ pub fn find(head: &[u8], newline: u8, options: &ReadingOptions) -> Result<Header
     ensure!(!is_summary(head, newline), IsSummary);
     let searched = format!("(a header must be in the first {MOST_LINES} lines)");
     if let Some(name) = &options.column {
-        bail!("there is no column \"{name}\" {searched}");
+        // Titles and names have spaces too, so these part the cells only if nothing else does.
+        let among_words = best_header(&lines, b" ", options)?;
+        let is_a_number = name.parse::<usize>().is_ok();
+        return among_words
+            .filter(|_| is_a_number)
+            .with_context(|| format!("there is no column \"{name}\" {searched}"));
     }
     match bare_column(&lines, options)? {
         Some(header) => Ok(header),
@@ -109,8 +114,12 @@ fn first_lines(head: &[u8], newline: u8) -> Vec<HeadLine<'_>> {
     lines
 }
 
-fn best_header(lines: &[HeadLine], options: &ReadingOptions) -> Result<Option<Header>> {
-    let mut splitters = DELIMITERS.map(Splitter::new);
+fn best_header(
+    lines: &[HeadLine],
+    delimiters: &[u8],
+    options: &ReadingOptions,
+) -> Result<Option<Header>> {
+    let mut splitters: Vec<_> = delimiters.iter().copied().map(Splitter::new).collect();
     let candidates: Vec<(&HeadLine, Header)> = lines
         .iter()
         .filter_map(|line| Some((line, with_best_delimiter(line, &mut splitters, options)?)))

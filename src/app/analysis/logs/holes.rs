@@ -29,11 +29,6 @@ impl Holes {
         end_logged_s + self.0[..count_before].last().map_or(0.0, Hole::total_s)
     }
 
-    /// Drops those that start at this time of the log's, or later.
-    pub fn end_at(&mut self, time_s: f64) {
-        self.0.retain(|hole| hole.span.start < time_s);
-    }
-
     /// Each hole, in the log's time.
     pub fn spans(&self) -> impl Iterator<Item = Range<f64>> {
         self.0.iter().map(|hole| hole.span.clone())

@@ -83,6 +83,7 @@ fn read(input: impl Read, options: &ReadingOptions) -> Result<Trace> {
     ensure!(!trace.frames.is_empty(), "the log has a header but no frames");
     clock::check(&mut trace, options.unit.is_some())?;
     trace.settle_display_times();
+    trace.forget_impossible_gpu_times();
     Ok(trace)
 }
 

@@ -272,6 +272,11 @@ fn choose(mut streams: Vec<Stream>, process: Option<&str>) -> Result<Trace> {
     let mut trace = chosen.presents.trace;
     trace.source.process = Some(application).filter(|name| !name.is_empty());
     trace.source.other_streams = describe(&streams);
+    for [name, ..] in streams.iter().take(MOST_NAMED).map(Stream::names) {
+        if !trace.source.other_programs.contains(&name) {
+            trace.source.other_programs.push(name);
+        }
+    }
     Ok(trace)
 }
 

@@ -234,7 +234,7 @@ proptest! {
             bytes.splice(at..(at + 1).min(bytes.len()), insert);
         }
         if let Ok(trace) = read(bytes) {
-            prop_assert!(Analysis::of(&trace, Duration::ZERO).unwrap().figures.fps.average.is_finite());
+            prop_assert!(Analysis::of(&trace, Duration::ZERO, None).unwrap().figures.fps.average.is_finite());
         }
     }
 }
@@ -326,7 +326,7 @@ fn other_tools_logs_and_a_named_column_give_the_same_frames() {
 
 pub fn analysed(header: &str, rows: &str) -> (Trace, Analysis) {
     let trace = read(format!("{header}\n{}", rows.repeat(60))).unwrap();
-    let analysis = Analysis::of(&trace, Duration::ZERO).unwrap();
+    let analysis = Analysis::of(&trace, Duration::ZERO, None).unwrap();
     (trace, analysis)
 }
 
@@ -353,7 +353,7 @@ fn generated_frames_are_shown_but_are_not_the_games() {
     let present = |n| format!("AMD AFMF,{n},16,8\nApplication,{n},16,16");
     let header = "FrameType,TimeInMs,MsBetweenPresents,MsBetweenDisplayChange\n";
     let repeated = read(header.to_owned() + &rows(60, |n| present(16.0 * n))).unwrap();
-    let figures = Analysis::of(&repeated, Duration::ZERO).unwrap().figures;
+    let figures = Analysis::of(&repeated, Duration::ZERO, None).unwrap().figures;
     assert_eq!((figures.fps.average, figures.screen.unwrap().shown_fps.round()), (62.5, 125.0));
 }
 
@@ -383,7 +383,7 @@ pub fn rows(count: u32, row: impl Fn(f64) -> String) -> String {
 /// Its frames, seconds and average FPS, rounded to a hundredth.
 #[track_caller]
 pub fn headline(trace: &Trace) -> (u64, f64, f64) {
-    let figures = Analysis::of(trace, Duration::ZERO).unwrap().figures;
+    let figures = Analysis::of(trace, Duration::ZERO, None).unwrap().figures;
     let round = |number: f64| (number * 100.0).round() / 100.0;
     (figures.frames, round(figures.seconds), round(figures.fps.average))
 }
@@ -479,4 +479,11 @@ fn a_rate_is_known_by_its_name_wherever_the_word_stands() {
     for name in ["frame_144hz", "frametime at 60 fps", "60 FPS cap (ms)"] {
         assert!(!cells::is_a_rate(name), "{name}");
     }
+}
+
+#[test]
+fn a_column_among_words_is_found_by_its_number() {
+    let log = "Frametime 20000 us\nFrametime 30000 us\n";
+    assert_eq!(headline(&read_column(log, "2", Unit::Us).unwrap()), (2, 0.05, 40.0));
+    assert!(read_column(log, "4", Unit::Us).is_err());
 }

@@ -1,7 +1,10 @@
 //! The frames of one program, as any reader gives them.
 
 use super::holes::Holes;
-use crate::frames::{DisplayClaim, FrameClass, FrameRecord, Pacing, Shown, Strategy};
+use crate::frames::{
+    DisplayClaim, FrameClass, FrameRecord, Pacing, QUEUED_FRAMES, Shown, Strategy,
+};
+use crate::units::millis;
 use serde::Serialize;
 use std::ops::Range;
 use std::time::Duration;
@@ -28,6 +31,9 @@ pub struct LogSource {
     pub format: Format,
     pub process: Option<String>,
     pub other_streams: Vec<String>,
+    /// The names of the programs among those, each once.
+    #[serde(skip)]
+    pub other_programs: Vec<String>,
     /// Only some frames were logged, so no row follows on from the last.
     pub sampled: bool,
     #[serde(skip)]
@@ -122,15 +128,6 @@ impl Trace {
         self.log_times().enumerate().take_while(starts_before).count()
     }
 
-    /// Drops the rows that start at this time of the log's, or later.
-    pub fn end_at(&mut self, time: Duration) {
-        let rows = self.rows_before(time);
-        // The other lists are read only at the rows that this one has.
-        self.frames.truncate(rows);
-        self.mode_changes.retain(|change| change.row < rows);
-        self.holes.end_at(time.as_secs_f64());
-    }
-
     pub fn class(&self, row: usize) -> FrameClass {
         self.own.get(row).map_or(FrameClass::Ordinary, |own| own.class)
     }
@@ -156,6 +153,24 @@ impl Trace {
         }
     }
 
+    /// The GPU must finish a frame before those queued behind it are over. A longer time is a bad cell.
+    pub fn forget_impossible_gpu_times(&mut self) {
+        let mut count = 0;
+        for (row, gpu_ms) in self.gpu_ms.iter_mut().enumerate() {
+            let near = self.frames.iter().take(row + QUEUED_FRAMES + 2).skip(row.saturating_sub(1));
+            let is_plainly_possible = f64::from(*gpu_ms) <= millis(self.frames[row]);
+            if !is_plainly_possible && f64::from(*gpu_ms) > millis(near.sum()) {
+                *gpu_ms = f32::NAN;
+                count += 1;
+            }
+        }
+        if count > 0 {
+            self.warnings.push(format!(
+                "times of the GPU that are longer than their frames allow were ignored: {count}"
+            ));
+        }
+    }
+
     /// The time that a row accounts for.
     pub fn lasted(&self, index: usize) -> Duration {
         self.missing.get(index).map_or(self.frames[index], |more| self.frames[index] * (1 + more))
@@ -176,11 +191,16 @@ impl Trace {
         })
     }
 
-    /// The rows of each stretch with one mode, from `first` on. Another program's log is one stretch.
-    pub fn stretches(&self, first: usize) -> Vec<Range<usize>> {
-        let mut bounds = vec![first];
-        bounds.extend(self.mode_changes.iter().map(|change| change.row).filter(|&row| row > first));
-        bounds.push(self.frames.len());
+    /// The rows of each stretch with one mode, among `rows`. Another program's log is one stretch.
+    pub fn stretches(&self, rows: Range<usize>) -> Vec<Range<usize>> {
+        let mut bounds = vec![rows.start];
+        bounds.extend(
+            self.mode_changes
+                .iter()
+                .map(|change| change.row)
+                .filter(|&row| row > rows.start && row < rows.end),
+        );
+        bounds.push(rows.end);
         bounds.windows(2).map(|pair| pair[0]..pair[1]).collect()
     }
 

@@ -1,12 +1,10 @@
-//! Frames that took much longer than those around them.
+//! A *hitch* is a frame, as it was drawn, that is long against those around it.
 
 use crate::analysis::logs::Holes;
+use crate::frames::is_long;
 use crate::units::{median, millis};
 use std::time::Duration;
 
-/// A hitch is a frame over this many times the median of those near it. The median of the whole
-/// log would make hitches of every frame of a slower stretch.
-pub const HITCH: f64 = 1.5;
 /// The frames are cut into blocks of this many, and each block has a median.
 const BLOCK: usize = 64;
 
@@ -17,8 +15,6 @@ pub struct Hitch {
     /// When it ended.
     pub time_s: f64,
     pub frame_ms: f64,
-    #[serde(skip)]
-    pub usual_ms: f64,
 }
 
 impl Hitch {
@@ -29,7 +25,11 @@ impl Hitch {
 }
 
 /// In order of time. `lasted` gives the time that a row stands for, with any missing beside it.
-pub fn find(frames: &[Duration], lasted: impl Fn(usize) -> Duration) -> Vec<Hitch> {
+pub fn find(
+    frames: &[Duration],
+    lasted: impl Fn(usize) -> Duration,
+    refresh_hz: Option<f64>,
+) -> Vec<Hitch> {
     let medians = block_medians(frames);
     let mut hitches = Vec::new();
     let mut time = Duration::ZERO;
@@ -40,13 +40,8 @@ pub fn find(frames: &[Duration], lasted: impl Fn(usize) -> Duration) -> Vec<Hitc
         for (index, &frame) in (block * BLOCK..).zip(block_frames) {
             time += lasted(index);
             let frame_ms = millis(frame);
-            if frame_ms > HITCH * usual_ms {
-                hitches.push(Hitch {
-                    frame: index + 1,
-                    time_s: time.as_secs_f64(),
-                    frame_ms,
-                    usual_ms,
-                });
+            if is_long(frame_ms, usual_ms, refresh_hz) {
+                hitches.push(Hitch { frame: index + 1, time_s: time.as_secs_f64(), frame_ms });
             }
         }
     }

@@ -1,10 +1,12 @@
 //! What a log says of its pacing, and of each strategy.
 
 use super::figures::{Figures, Modes, Stretch, Stretches, TRIED_SECONDS};
-use super::gpu::GpuUse;
+use super::gpu;
 use super::hitches::{self, Hitch};
+use super::pictures::Pictures;
 use super::score::{Reference, Score, Scoreboard};
-use super::smoothness::Smoothness;
+use super::smoothness::{Smoothness, Zoom};
+use super::trouble::Trouble;
 use crate::analysis::logs::Trace;
 use crate::frames::{FrameClass, FrameTime, Pacing, Purpose, Strategies, Strategy};
 use anyhow::{Result, ensure};
@@ -25,6 +27,10 @@ const START_UP: Duration = Duration::from_secs(3);
 pub struct Analysis {
     #[serde(flatten)]
     pub figures: Figures,
+    /// `None` unless the log states it or proves it.
+    pub refresh_hz: Option<f64>,
+    #[serde(flatten)]
+    pub trouble: Trouble,
     pub gpu_busy_percent: Option<f64>,
     pub hitch_count: usize,
     /// The worst few, worst first.
@@ -48,9 +54,9 @@ pub struct Analysis {
     /// The scores that the advice rests on: of `clamped`, `ema` and `steady`, after start-up.
     #[serde(skip)]
     pub candidates: Vec<Score>,
-    /// The rows that `--skip` left out.
+    /// The rows that `--skip` and `--seconds` chose.
     #[serde(skip)]
-    pub skipped: usize,
+    pub rows: Range<usize>,
 }
 
 /// A stretch with one mode, which is judged on its own.
@@ -60,11 +66,12 @@ pub struct Part {
     pub span_s: Range<f64>,
     pub smoothness: Smoothness,
     pub hitches: usize,
-    pub gpu: Option<GpuUse>,
+    pub refresh_hz: Option<f64>,
 }
 
 /// The rows of a stretch.
 struct PartRows {
+    all: Range<usize>,
     span_s: Range<f64>,
     /// Those that are judged, and the logged time at which they start.
     settled: Range<usize>,
@@ -72,29 +79,23 @@ struct PartRows {
 }
 
 impl Analysis {
-    /// Frames that start in the first `skip` are left out of the figures, but warm the strategies up.
-    pub fn of(trace: &Trace, skip: Duration) -> Result<Self> {
-        let skipped = rows_skipped(trace, skip)?;
-        let part_rows = part_rows(trace, skipped);
-        let smoothness_of = |(rows, stretch): (&PartRows, &Stretch)| {
-            let refresh_hz = stretch.figures.screen.and_then(|screen| screen.refresh_hz);
-            Smoothness::of(trace, rows.settled.clone(), rows.settled_start_s, refresh_hz)
-        };
+    /// The figures are of the frames that start after `skip`, for `length` if that is given. Those
+    /// before warm the strategies up.
+    pub fn of(trace: &Trace, skip: Duration, length: Option<Duration>) -> Result<Self> {
+        let zoom = zoom(trace, skip, length)?;
         // The passes over the frames are shared out so that two threads take about as long.
-        let ((whole, stretches), smoothness, (board, mut hitches)) = std::thread::scope(|scope| {
-            let scoring = scope.spawn(|| (score(trace, skipped), all_hitches(trace)));
-            let totals = add_up(trace, skipped).all();
-            let smoothness: Vec<_> = part_rows.iter().zip(&totals.1).map(smoothness_of).collect();
-            (totals, smoothness, scoring.join().expect("scoring does not panic"))
+        let (totals, (parts, mut hitches), board) = std::thread::scope(|scope| {
+            let scoring = scope.spawn(|| score(trace, &zoom.rows));
+            let totals = Totals::of(trace, &zoom.rows);
+            let judged = judge_parts(trace, &zoom, &totals);
+            (totals, judged, scoring.join().expect("scoring does not panic"))
         });
+        let Totals { whole, stretches, refresh_hz, .. } = totals;
 
-        hitches.retain(|hitch| hitch.frame > skipped);
-        let mut parts = Vec::new();
-        for ((rows, &stretch), smoothness) in part_rows.iter().zip(&stretches).zip(smoothness) {
-            let count_before = |row: usize| hitches.partition_point(|hitch| hitch.frame <= row);
-            let hitches = count_before(rows.settled.end) - count_before(rows.settled.start);
-            let gpu = GpuUse::of(trace, rows.settled.clone(), &smoothness.stalls);
-            parts.push(Part { stretch, span_s: rows.span_s.clone(), smoothness, hitches, gpu });
+        let mut trouble = Trouble::default();
+        for part in &parts {
+            trouble.stalls.extend(&part.smoothness.trouble.stalls);
+            trouble.slow_spells.extend(&part.smoothness.trouble.slow_spells);
         }
         let hitch_count = hitches.len();
         hitches.sort_by(|a, b| b.frame_ms.total_cmp(&a.frame_ms));
@@ -104,8 +105,9 @@ impl Analysis {
         let is_our_own = !trace.mode_changes.is_empty();
         let mut analysis = Self {
             figures: whole.figures,
-            // Only our own log has several parts, and it has no times of the GPU.
-            gpu_busy_percent: parts[0].gpu.map(|gpu| gpu.busy_percent),
+            refresh_hz,
+            trouble,
+            gpu_busy_percent: gpu::percent(trace, zoom.rows.clone()),
             hitch_count,
             hitches,
             stretches: if is_our_own { stretches } else { Vec::new() },
@@ -113,11 +115,15 @@ impl Analysis {
             strategies: Vec::new(),
             best: None,
             advice: "Strategies are not scored: the log holds only a sample of the frames.".into(),
-            modes: if is_our_own { modes(trace, skipped, &parts) } else { Vec::new() },
+            modes: if is_our_own { modes(trace, zoom.rows.clone(), &parts) } else { Vec::new() },
             parts,
-            holes: trace.holes.spans().filter(|hole| hole.start > start_s).collect(),
+            holes: trace
+                .holes
+                .spans()
+                .filter(|hole| (start_s..zoom.time_s.end).contains(&hole.start))
+                .collect(),
             candidates: Vec::new(),
-            skipped,
+            rows: zoom.rows,
         };
         if !trace.source.sampled {
             analysis.take_scores(&board);
@@ -148,30 +154,89 @@ impl Analysis {
     }
 }
 
-fn rows_skipped(trace: &Trace, skip: Duration) -> Result<usize> {
-    let skipped = trace.rows_before(skip);
+fn zoom(trace: &Trace, skip: Duration, length: Option<Duration>) -> Result<Zoom> {
+    let first = trace.rows_before(skip);
     ensure!(
-        skipped < trace.frames.len(),
+        first < trace.frames.len(),
         "--skip leaves no frames: the log lasts {:.3} s",
         trace.log_times().last().unwrap_or(0.0)
     );
-    Ok(skipped)
+    let end = length.map(|length| skip + length);
+    let rows = first..end.map_or(trace.frames.len(), |end| trace.rows_before(end));
+    ensure!(!rows.is_empty(), "no frame starts in the time that --skip and --seconds leave");
+    Ok(Zoom {
+        rows,
+        time_s: skip.as_secs_f64()..end.map_or(f64::INFINITY, |end| end.as_secs_f64()),
+    })
 }
 
-fn part_rows(trace: &Trace, skipped: usize) -> Vec<PartRows> {
+/// The figures of the chosen rows, and the screen's rate as the whole log shows it.
+struct Totals {
+    whole: Stretch,
+    stretches: Vec<Stretch>,
+    refresh_hz: Option<f64>,
+    /// For each stretch of the whole log.
+    refresh_hz_by_stretch: Vec<Option<f64>>,
+}
+
+impl Totals {
+    fn of(trace: &Trace, rows: &Range<usize>) -> Self {
+        let refresh_hz_of = |stretch: &Stretch| stretch.figures.screen?.refresh_hz;
+        let all_rows = 0..trace.frames.len();
+        let mut figures = add_up(trace, &all_rows, None).all();
+        let refresh_hz = refresh_hz_of(&figures.0);
+        let refresh_hz_by_stretch = figures.1.iter().map(refresh_hz_of).collect();
+        if *rows != all_rows {
+            figures = add_up(trace, rows, refresh_hz).all();
+        }
+        let (whole, stretches) = figures;
+        let refresh_hz = refresh_hz.or(refresh_hz_of(&whole));
+        Self { whole, stretches, refresh_hz, refresh_hz_by_stretch }
+    }
+}
+
+/// Each stretch that has any of the chosen rows, and the hitches in those rows.
+fn judge_parts(trace: &Trace, zoom: &Zoom, totals: &Totals) -> (Vec<Part>, Vec<Hitch>) {
+    let in_full =
+        part_rows(trace, 0..trace.frames.len()).into_iter().zip(&totals.refresh_hz_by_stretch);
+    let in_full = in_full.filter(|(rows, _)| rows.all.end > zoom.rows.start);
+    let chosen = part_rows(trace, zoom.rows.clone()).into_iter().zip(&totals.stretches);
+
+    let mut parts = Vec::new();
+    let mut all_hitches = Vec::new();
+    for ((full, &refresh_hz), (chosen, &stretch)) in in_full.zip(chosen) {
+        let mut hitches = hitches_in(trace, &full, refresh_hz);
+        hitches.retain(|hitch| zoom.rows.contains(&(hitch.frame - 1)));
+        let pictures = Pictures::of(trace, full.settled, full.settled_start_s);
+        let zoom = Zoom { rows: chosen.settled, time_s: zoom.time_s.clone() };
+        let smoothness = Smoothness::of(&pictures, refresh_hz, &zoom);
+        parts.push(Part {
+            stretch,
+            span_s: chosen.span_s,
+            smoothness,
+            hitches: hitches.len(),
+            refresh_hz,
+        });
+        all_hitches.append(&mut hitches);
+    }
+    (parts, all_hitches)
+}
+
+fn part_rows(trace: &Trace, chosen: Range<usize>) -> Vec<PartRows> {
     let lasted = |rows: Range<usize>| rows.map(|row| trace.lasted(row)).sum::<Duration>();
     let log_time = |end: Duration, row: usize| {
         trace.holes.log_time(end.as_secs_f64(), trace.lasted(row).as_secs_f64())
     };
     let mut parts = Vec::new();
-    let mut start = lasted(0..skipped);
-    for rows in trace.stretches(skipped) {
+    let mut start = lasted(0..chosen.start);
+    for rows in trace.stretches(chosen) {
         let changing = rows.clone().take_while(|&row| trace.class(row) == FrameClass::Changing);
         let unsettled = changing.count().min(rows.len() - 1);
         let first_row = trace.lasted(rows.start);
         let end = start + lasted(rows.clone());
         let start_s = log_time(start + first_row, rows.start) - first_row.as_secs_f64();
         parts.push(PartRows {
+            all: rows.clone(),
             span_s: start_s..log_time(end, rows.end - 1),
             settled: rows.start + unsettled..rows.end,
             settled_start_s: (start + lasted(rows.start..rows.start + unsettled)).as_secs_f64(),
@@ -181,38 +246,36 @@ fn part_rows(trace: &Trace, skipped: usize) -> Vec<PartRows> {
     parts
 }
 
-/// Of the whole log, so that `--skip` does not change what counts as one. A sampled log has none, as
-/// its rows are not neighbours.
-fn all_hitches(trace: &Trace) -> Vec<Hitch> {
-    let mut all = Vec::new();
+/// A sampled log has none, as its rows are not neighbours.
+fn hitches_in(trace: &Trace, rows: &PartRows, refresh_hz: Option<f64>) -> Vec<Hitch> {
     if trace.source.sampled {
-        return all;
+        return Vec::new();
     }
-    for rows in part_rows(trace, 0) {
-        let first = rows.settled.start;
-        for mut hitch in
-            hitches::find(&trace.frames[rows.settled], |index| trace.lasted(first + index))
-        {
-            hitch.frame += first;
-            hitch.place_in_log(rows.settled_start_s, &trace.holes);
-            all.push(hitch);
-        }
+    let first = rows.settled.start;
+    let lasted = |index| trace.lasted(first + index);
+    let mut hitches = hitches::find(&trace.frames[rows.settled.clone()], lasted, refresh_hz);
+    for hitch in &mut hitches {
+        hitch.frame += first;
+        hitch.place_in_log(rows.settled_start_s, &trace.holes);
     }
-    all
+    hitches
 }
 
-fn add_up(trace: &Trace, skipped: usize) -> Stretches {
-    let turned = skipped.checked_sub(1).map_or(Some(0.0), |last| trace.record(last).turned_deg);
+/// `refresh_hz` stands in where a row does not state the screen's rate.
+fn add_up(trace: &Trace, rows: &Range<usize>, refresh_hz: Option<f64>) -> Stretches {
+    let period = refresh_hz.map(|hertz| Duration::from_secs_f64(hertz.recip()));
+    let turned = rows.start.checked_sub(1).map_or(Some(0.0), |last| trace.record(last).turned_deg);
     // A log is in memory anyway, so its percentiles are exact at any length.
     let mut stretches = Stretches::new(usize::MAX, turned);
-    for row in skipped..trace.frames.len() {
-        stretches.add(&trace.record(row));
+    for row in rows.clone() {
+        let mut record = trace.record(row);
+        record.display.period = record.display.period.or(period);
+        stretches.add(&record);
     }
     stretches
 }
 
-fn modes(trace: &Trace, skipped: usize, parts: &[Part]) -> Vec<Stretch> {
-    let rows = skipped..trace.frames.len();
+fn modes(trace: &Trace, rows: Range<usize>, parts: &[Part]) -> Vec<Stretch> {
     let all_speak_for_it = || rows.clone().all(|row| trace.class(row).speaks_for_its_mode());
     let mut modes = match parts {
         [only] if all_speak_for_it() => vec![only.stretch],
@@ -233,18 +296,18 @@ fn modes(trace: &Trace, skipped: usize, parts: &[Part]) -> Vec<Stretch> {
 }
 
 /// Steps and scores every strategy, in one pass over the frames.
-fn score(trace: &Trace, skipped: usize) -> Scoreboard {
+fn score(trace: &Trace, rows: &Range<usize>) -> Scoreboard {
     let mut strategies = Strategies::new();
     let mut board = Scoreboard::default();
     let mut time = Duration::ZERO;
     // What the game had measured before a capture's first frame is not known.
     let first = if trace.measured.is_empty() { 0 } else { 1 };
-    for row in first..trace.frames.len() {
+    for row in first..rows.end {
         let mut record = trace.record(row);
-        if row < skipped {
+        if row < rows.start {
             record.purpose = Purpose::WarmUp;
         }
-        board.started_up = time >= START_UP || row >= trace.frames.len() / 4;
+        board.started_up = time >= START_UP || row >= rows.end / 4;
         time += record.time.raw;
         record.time = FrameTime::plain(record.time.measured);
         record.steps = strategies.step(record.time.measured, record.step);

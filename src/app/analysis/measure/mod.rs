@@ -3,15 +3,17 @@
 
 pub mod figures;
 pub mod gpu;
+pub mod grid;
 pub mod hitches;
 pub mod log;
 pub mod period;
+pub mod pictures;
 pub mod refresh;
 pub mod score;
 pub mod screen;
 pub mod simulated;
 pub mod smoothness;
 pub mod spin;
-pub mod stalls;
 pub mod tally;
+pub mod trouble;
 pub mod vsync;

@@ -2,7 +2,7 @@
 //!
 //! # How it works
 //!
-//! In go the stalls, in order of time. Out come a period and the *spells* of stalls that keep to it,
+//! In go the stalls, in order of time. Out come a period and the runs of stalls that keep to it,
 //! or nothing.
 //!
 //! Any two stalls suggest a period. From the first of them we follow a *run*: the stall that comes
@@ -19,9 +19,10 @@
 //! 1 capture in 250 is believed. The best such run gives the period. A last pass then gathers every
 //! run with that period, since the stalls may stop for a while and come back.
 
-use super::hitches::Hitch;
-use super::stalls::SHORTEST_RUN;
+use super::trouble::Stall;
 
+/// Fewer stalls than this make no pattern.
+const SHORTEST_RUN: usize = 4;
 /// A period is believed if stalls at random would make so regular a run less often than this.
 const BY_CHANCE: f64 = 0.004;
 /// To bound the work, runs start at about this many stalls, and each tries this many second stalls.
@@ -38,7 +39,7 @@ const ALIKE: f64 = 0.75;
 
 pub struct Periodic {
     pub period_s: f64,
-    pub spells: Vec<Vec<Hitch>>,
+    pub runs: Vec<Vec<Stall>>,
 }
 
 /// What the stalls of a run have in common.
@@ -50,18 +51,18 @@ struct Pattern {
     least_ms: f64,
 }
 
-pub fn find(stalls: &[Hitch]) -> Option<Periodic> {
+pub fn find(stalls: &[Stall]) -> Option<Periodic> {
     let pattern = least_likely_pattern(stalls)?;
-    let spells = spells_of(pattern, &at_least(stalls, pattern.least_ms));
-    (!spells.is_empty()).then_some(Periodic { period_s: pattern.period_s, spells })
+    let runs = runs_of(pattern, &at_least(stalls, pattern.least_ms));
+    (!runs.is_empty()).then_some(Periodic { period_s: pattern.period_s, runs })
 }
 
-fn least_likely_pattern(stalls: &[Hitch]) -> Option<Pattern> {
+fn least_likely_pattern(stalls: &[Stall]) -> Option<Pattern> {
     let mut best = None;
     let mut least_chance = BY_CHANCE.ln();
     for first in stalls.iter().step_by(stalls.len() / FIRST_STALLS + 1) {
         // Small stalls at random can hide large ones that are regular, so try without them too.
-        for least_ms in [0.0, ALIKE * first.frame_ms] {
+        for least_ms in [0.0, ALIKE * first.longest_ms] {
             for (pattern, chance) in patterns_from(first, stalls, least_ms) {
                 if chance < least_chance {
                     least_chance = chance;
@@ -74,17 +75,17 @@ fn least_likely_pattern(stalls: &[Hitch]) -> Option<Pattern> {
 }
 
 /// The pattern of each run that starts at `first`, with the logarithm of its chance.
-fn patterns_from(first: &Hitch, stalls: &[Hitch], least_ms: f64) -> Vec<(Pattern, f64)> {
+fn patterns_from(first: &Stall, stalls: &[Stall], least_ms: f64) -> Vec<(Pattern, f64)> {
     let large = at_least(stalls, least_ms);
-    let from_first = &large[large.partition_point(|stall| stall.frame < first.frame)..];
+    let from_first = &large[large.partition_point(|stall| stall.from_s < first.from_s)..];
     let mut patterns = Vec::new();
     for second in from_first[1..].iter().take(SECOND_STALLS) {
         for jitter in JITTERS {
-            let guess = Pattern { period_s: began(second) - began(first), jitter, least_ms };
+            let guess = Pattern { period_s: second.from_s - first.from_s, jitter, least_ms };
             let run = follow(from_first, guess);
             if run.len() >= SHORTEST_RUN {
                 let gaps = run.len() - 1;
-                let period_s = (began(&from_first[run[gaps]]) - began(first)) / gaps as f64;
+                let period_s = (from_first[run[gaps]].from_s - first.from_s) / gaps as f64;
                 let chance = log_of_chance(from_first, &run, large.len());
                 patterns.push((Pattern { period_s, ..guess }, chance));
             }
@@ -93,36 +94,31 @@ fn patterns_from(first: &Hitch, stalls: &[Hitch], least_ms: f64) -> Vec<(Pattern
     patterns
 }
 
-fn spells_of(pattern: Pattern, mut stalls: &[Hitch]) -> Vec<Vec<Hitch>> {
-    let mut spells = Vec::new();
+fn runs_of(pattern: Pattern, mut stalls: &[Stall]) -> Vec<Vec<Stall>> {
+    let mut runs = Vec::new();
     while !stalls.is_empty() {
         let run = follow(stalls, pattern);
         let mut last_used = 0;
         if run.len() >= SHORTEST_RUN {
-            spells.push(run.iter().map(|&index| stalls[index]).collect());
+            runs.push(run.iter().map(|&index| stalls[index]).collect());
             last_used = run[run.len() - 1];
         }
         stalls = &stalls[last_used + 1..];
     }
-    spells
+    runs
 }
 
-fn at_least(stalls: &[Hitch], ms: f64) -> Vec<Hitch> {
-    stalls.iter().copied().filter(|stall| stall.frame_ms >= ms).collect()
-}
-
-/// In seconds.
-fn began(stall: &Hitch) -> f64 {
-    stall.time_s - stall.frame_ms / 1e3
+fn at_least(stalls: &[Stall], ms: f64) -> Vec<Stall> {
+    stalls.iter().copied().filter(|stall| stall.longest_ms >= ms).collect()
 }
 
 /// The indices of the first stall, and of each that comes about a period after the last.
-fn follow(stalls: &[Hitch], pattern: Pattern) -> Vec<usize> {
+fn follow(stalls: &[Stall], pattern: Pattern) -> Vec<usize> {
     let Pattern { period_s, jitter, .. } = pattern;
     let mut run = vec![0];
     loop {
         let last = run[run.len() - 1];
-        let off_by = |index: usize| (began(&stalls[index]) - began(&stalls[last]) - period_s).abs();
+        let off_by = |index: usize| (stalls[index].from_s - stalls[last].from_s - period_s).abs();
         // A stall can begin only with a frame, so a gap may be a frame out at each end.
         let two_frames_s = 2e-3 * stalls[last].usual_ms;
         let tolerance = (jitter * period_s + two_frames_s).min(LOOSEST * period_s);
@@ -135,8 +131,8 @@ fn follow(stalls: &[Hitch], pattern: Pattern) -> Vec<usize> {
 }
 
 /// How many runs as regular as this one `count` stalls at random would make, as a logarithm.
-fn log_of_chance(stalls: &[Hitch], run: &[usize], count: usize) -> f64 {
-    let gaps = || run.windows(2).map(|pair| began(&stalls[pair[1]]) - began(&stalls[pair[0]]));
+fn log_of_chance(stalls: &[Stall], run: &[usize], count: usize) -> f64 {
+    let gaps = || run.windows(2).map(|pair| stalls[pair[1]].from_s - stalls[pair[0]].from_s);
     let spread_s = gaps().fold(0.0, f64::max) - gaps().fold(f64::MAX, f64::min);
     let one_frame_s = stalls[0].usual_ms.max(1.0) / 1e3;
     let stalls_spanned = run[run.len() - 1] as f64;

@@ -1,35 +1,28 @@
 //! What reached the screen, from display times alone.
 
-use super::refresh::{is_a_grid, is_on_grid, repeats};
+use super::grid;
+use super::refresh::{is_followed, most_are_followed, repeats};
 use super::score::{PendingMotion, Rms};
-use super::tally::{Bin, Tally, percentile};
+use super::tally::{Tally, percentile};
 use crate::frames::{DisplayClaim, FrameClass, FrameRecord, Shown};
 use crate::units::{millis, per_second};
 use serde::Serialize;
 use std::time::Duration;
 
-/// The shortest usual interval may be this many refreshes long.
-const MOST_PARTS: u8 = 12;
-/// That of a display of 550 Hz.
-pub const SHORTEST_PERIOD_MS: f64 = 1.8;
-/// A grid slower than this is more likely every second or third refresh of a faster display.
-const LONGEST_PERIOD_MS: f64 = 1e3 / 45.0;
-/// A claimed period is borne out by intervals within this share of it.
-const TRUE_CLAIM: f64 = 0.01;
-/// A busy machine drops or delays a frame now and then, but not this share of them.
-const MANY_FITTED: f64 = 0.04;
-
 #[derive(Clone, Copy, Serialize)]
 pub struct ScreenSummary {
     pub shown_fps: f64,
     pub dropped: u64,
-    /// `None` if frames keep to no grid of refreshes.
+    /// `None` unless the screen's rate is stated, or proved by the display times.
     pub repeated: Option<u64>,
     pub latency_ms: Option<Latency>,
     pub motion_error_rms_ms: Option<f64>,
     /// The rate of that grid.
     #[serde(skip)]
     pub refresh_hz: Option<f64>,
+    /// Whether most frames were shown at the pace at which they were drawn.
+    #[serde(skip)]
+    pub follows_frames: bool,
     /// Whether the display intervals add up to about the frames' own time.
     #[serde(skip)]
     pub adds_up: bool,
@@ -50,7 +43,7 @@ pub struct ScreenMeter {
     /// The time of the frames whose fate is known.
     time: Duration,
     claim: DisplayClaim,
-    is_capped: bool,
+    followed: u64,
     pub motion: PendingMotion<1>,
     errors: Rms,
 }
@@ -74,10 +67,11 @@ impl ScreenMeter {
             Shown::Yes { interval, latency } => {
                 self.shown += 1 + u64::from(frame.generated);
                 self.claim = frame.display;
-                self.is_capped = frame.pacing.cap.is_some();
                 if let Some(interval) = interval {
                     let pictures = 1 + frame.generated;
                     self.intervals.add_many(interval / pictures, pictures);
+                    self.followed +=
+                        u64::from(is_followed(millis(frame.time.raw), millis(interval)));
                 }
                 if let Some(latency) = latency {
                     self.latencies.add(latency);
@@ -95,7 +89,7 @@ impl ScreenMeter {
         }
         let intervals = self.intervals.bins();
         let latencies = self.latencies.bins();
-        let period = self.refresh_period_ms(&intervals);
+        let period = grid::period_ms(&intervals, self.dropped, self.claim.period.map(millis));
         let repeats = |period| intervals.iter().map(|it| repeats(it.ms, period) * it.count).sum();
         let adds_up = self.intervals_add_up();
         let shown_fps = if adds_up {
@@ -113,35 +107,10 @@ impl ScreenMeter {
             }),
             motion_error_rms_ms: self.errors.ms(),
             refresh_hz: period.map(|ms| 1e3 / ms),
-            adds_up,
+            follows_frames: most_are_followed(self.followed, self.intervals.count),
+            // One frame has no interval to add.
+            adds_up: adds_up || self.shown + self.dropped == 1,
         })
-    }
-
-    /// The period of the grid that the intervals lie on: the claimed one if it fits, or else the
-    /// shortest usual interval or a whole fraction of it.
-    fn refresh_period_ms(&self, intervals: &[Bin]) -> Option<f64> {
-        let claimed = self.claim.period.map(millis);
-        if let Some(claimed) = claimed.filter(|&claimed| fits(intervals, claimed)) {
-            let period = refined(intervals, claimed);
-            if (period / claimed - 1.0).abs() < TRUE_CLAIM {
-                return Some(period);
-            }
-        }
-        let period = measured_period_ms(intervals)?;
-        // Under variable refresh, even frames give even intervals, which are no refresh rate.
-        if claimed.is_some() || self.claim.is_variable || self.is_capped {
-            return self.was_made_to_fit(intervals, period).then_some(period);
-        }
-        (period <= LONGEST_PERIOD_MS).then_some(period)
-    }
-
-    /// Whether many frames were dropped, or held for differing numbers of refreshes.
-    fn was_made_to_fit(&self, intervals: &[Bin], period_ms: f64) -> bool {
-        let shortest_repeats = repeats(percentile(intervals, 100), period_ms);
-        let longer = bins_on_grid(intervals, period_ms)
-            .filter(|bin| repeats(bin.ms, period_ms) > shortest_repeats);
-        let fitted = self.dropped + longer.map(|bin| bin.count).sum::<u64>();
-        fitted as f64 > MANY_FITTED * self.shown as f64
     }
 
     /// To within a tenth, and an interval at each end.
@@ -149,37 +118,6 @@ impl ScreenMeter {
         let allowed = self.time / 10 + 2 * self.intervals.max;
         self.intervals.total.abs_diff(self.time) <= allowed
     }
-}
-
-fn measured_period_ms(intervals: &[Bin]) -> Option<f64> {
-    // A tenth of the way up, so that a few stray timestamps do not count.
-    let shortest_usual = percentile(intervals, 100);
-    (1..=MOST_PARTS)
-        .map(|parts| shortest_usual / f64::from(parts))
-        .take_while(|&period| period > SHORTEST_PERIOD_MS)
-        .map(|period| refined(intervals, period))
-        .find(|&period| fits(intervals, period))
-}
-
-fn fits(intervals: &[Bin], period_ms: f64) -> bool {
-    let all: u64 = intervals.iter().map(|bin| bin.count).sum();
-    let on_grid: u64 = bins_on_grid(intervals, period_ms).map(|bin| bin.count).sum();
-    is_a_grid(on_grid, all)
-}
-
-/// The mean of the intervals on a rough grid gives a finer one.
-fn refined(intervals: &[Bin], rough_period_ms: f64) -> f64 {
-    let mut total_ms = 0.0;
-    let mut refreshes = 0.0;
-    for bin in bins_on_grid(intervals, rough_period_ms) {
-        total_ms += bin.count as f64 * bin.ms;
-        refreshes += bin.count as f64 * (bin.ms / rough_period_ms).round();
-    }
-    total_ms / refreshes
-}
-
-fn bins_on_grid(intervals: &[Bin], period_ms: f64) -> impl Iterator<Item = &Bin> {
-    intervals.iter().filter(move |bin| is_on_grid(bin.ms, period_ms))
 }
 
 #[cfg(test)]
@@ -212,6 +150,7 @@ mod tests {
         assert_eq!(summary(&[2.0 * P], Some(P)).repeated, Some(10));
         assert_eq!(summary(&[2.0 * P], None).repeated, None);
         assert_eq!(summary(&[2.0 * P, 3.0 * P], None).repeated, Some(30));
+        assert_eq!(summary(&[P], None).repeated, None, "even intervals prove no rate");
         assert_eq!(summary(&[25.4], Some(P)).repeated, None);
         assert_eq!(summary(&[8.0, 9.3, 10.1, 11.7, 12.6], None).repeated, None);
     }

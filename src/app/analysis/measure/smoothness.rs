@@ -1,159 +1,121 @@
-//! How smooth some rows of a log were. `report/findings` puts it into words.
+//! How smooth a part of a log was. `report/findings` puts it into words.
+//!
+//! What went wrong is found once, in the whole log. `--skip` and `--seconds` only choose from it.
 
-use super::hitches::Hitch;
-use super::stalls;
-use crate::analysis::logs::Trace;
+use super::pictures::{Picture, Pictures};
+use super::refresh::repeats;
+use super::trouble::Trouble;
 use crate::frames::Shown;
-use crate::units::{millis, per_second};
 use std::ops::Range;
-use std::time::Duration;
 
-/// A frame *jumps* if it is both this share and this many milliseconds off the one before. On the
-/// fastest screens, a refresh is less than that, and is enough.
+/// A frame *jumps* if it is both this share and this many milliseconds off the one before.
 const JUMP_SHARE: f64 = 0.15;
 const JUMP_MS: f64 = 2.0;
 /// A second is uneven if over one frame in this many jumps.
-const UNEVEN_ONE_IN: u32 = 10;
+const UNEVEN_ONE_IN: usize = 10;
 /// One long frame makes two jumps, and is not an uneven second.
-const JUMPS_OF_ONE_FRAME: u32 = 2;
+const JUMPS_OF_ONE_FRAME: usize = 2;
 /// If the rows are under this share of the frames, they do not follow on from one another.
 const WHOLE: f64 = 0.8;
+/// A rate fits the screen's if the refreshes that a frame gets are within this of a whole number, on
+/// average. That is one frame in a hundred.
+const FITS: f64 = 0.01;
+
+/// The part of a log that is asked about.
+pub struct Zoom {
+    pub rows: Range<usize>,
+    pub time_s: Range<f64>,
+}
 
 /// Every time in seconds is the log's own.
 #[derive(Default)]
 pub struct Smoothness {
     /// Whether all this is of the times between pictures, and not between the CPU's frames.
     pub on_screen: bool,
-    /// Without any holes.
-    pub length_s: f64,
     /// The time at the start, and at the end, in which no frame was shown.
     pub unshown_at_start_s: f64,
     pub unshown_at_end_s: f64,
+    pub pictures: usize,
     pub fps: f64,
     /// The lowest and highest rate over any second.
     pub range: Option<[f64; 2]>,
     pub longest_ms: f64,
-    pub longest_at_s: f64,
-    /// The rest is known only if each row follows on from the last.
+    pub longest_from_s: f64,
+    /// Whether each row follows on from the last. If not, neither stalls nor uneven frames can be found.
     pub is_whole: bool,
-    /// How late a frame must be to be a stall.
-    pub noticed_ms: f64,
-    pub stalls: Vec<Hitch>,
-    /// The seconds in which many frames jumped, stalls aside.
+    pub trouble: Trouble,
+    /// The rate outside the trouble. `None` if all of it is trouble.
+    pub calm_fps: Option<f64>,
+    /// Whether that is no fraction of the screen's rate, so that frames cannot all stay equally long.
+    pub is_a_misfit: bool,
+    /// The seconds in which many frames jumped, trouble aside.
     pub uneven: Vec<Range<f64>>,
 }
 
 impl Smoothness {
-    /// `rows` start at the logged time `start_s`. What the player saw is judged, if most of it is known.
-    pub fn of(trace: &Trace, rows: Range<usize>, start_s: f64, refresh_hz: Option<f64>) -> Self {
-        let seconds =
-            |rows: Range<usize>| rows.map(|row| trace.lasted(row).as_secs_f64()).sum::<f64>();
-        let pictures = times_on_screen(trace, rows.clone());
-        if pictures.iter().sum::<Duration>().as_secs_f64() <= seconds(rows.clone()) / 2.0 {
-            let lasted = |index| trace.lasted(rows.start + index);
-            let mut drawn =
-                Self::of_times(&trace.frames[rows.clone()], lasted, start_s, trace, None);
-            drawn.stalls.iter_mut().for_each(|stall| stall.frame += rows.start);
-            return drawn;
-        }
-
-        let was_shown = |row: &usize| trace.shown[*row] != Shown::No;
-        let first_shown = rows.clone().find(was_shown).unwrap_or(rows.start);
-        let last_shown = rows.clone().rfind(was_shown).unwrap_or(rows.start);
-        let first_interval =
-            trace.shown[first_shown].interval().unwrap_or(trace.frames[first_shown]);
-        let lead_s = (seconds(rows.start..first_shown + 1) - first_interval.as_secs_f64()).max(0.0);
-        let mut shown = Self {
-            on_screen: true,
-            unshown_at_start_s: lead_s.min(seconds(rows.start..first_shown)),
-            unshown_at_end_s: seconds(last_shown + 1..rows.end),
-            ..Self::of_times(
-                &pictures,
-                |index| pictures[index],
-                start_s + lead_s,
-                trace,
-                refresh_hz,
-            )
+    pub fn of(pictures: &Pictures, refresh_hz: Option<f64>, zoom: &Zoom) -> Self {
+        let places = pictures.in_rows(&zoom.rows);
+        let chosen = &pictures.all[places.clone()];
+        let longest = chosen.iter().copied().reduce(|a, b| if b.ms() > a.ms() { b } else { a });
+        let mut it = Self {
+            on_screen: pictures.on_screen,
+            pictures: chosen.len(),
+            fps: pictures.fps(chosen.iter().copied()),
+            longest_ms: longest.map_or(0.0, Picture::ms),
+            longest_from_s: longest.map_or(0.0, |picture| pictures.start_s(picture)),
+            ..Self::default()
         };
-        number_by_rows(&mut shown.stalls, trace, rows);
-        shown
-    }
-
-    /// `lasted` gives the time that each stands for, which is more than its own if it is a sample.
-    fn of_times(
-        times: &[Duration],
-        lasted: impl Fn(usize) -> Duration,
-        start_s: f64,
-        trace: &Trace,
-        refresh_hz: Option<f64>,
-    ) -> Self {
-        let mut it = Self::default();
-        let mut frames = 0.0;
-        let mut rates = RateRange::default();
-        for (index, ms) in times.iter().copied().map(millis).enumerate() {
-            let lasted_ms = millis(lasted(index));
-            let count = if ms > 0.0 { lasted_ms / ms } else { 1.0 };
-            frames += count;
-            it.length_s += lasted_ms / 1e3;
-            rates.add(count, lasted_ms);
-            if ms > it.longest_ms {
-                it.longest_ms = ms;
-                it.longest_at_s = trace.holes.log_time(start_s + it.length_s, lasted_ms / 1e3);
-            }
-        }
-        it.fps = per_second(frames, it.length_s);
-        if trace.source.out_of_order {
+        it.note_unshown_ends(pictures, chosen, &zoom.rows);
+        if pictures.trace.source.out_of_order {
             return it;
         }
 
+        let mut rates = RateRange::default();
+        for &picture in chosen {
+            rates.add(pictures.frames(picture), pictures.lasted_ms(picture));
+        }
         it.range = rates.range.map(|[low, high]| [low.min(it.fps), high.max(it.fps)]);
-        it.is_whole = times.len() as f64 >= WHOLE * frames;
-        if it.is_whole {
-            it.noticed_ms = stalls::noticed_ms(times, refresh_hz);
-            it.stalls = stalls::find(times, &lasted, it.noticed_ms);
-            for stall in &mut it.stalls {
-                stall.place_in_log(start_s, &trace.holes);
-            }
-            for second in uneven_seconds(times, &lasted, &it.stalls, JUMP_MS.min(it.noticed_ms)) {
-                let length_s = second.end - second.start;
-                let end_s = trace.holes.log_time(start_s + second.end, length_s);
-                it.uneven.push((end_s - length_s).max(0.0)..end_s);
-            }
+        let frames: f64 = pictures.all.iter().map(|&picture| pictures.frames(picture)).sum();
+        it.is_whole = pictures.all.len() as f64 >= WHOLE * frames;
+
+        let (trouble, is_in_trouble) = Trouble::find(pictures, refresh_hz, it.is_whole);
+        it.trouble = trouble.during(&zoom.time_s);
+        let calm = || {
+            places.clone().filter(|&place| !is_in_trouble[place]).map(|place| pictures.all[place])
+        };
+        it.calm_fps = calm().next().map(|_| pictures.fps(calm()));
+        it.is_a_misfit =
+            refresh_hz.is_some_and(|hertz| pictures.on_screen && is_a_misfit(calm(), hertz));
+        if it.is_whole && !it.is_a_misfit {
+            it.uneven = uneven_seconds(pictures, &is_in_trouble);
+            it.uneven
+                .retain(|second| second.end > zoom.time_s.start && second.start < zoom.time_s.end);
         }
         it
     }
-}
 
-/// How long each picture took to follow the last, with generated frames among them.
-fn times_on_screen(trace: &Trace, rows: Range<usize>) -> Vec<Duration> {
-    let mut pictures = Vec::new();
-    for (row, interval) in shown_rows(trace, rows) {
-        let generated = generated_before(trace, row);
-        pictures.extend(generated);
-        pictures.push(interval.saturating_sub(generated.iter().sum()));
-    }
-    pictures
-}
-
-/// Gives stalls that are numbered among the pictures the numbers of their rows.
-fn number_by_rows(stalls: &mut [Hitch], trace: &Trace, rows: Range<usize>) {
-    let mut stalls = stalls.iter_mut().peekable();
-    let mut pictures = 0;
-    for (row, _) in shown_rows(trace, rows) {
-        pictures += 1 + generated_before(trace, row).len();
-        while let Some(stall) = stalls.next_if(|stall| stall.frame <= pictures) {
-            stall.frame = row + 1;
-        }
+    fn note_unshown_ends(&mut self, pictures: &Pictures, chosen: &[Picture], rows: &Range<usize>) {
+        let trace = pictures.trace;
+        let is_unshown =
+            |row: &usize| pictures.on_screen && trace.shown.get(*row) == Some(&Shown::No);
+        let seconds = |row: usize| trace.lasted(row).as_secs_f64();
+        let leading_s: f64 = rows.clone().take_while(is_unshown).map(seconds).sum();
+        // The first picture's own interval may reach back over them, and is then a stall.
+        self.unshown_at_start_s = leading_s
+            - chosen.first().map_or(0.0, |first| first.ms() / 1e3 - seconds(first.row())).max(0.0);
+        self.unshown_at_end_s = rows.clone().rev().take_while(is_unshown).map(seconds).sum();
     }
 }
 
-/// Each with its display interval.
-fn shown_rows(trace: &Trace, rows: Range<usize>) -> impl Iterator<Item = (usize, Duration)> {
-    rows.filter_map(|row| Some((row, trace.shown.get(row)?.interval()?)))
-}
-
-fn generated_before(trace: &Trace, row: usize) -> &[Duration] {
-    trace.generated.get(row).map_or(&[], Vec::as_slice)
+fn is_a_misfit(calm: impl Iterator<Item = Picture>, refresh_hz: f64) -> bool {
+    let mut pictures = 0.0;
+    let mut repeated = 0.0;
+    for picture in calm {
+        pictures += 1.0;
+        repeated += repeats(picture.ms(), 1e3 / refresh_hz) as f64;
+    }
+    let mean: f64 = repeated / pictures;
+    (mean - mean.round()).abs() > FITS
 }
 
 /// Counts the frames in each stretch of a second, starting one every tenth of a second.
@@ -196,47 +158,32 @@ impl RateRange {
     }
 }
 
-/// Counted from the start of `times`. The last may be only a part of a second.
-fn uneven_seconds(
-    times: &[Duration],
-    lasted: impl Fn(usize) -> Duration,
-    stalls: &[Hitch],
-    jump_ms: f64,
-) -> Vec<Range<f64>> {
-    let is_stall = |frame: usize| stalls.binary_search_by_key(&frame, |it| it.frame).is_ok();
-    let is_uneven =
-        |jumps: u32, frames: u32| jumps > (frames / UNEVEN_ONE_IN).max(JUMPS_OF_ONE_FRAME);
-
+/// The last may be only a part of a second.
+fn uneven_seconds(pictures: &Pictures, is_in_trouble: &[bool]) -> Vec<Range<f64>> {
+    let all = &pictures.all;
+    let jumps_at = |place: &usize| {
+        *place > 0
+            && !is_in_trouble[place - 1]
+            && !is_in_trouble[*place]
+            && is_jump(all[place - 1].ms(), all[*place].ms())
+    };
     let mut uneven = Vec::new();
-    let mut time = lasted(0);
-    let mut frames = 0;
-    let mut jumps = 0;
+    let mut start = 0;
     let mut frames_in_last_second = 0;
-    for (frame, pair) in (1..).zip(times.windows(2)) {
-        let second = time.as_secs();
-        time += lasted(frame);
-        frames += 1;
-        if is_jump(pair[0], pair[1], jump_ms) && !is_stall(frame) && !is_stall(frame + 1) {
-            jumps += 1;
+    for second in all.chunk_by(|a, b| a.end_s.floor() == b.end_s.floor()) {
+        let jumps = (start..start + second.len()).filter(jumps_at).count();
+        // A part of a second needs as many jumps as a whole one.
+        let frames = second.len().max(frames_in_last_second);
+        if jumps > (frames / UNEVEN_ONE_IN).max(JUMPS_OF_ONE_FRAME) {
+            uneven.push(pictures.start_s(second[0])..second[second.len() - 1].end_s);
         }
-        if time.as_secs() > second {
-            if is_uneven(jumps, frames) {
-                uneven.push(second as f64..second as f64 + 1.0);
-            }
-            frames_in_last_second = frames;
-            frames = 0;
-            jumps = 0;
-        }
-    }
-    // The part of a second at the end needs as many jumps as a whole one.
-    if is_uneven(jumps, frames.max(frames_in_last_second)) {
-        uneven.push(time.as_secs() as f64..time.as_secs_f64());
+        start += second.len();
+        frames_in_last_second = second.len();
     }
     uneven
 }
 
-fn is_jump(before: Duration, frame: Duration, jump_ms: f64) -> bool {
+fn is_jump(before_ms: f64, ms: f64) -> bool {
     // A frame of no time shows only that the timer is coarse.
-    let both_took_time = !before.is_zero() && !frame.is_zero();
-    both_took_time && millis(before.abs_diff(frame)) > jump_ms.max(JUMP_SHARE * millis(before))
+    before_ms > 0.0 && ms > 0.0 && (ms - before_ms).abs() > JUMP_MS.max(JUMP_SHARE * before_ms)
 }

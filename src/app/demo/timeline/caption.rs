@@ -1,12 +1,9 @@
 //! What a mode gains and what it costs, in words. It reads only the figures that stand beside it.
 
 use super::Row;
-use crate::analysis::measure::vsync::reaches;
+use crate::analysis::measure::{score, vsync::reaches};
 use std::fmt::{self, Display, Formatter};
 
-/// Motion stutters if its judder is this share of the time that a picture stays. It is that much
-/// when one frame in a hundred misses its refresh.
-const STUTTER: f64 = 0.1;
 /// A frame lags if it takes this many refreshes to reach the screen: a whole one, less noise.
 const LAG: f64 = 0.9;
 
@@ -64,8 +61,7 @@ impl Caption {
         let on_screen = row.on_screen();
         let stays = on_screen.stays();
         let shown_fps = on_screen.shown_fps().unwrap_or(screen.hertz());
-        let judder_share = on_screen.judder_ms().map(|ms| ms * shown_fps / 1e3);
-        let stutters = judder_share.is_some_and(|share| share > STUTTER);
+        let stutters = on_screen.judder_ms().is_some_and(|ms| score::stutters(ms, shown_fps));
         let uneven_stays = stays.filter(|[fewest, most]| fewest != most);
         let has_few_pictures = match stays {
             Some([fewest, most]) => fewest == most && most > 1,
@@ -101,7 +97,7 @@ impl Caption {
         let is_unbroken = !row.tears() && figures.freeze_ms.is_none() && uneven_stays.is_none();
         let gain = Gain {
             no_tearing: !super::may_tear(figures),
-            even_motion: is_unbroken && judder_share.is_some() && !stutters,
+            even_motion: is_unbroken && on_screen.judder_ms().is_some() && !stutters,
             // A picture that stays for long grows old on the screen.
             little_lag: lags == Some(false)
                 && (row.tears() || !has_few_pictures || stays.is_none()),

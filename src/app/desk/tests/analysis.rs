@@ -77,7 +77,7 @@ fn a_freeze_just_after_a_key_is_a_finding_and_a_hitch() {
         let analysis = &log.analyzed("--json").json()["logs"][0];
         assert!(figure(analysis, "/hitches/0/frame_ms") >= 500.0, "{analysis}");
         assert!(
-            analysis["findings"][1].as_str().unwrap().contains("stalled once, with a frame of 5"),
+            analysis["findings"][1].as_str().unwrap().contains("stalled once, for 5"),
             "{analysis}"
         );
     }

@@ -54,7 +54,7 @@ fn the_verdict_is_of_light_frames_and_the_advice_quotes_the_tables_figures() {
             "- Turn on FreeSync or G-Sync, if the screen has it. With vsync on, that needs no cap.",
             "- Lower the game's settings until it reaches 144 FPS, and keep vsync on.",
             "- Use vsync with a cap of 72, which gives every frame 2 refreshes.",
-            "Here the cap takes judder from 3.21 to 0.00 ms and CPU from 100 to 66%.",
+            "Here the cap takes judder from 3.22 to 0.00 ms and CPU from 100 to 66%.",
         ]
     );
     assert_advice(VARIABLE, "working", on(137.0), "the cap takes latency from 13.9 to 1.8 ms");

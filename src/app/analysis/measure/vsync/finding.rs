@@ -12,8 +12,7 @@
 use super::comparison::{Comparison, Measurement, Spoilt};
 use super::pace::{EXACTLY, NEARLY, Rates, Refreshes, Whose, outruns};
 use super::probe::loop_waits;
-use crate::analysis::measure::screen::SHORTEST_PERIOD_MS;
-use crate::frames::{DisplayStatus, FrameRecord, Pacing, Purpose};
+use crate::frames::{DisplayStatus, FrameRecord, Pacing, Purpose, SHORTEST_PERIOD_MS};
 use crate::units::{median, millis};
 
 /// The median of fewer frames than this means little.

@@ -8,7 +8,8 @@ enum FigureKind {
     /// A rate or a time, which can be compared between logs of any length.
     Measure,
     Count,
-    Length,
+    /// Of the capture, and not of how the game ran.
+    Fact,
 }
 
 struct FigureRow {
@@ -25,13 +26,14 @@ const fn figure_row(
     FigureRow { name, kind, value }
 }
 
-const ROWS: [FigureRow; 14] = [
+const ROWS: [FigureRow; 15] = [
     figure_row("average FPS", FigureKind::Measure, |it| Some(it.figures.fps.average)),
     figure_row("1% low FPS", FigureKind::Measure, |it| Some(it.figures.fps.low1_mean)),
     // A sampled log has neither scores nor hitches.
-    figure_row("hitches as drawn (over 1.5 × the usual)", FigureKind::Count, |it| {
+    figure_row("hitches (long frames, as drawn)", FigureKind::Count, |it| {
         (!it.strategies.is_empty()).then_some(it.hitch_count as f64)
     }),
+    figure_row("screen's rate, Hz", FigureKind::Fact, |it| it.refresh_hz),
     figure_row("shown FPS", FigureKind::Measure, |it| Some(it.figures.screen?.shown_fps)),
     figure_row("frames dropped", FigureKind::Count, |it| Some(it.figures.screen?.dropped as f64)),
     figure_row("refreshes repeated", FigureKind::Count, |it| {
@@ -48,7 +50,7 @@ const ROWS: [FigureRow; 14] = [
     }),
     figure_row("worst frame as drawn, ms", FigureKind::Measure, |it| Some(it.figures.frame_ms.max)),
     figure_row("frames", FigureKind::Count, |it| Some(it.figures.frames as f64)),
-    figure_row("seconds", FigureKind::Length, |it| Some(it.figures.seconds)),
+    figure_row("seconds", FigureKind::Fact, |it| Some(it.figures.seconds)),
 ];
 
 /// Two logs also get the change from the first to the second.
@@ -64,7 +66,7 @@ pub fn side_by_side(mut names: Vec<String>, logs: &[&Analysis]) -> String {
         }
         let decimals = match kind {
             FigureKind::Measure => 2,
-            FigureKind::Length => 1,
+            FigureKind::Fact => 1,
             FigureKind::Count => 0,
         };
         let mut cells: Vec<_> = values.iter().map(|&value| figure(value, decimals)).collect();

@@ -6,9 +6,9 @@ mod figures;
 use super::plot::{self, Caption, Heading, Line, NamedSpan, Panel, Pen, PlottedFrames, ScoreGroup};
 use super::tables::{SECONDS, mode_table, score_table};
 use crate::analysis::logs::LogSource;
-use crate::analysis::measure::hitches::Hitch;
 use crate::analysis::measure::log::Analysis;
 use crate::console::{fit, printable};
+use crate::text::list;
 use anyhow::Result;
 use changes::{ModeByMode, ModesOfLog};
 use serde::Serialize;
@@ -17,6 +17,8 @@ use std::path::Path;
 
 const NO_DISPLAY_TIMES: &str =
     "The log has no display times, so its figures are of frames drawn, and not of frames shown.";
+const FOLLOWED: &str = "The screen followed the frames, as with variable refresh, tearing or a game that keeps up with vsync. \
+    So the log does not show the screen's rate.";
 /// The JSON has them all.
 const MOST_FINDINGS: usize = 20;
 /// The most characters of a log's name at the top of a column.
@@ -54,10 +56,10 @@ impl AnalyzeReport {
         };
         let mut notes = self.mode_by_mode().map(|it| it.opening()).unwrap_or_default();
         notes.push(
-            "Each column of pixels shows its shortest and longest frame, so every spike is there."
+            "The scale of milliseconds is logarithmic. Each column of pixels shows its shortest and longest frame, so every spike is there."
                 .into(),
         );
-        plot::frame_times(&Caption { title: "Frame times".into(), notes }, None, &panels)
+        plot::frame_times(&Caption { title: "Frame times".into(), notes }, &panels)
     }
 
     /// The times on screen have a panel of their own. Where they are ragged, they would hide the rest.
@@ -74,6 +76,8 @@ impl AnalyzeReport {
             headings: vec![heading],
             lines: log.plotted.lines_on_screen(),
             spans: Vec::new(),
+            trouble: drawn.trouble.clone(),
+            refresh_hz: drawn.refresh_hz,
             scores: std::mem::take(&mut drawn.scores),
         };
         vec![drawn, shown]
@@ -82,7 +86,12 @@ impl AnalyzeReport {
     fn panel<'a>(&self, log: &'a LogReport) -> Panel<'a> {
         let name = self.short_name(log);
         let analysis = &log.analysis;
-        let mut panel = Panel { lines: log.plotted.lines_as_drawn(), ..Panel::default() };
+        let mut panel = Panel {
+            lines: log.plotted.lines_as_drawn(),
+            trouble: analysis.trouble.clone(),
+            refresh_hz: analysis.refresh_hz,
+            ..Panel::default()
+        };
         let mut heading = Heading { name: name.into(), figures: String::new() };
         if analysis.has_several_modes() {
             for part in &analysis.parts {
@@ -232,9 +241,11 @@ impl LogReport {
         name.unwrap_or(&self.source.file)
     }
 
+    /// Marks of trouble would not say whose they are on a shared chart.
     fn is_one_line(&self) -> bool {
         self.plotted.shown.is_empty()
             && self.plotted.gpu.is_empty()
+            && self.analysis.trouble.is_none()
             && !self.analysis.has_several_modes()
     }
 
@@ -255,24 +266,16 @@ impl LogReport {
         let analysis = &self.analysis;
         match analysis.figures.screen {
             None => notes.push(NO_DISPLAY_TIMES.into()),
-            Some(screen) => {
-                if let Some(hertz) = screen.refresh_hz.filter(|_| !analysis.has_several_modes()) {
-                    notes.push(format!("Repeated refreshes are counted at {hertz:.1} Hz."));
-                }
+            Some(screen) if screen.follows_frames && analysis.refresh_hz.is_none() => {
+                notes.push(FOLLOWED.into())
             }
+            Some(_) => {}
         }
         if analysis.has_several_modes() {
             notes.push(
                 "The table's rates leave out freezes, and the first frames after each change."
                     .into(),
             );
-        }
-        let is_whole = analysis.parts.iter().all(|part| part.smoothness.is_whole);
-        if is_whole && !analysis.hitches.is_empty() {
-            let describe =
-                |hitch: &Hitch| format!("{:.1} ms at {:.2} s", hitch.frame_ms, hitch.time_s);
-            let worst: Vec<_> = analysis.hitches.iter().map(describe).collect();
-            notes.push(format!("Worst hitches, as drawn: {}", worst.join(", ")));
         }
         if with_strategies {
             notes.push(analysis.advice.clone());
@@ -287,7 +290,7 @@ impl LogReport {
     }
 
     fn notes_on_the_source(&self) -> Vec<String> {
-        let LogSource { format, process, column, system, other_streams, generated_frames, .. } =
+        let LogSource { format, process, column, system, other_programs, generated_frames, .. } =
             &self.source;
         let process = process.as_ref().map_or(String::new(), |name| format!(" of {name}"));
         let mut notes = vec![printable(&format!(
@@ -296,10 +299,11 @@ impl LogReport {
         if !system.is_empty() {
             notes.push(format!("System: {system}"));
         }
-        if !other_streams.is_empty() {
-            let others: String =
-                other_streams.iter().map(|it| format!("\n  {}", printable(it))).collect();
-            notes.push(format!("The log also holds these. To choose one, give --process its name, PID or swap chain:{others}"));
+        if !other_programs.is_empty() {
+            notes.push(printable(&format!(
+                "The log also holds frames of {}. To choose those, give --process a name, or a PID or swap chain from --json.",
+                list(other_programs)
+            )));
         }
         if *generated_frames > 0 {
             notes.push(format!(

@@ -163,15 +163,17 @@ impl<'a> CompareReport<'a> {
         let panel = |(measurement, plotted): (&Measurement, _)| Panel {
             headings: vec![heading(&measurement.stretch)],
             lines: PlottedFrames::lines(plotted),
+            refresh_hz: self.refresh_hz,
             ..Panel::default()
         };
         let panels: Vec<_> = self.measurements.iter().zip(&plotted).map(panel).collect();
 
         let mut notes = vec![self.reason.clone()];
         notes.extend(self.advice.clone());
-        notes.push(format!("Drawn by {}.", self.renderer));
+        notes
+            .push(format!("Drawn by {}. The scale of milliseconds is logarithmic.", self.renderer));
         let caption = Caption { title: reason::headline(&self.finding).into(), notes };
-        plot::frame_times(&caption, self.refresh_hz, &panels)
+        plot::frame_times(&caption, &panels)
     }
 
     fn write_advice(&self, f: &mut Formatter) -> fmt::Result {

@@ -1,34 +1,27 @@
-//! Was a capture smooth, and if not, how? Each sentence is one measurement, or what follows from it.
+//! Was a capture smooth, and if not, how? It says how it ran, then what went wrong, worst first, and
+//! what to try. Each sentence is one measurement, or what follows from it.
 
-mod gpu;
+mod trouble;
 
-use crate::analysis::measure::figures::Figures;
-use crate::analysis::measure::hitches::Hitch;
 use crate::analysis::measure::log::{Analysis, Part};
-use crate::analysis::measure::screen::ScreenSummary;
+use crate::analysis::measure::score::stutters;
 use crate::analysis::measure::smoothness::Smoothness;
-use crate::analysis::measure::{period, stalls};
-use crate::text::list;
+use crate::frames::{is_long, is_same_cap};
 use std::ops::Range;
+use trouble::GPU_HAS_TIME_PERCENT;
 
 /// A smooth capture has no second slower than this.
 const PLAYABLE_FPS: f64 = 24.0;
-/// Nor has it a frame that is over the average by this share of what makes a stall.
-const UNNOTICED: f64 = 2.0 / 3.0;
-/// The range of rates is given if its bottom is under this share of its top.
+/// The range of rates is given if its bottom is under this share of its top. It is then not smooth either.
 const WIDE: f64 = 0.9;
-/// Under this share, the bottom is a slow spell.
-const SLOW_SPELL: f64 = 0.75;
+/// A rate that changes by less than this share from second to second is held by vsync or a cap.
+const CONSTANT: f64 = 0.01;
 /// Frames that go unshown for less than this were only replaced by newer ones.
 const UNSHOWN_S: f64 = 0.25;
-/// Judder of this much in the table would seem to contradict "smooth".
-const NOTICED_JUDDER_MS: f64 = 2.0;
-/// Two rates within this share of each other are the same one.
-const NEARLY_THE_RATE: f64 = 0.02;
 /// Frames that are never shown are worth a sentence if they are over this share.
 const WASTEFUL: f64 = 0.1;
-/// More spells of stalls than this are counted, and not listed.
-const MOST_SPELLS: usize = 3;
+/// A GPU that is busy for this much of the time sets the frame rate.
+const GPU_SETS_THE_RATE_PERCENT: f64 = 90.0;
 
 /// A log with several modes gets a line for each stretch, and any other a line for each sentence.
 pub fn of(analysis: &Analysis) -> Vec<String> {
@@ -52,45 +45,84 @@ pub fn of(analysis: &Analysis) -> Vec<String> {
 }
 
 fn sentences(part: &Part, analysis: &Analysis) -> Vec<String> {
-    let smoothness = &part.smoothness;
-    let screen = part.stretch.figures.screen.filter(|_| smoothness.on_screen);
-    let doubts = doubts(part);
+    let it = &part.smoothness;
+    let mut faults = trouble::sentences(it);
+    faults.extend(unevenness(part));
+    faults.extend(doubts(part));
     let has_a_hole = analysis.holes.iter().any(|hole| part.span_s.contains(&hole.start));
-    let is_smooth = is_steady_and_even(smoothness) && doubts.is_empty() && !has_a_hole;
 
-    let mut sentences = vec![rate(smoothness, is_smooth), stalls(smoothness)];
-    sentences.extend(part.gpu.map(|it| gpu::sentences(it, smoothness.stalls.len())));
-    sentences.extend(unevenness(smoothness, screen));
-    if is_smooth && !smoothness.on_screen && !analysis.has_several_modes() {
-        sentences
-            .push("Even frames still judder on a screen whose rate they do not divide.".into());
-    }
-    sentences.extend(doubts);
-    sentences.extend(seeming_contradiction(part, screen, is_smooth));
-    if let Some(screen) = screen {
-        sentences.extend(frames_never_shown(part, screen, analysis));
-    }
+    let mut sentences = vec![opening(part, faults.is_empty() && !has_a_hole)];
+    sentences.append(&mut faults);
+    sentences.extend(longest_frame(it));
+    sentences.extend(frames_never_shown(part, analysis));
+    sentences.extend(analysis.gpu_busy_percent.and_then(|percent| gpu_and_rate(percent, part)));
     sentences
 }
 
-fn is_steady_and_even(it: &Smoothness) -> bool {
-    let is_steady = it.range.is_some_and(|[low, high]| low >= PLAYABLE_FPS.max(SLOW_SPELL * high));
-    let is_even = it.uneven.is_empty() && it.longest_ms < 1e3 / it.fps + UNNOTICED * it.noticed_ms;
-    it.is_whole && is_steady && is_even
+/// In whole frames a second, unless there are so few that a tenth matters.
+fn rate(fps: f64) -> String {
+    let decimals = if fps < 9.95 { 1 } else { 0 };
+    format!("{fps:.decimals$}")
+}
+
+fn opening(part: &Part, has_no_fault: bool) -> String {
+    let it = &part.smoothness;
+    if it.pictures < 2 {
+        return "So short a part holds too few frames to say how it ran.".into();
+    }
+    let wide_range = it.range.filter(|[low, high]| *low < WIDE * high && high - low >= 1.0);
+    let is_steady = it.range.is_some_and(|[low, _]| low >= PLAYABLE_FPS) && wide_range.is_none();
+    let has_a_long_frame = is_long(it.longest_ms, 1e3 / it.fps, part.refresh_hz);
+    let judder_ms = part.stretch.figures.screen.and_then(|screen| screen.motion_error_rms_ms);
+    // Any other fault explains the judder, and says more.
+    let judder_ms = judder_ms.filter(|&ms| has_no_fault && it.on_screen && stutters(ms, it.fps));
+    let is_smooth =
+        has_no_fault && it.is_whole && is_steady && !has_a_long_frame && judder_ms.is_none();
+
+    let fps = rate(it.fps);
+    let mut sentence = match (is_smooth, it.on_screen) {
+        (true, true) => format!("It was smooth, at {fps} FPS on screen"),
+        (true, false) => format!("It drew frames evenly, at {fps} FPS"),
+        (false, true) => format!("It ran at {fps} FPS on screen"),
+        (false, false) => format!("It drew {fps} FPS"),
+    };
+    if let Some([low, high]) = wide_range {
+        sentence += &format!(": {low:.0} to {high:.0} FPS from second to second");
+    }
+    if let Some(ms) = judder_ms {
+        sentence += &format!(", and its motion was uneven, with {ms:.1} ms of judder");
+    }
+    sentence + "."
+}
+
+fn unevenness(part: &Part) -> Option<String> {
+    let it = &part.smoothness;
+    if let Some((fps, hertz)) = it.calm_fps.zip(part.refresh_hz).filter(|_| it.is_a_misfit) {
+        return Some(format!(
+            "{} FPS does not fit the screen's {hertz:.0} Hz, so about {:.0} refreshes a second repeat a frame, and not at even gaps.",
+            rate(fps),
+            (hertz - fps).max(1.0)
+        ));
+    }
+    let from_s = it.uneven.first()?.start;
+    let to_s = it.uneven.last()?.end;
+    let total_s: f64 = it.uneven.iter().map(|second| second.end - second.start).sum();
+    Some(format!(
+        "Frames came unevenly for {total_s:.1} s in all, between {from_s:.1} and {to_s:.1} s."
+    ))
 }
 
 /// What is wrong with the display times.
 fn doubts(part: &Part) -> Vec<String> {
-    let smoothness = &part.smoothness;
+    let it = &part.smoothness;
     let Some(screen) = part.stretch.figures.screen else { return Vec::new() };
-    if !smoothness.on_screen {
+    if !it.on_screen {
         return vec![
             "That is by the CPU's clock: for most of the time, nothing is logged as shown.".into(),
         ];
     }
     let mut doubts = Vec::new();
-    let ends = [("first", smoothness.unshown_at_start_s), ("last", smoothness.unshown_at_end_s)];
-    for (end, seconds) in ends {
+    for (end, seconds) in [("first", it.unshown_at_start_s), ("last", it.unshown_at_end_s)] {
         if seconds >= UNSHOWN_S {
             doubts.push(format!("Nothing was shown in its {end} {seconds:.1} s."));
         }
@@ -104,139 +136,38 @@ fn doubts(part: &Part) -> Vec<String> {
     doubts
 }
 
-fn rate(it: &Smoothness, is_smooth: bool) -> String {
-    let opening = match (is_smooth, it.on_screen) {
-        (true, true) => "It was smooth, at",
-        (true, false) => "It drew frames evenly, at",
-        (false, true) => "It ran at",
-        (false, false) => "It drew",
-    };
-    let decimals = if it.fps < 10.0 { 1 } else { 0 };
-    let place = if it.on_screen { " on screen" } else { "" };
-    let range = match it.range {
-        Some([low, high]) if low < WIDE * high && high - low >= 1.0 => {
-            format!(": {low:.0} to {high:.0} FPS from second to second")
-        }
-        _ => String::new(),
-    };
-    format!("{opening} {:.decimals$} FPS{place}{range}.", it.fps)
-}
-
-fn stalls(it: &Smoothness) -> String {
-    let longest_ms = it.longest_ms;
-    let longest_at = format!(", at {:.1} s", it.longest_at_s);
+/// `None` if the worst stall has already given it.
+fn longest_frame(it: &Smoothness) -> Option<String> {
+    let ms = it.longest_ms;
+    let at = format!(", at {:.1} s", it.longest_from_s);
     if !it.is_whole {
         // Rows that are out of order have no range, and no times.
-        let at = if it.range.is_some() { longest_at.as_str() } else { "" };
-        return format!(
-            "The longest frame logged took {longest_ms:.0} ms{at}. Stalls cannot be found, because rows are missing or out of order."
-        );
-    }
-    let longest_frame = match it.on_screen {
-        true => format!("On screen, its longest frame stayed for {longest_ms:.0} ms{longest_at}."),
-        false => format!("As drawn, its longest frame took {longest_ms:.0} ms{longest_at}."),
-    };
-    let Some(worst) = stalls::longest(&it.stalls) else { return longest_frame };
-
-    let place = if it.on_screen { "on screen" } else { "as drawn" };
-    let worst_frame =
-        format!("a frame of {:.0} ms {place}, at {:.1} s", worst.frame_ms, worst.time_s);
-    let stalled = match it.stalls.len() {
-        1 => format!("It stalled once, with {worst_frame}."),
-        count => {
-            let pattern = pattern(it).unwrap_or_default();
-            format!("It stalled {count} times{pattern}. The worst had {worst_frame}.")
-        }
-    };
-    if worst.frame_ms < longest_ms { format!("{stalled} {longest_frame}") } else { stalled }
-}
-
-/// Such as ", 20 of them about every 0.52 s from 0.5 to 10.4 s".
-fn pattern(it: &Smoothness) -> Option<String> {
-    let share =
-        |count: usize| if count < it.stalls.len() { count.to_string() } else { "all".into() };
-    let span =
-        |run: &[Hitch]| format!("from {:.1} to {:.1} s", run[0].time_s, run[run.len() - 1].time_s);
-    let Some(periodic) = period::find(&it.stalls) else {
-        let burst = stalls::burst(&it.stalls, it.length_s)?;
-        return Some(format!(", {} of them {}", share(burst.len()), span(burst)));
-    };
-
-    let all = periodic.spells.concat();
-    let when = match periodic.spells.len() {
-        1 => format!(" {}", span(&all)),
-        count @ ..=MOST_SPELLS => {
-            let spans: Vec<_> = periodic.spells.iter().map(|spell| span(spell)).collect();
-            format!(", in {count} spells: {}", list(&spans))
-        }
-        count => format!(", in {count} separate spells {}", span(&all)),
-    };
-    // Two digits of the period, whether it is over or under a second.
-    let decimals = if periodic.period_s < 0.95 { 2 } else { 1 };
-    Some(format!(
-        ", {} of them about every {:.decimals$} s{when}",
-        share(all.len()),
-        periodic.period_s
-    ))
-}
-
-fn unevenness(it: &Smoothness, screen: Option<ScreenSummary>) -> Option<String> {
-    let tenths = |seconds: f64| (10.0 * seconds).round() / 10.0;
-    let from = tenths(it.uneven.first()?.start);
-    let to = tenths(it.uneven.last()?.end);
-    let total = tenths(it.uneven.iter().map(|second| second.end - second.start).sum());
-    let mut sentence =
-        format!("Frames came unevenly for {total} s in all, between {from} and {to} s.");
-    if let Some(hertz) = screen.and_then(|screen| screen.refresh_hz)
-        && it.fps < (1.0 - NEARLY_THE_RATE) * hertz
-    {
-        sentence += &format!(
-            " The rate is under the screen's {hertz:.0} Hz, so some refreshes repeat a frame."
-        );
-    }
-    Some(sentence)
-}
-
-/// Explains a figure of the table that seems to contradict the sentences.
-fn seeming_contradiction(
-    part: &Part,
-    screen: Option<ScreenSummary>,
-    is_smooth: bool,
-) -> Option<String> {
-    let has_hitches = part.hitches > 0;
-    let Some(screen) = screen else {
-        return (is_smooth && has_hitches)
-            .then(|| "Its hitches were too brief to be stalls.".into());
-    };
-    let it = &part.smoothness;
-    let longest_frame_ms = part.stretch.figures.frame_ms.max;
-    let longest_stay_ms = it.longest_ms.max(1e3 * it.unshown_at_start_s.max(it.unshown_at_end_s));
-    if longest_frame_ms > 2.0 * longest_stay_ms + UNNOTICED * it.noticed_ms {
+        let at = if it.range.is_some() { at.as_str() } else { "" };
         return Some(format!(
-            "As drawn, a frame took {longest_frame_ms:.0} ms, but no picture stayed that long."
+            "The longest frame logged took {ms:.0} ms{at}. Stalls cannot be found, because rows are missing or out of order."
         ));
     }
-    let has_judder = screen.motion_error_rms_ms > Some(NOTICED_JUDDER_MS);
-    (is_smooth && (has_hitches || has_judder))
-        .then(|| "The CPU's frame times were less even. That is the table's hitches or judder, and can still show as uneven motion.".into())
+    let is_given =
+        trouble::worst(&it.trouble.stalls).is_some_and(|it| it.longest_ms.round() >= ms.round());
+    let lasted = if it.on_screen { "stayed on screen for" } else { "took" };
+    (!is_given && it.pictures > 1).then(|| format!("Its longest frame {lasted} {ms:.0} ms{at}."))
 }
 
-/// The share of the frames that were never shown, if it is enough to speak of.
-fn wasted_share(figures: Figures) -> Option<f64> {
-    Some(figures.screen?.dropped as f64 / figures.frames as f64).filter(|&share| share > WASTEFUL)
-}
-
-fn frames_never_shown(part: &Part, screen: ScreenSummary, analysis: &Analysis) -> Option<String> {
+fn frames_never_shown(part: &Part, analysis: &Analysis) -> Option<String> {
     let figures = part.stretch.figures;
-    let wasted = wasted_share(figures)?;
+    let screen = figures.screen.filter(|_| part.smoothness.on_screen)?;
+    let wasted = screen.dropped as f64 / figures.frames as f64;
+    if wasted <= WASTEFUL || part.smoothness.pictures < 2 {
+        return None;
+    }
     let drawn = figures.fps.average;
     let mut sentence =
         format!("It drew {drawn:.0} FPS, and {:.0}% of that was never shown.", 100.0 * wasted);
     let was_tried = |hertz: f64| {
         let mut caps = analysis.stretches.iter().filter_map(|stretch| stretch.pacing.cap);
-        caps.any(|cap| (cap / hertz - 1.0).abs() < NEARLY_THE_RATE)
+        caps.any(|cap| is_same_cap(cap, hertz))
     };
-    if let Some(hertz) = screen.refresh_hz
+    if let Some(hertz) = part.refresh_hz
         && drawn > (1.0 + WASTEFUL) * hertz
         && !was_tried(hertz)
     {
@@ -246,17 +177,35 @@ fn frames_never_shown(part: &Part, screen: ScreenSummary, analysis: &Analysis) -
     Some(sentence)
 }
 
-/// A cap can even out frames, save wasted ones, or fit a rate to the screen. It cures no stall.
+/// Whether lower settings would raise the rate. A game that keeps up with its screen needs no more.
+fn gpu_and_rate(busy_percent: f64, part: &Part) -> Option<String> {
+    let it = &part.smoothness;
+    let keeps_up =
+        part.refresh_hz.zip(it.calm_fps).is_some_and(|(hertz, fps)| is_same_cap(fps, hertz));
+    let step = match busy_percent {
+        _ if keeps_up || it.pictures < 2 => return None,
+        GPU_SETS_THE_RATE_PERCENT.. => ", so lower graphics settings can raise the frame rate",
+        // A lower mean says nothing of the trouble, in which the GPU has been judged.
+        _ if !it.trouble.is_none() => return None,
+        ..GPU_HAS_TIME_PERCENT => {
+            ", so lower graphics settings are unlikely to raise the frame rate"
+        }
+        _ => "",
+    };
+    Some(format!(
+        "Overall, the GPU was busy with this game for {busy_percent:.0}% of the time{step}."
+    ))
+}
+
+/// A cap can fit a game's rate to a fixed refresh. It cures no stall, and a game that vsync or a cap
+/// already holds has no need of it.
 fn command_for_a_cap(analysis: &Analysis) -> Option<String> {
     let is_of_a_game = analysis.stretches.is_empty();
-    let Part { smoothness, stretch, .. } = analysis.parts.first().filter(|_| is_of_a_game)?;
-    let is_wasteful = wasted_share(stretch.figures).is_some();
-    let may_not_fit =
-        !smoothness.on_screen && is_steady_and_even(smoothness) && analysis.holes.is_empty();
-    let might_help = !smoothness.uneven.is_empty() || is_wasteful || may_not_fit;
-    let game_fps = stretch.figures.fps.average.round();
-    let lasted_a_second = smoothness.range.is_some();
-    (might_help && lasted_a_second && game_fps >= PLAYABLE_FPS).then(|| {
+    let it = &analysis.parts.first().filter(|_| is_of_a_game)?.smoothness;
+    let [low, high] = it.range?;
+    let may_not_fit = !it.on_screen && it.trouble.is_none() && low < (1.0 - CONSTANT) * high;
+    let game_fps = it.calm_fps?.round();
+    ((it.is_a_misfit || may_not_fit) && game_fps >= PLAYABLE_FPS).then(|| {
         format!(
             "If {game_fps} FPS is the game's rate with vsync and caps off, this chooses a cap for it: judder compare --game-fps {game_fps}"
         )
@@ -280,5 +229,7 @@ fn missing_time(holes: &[Range<f64>]) -> Option<String> {
     ))
 }
 
+#[cfg(test)]
+mod sweep;
 #[cfg(test)]
 mod tests;

@@ -3,6 +3,7 @@
 use super::lines::{Line, PlottedTime};
 use super::panel::{NamedSpan, Panel};
 use super::style::{Area, CHARACTER_WIDTH, GREY, GRID, LINE_HEIGHT, MARGIN, WIDTH, bold, plain};
+use super::style::{SLOW_SPELL, STALL};
 use crate::console::fit;
 use crate::units::per_second;
 use anyhow::Result;
@@ -13,6 +14,7 @@ use std::ops::Range;
 const TIMELINE_WIDTH: u32 = 800;
 /// The room for the milliseconds at the left.
 const LABELS_WIDTH: u32 = 84;
+const STALL_MARK_HEIGHT: i32 = 9;
 const DISTRIBUTION_BINS: usize = 56;
 /// Shorter frames are drawn as this long: a log scale has no zero.
 const SHORTEST_MS: f64 = 0.01;
@@ -34,13 +36,17 @@ pub struct Axes {
     seconds: Range<f64>,
     /// In powers of ten.
     heights: Range<f64>,
-    refresh_ms: Option<f64>,
 }
 
 impl Axes {
-    pub fn covering(panels: &[Panel], refresh_ms: Option<f64>) -> Self {
+    pub fn covering(panels: &[Panel]) -> Self {
         let lines = || panels.iter().flat_map(|panel| &panel.lines);
-        let times_ms = || lines().flat_map(|line| line.points).map(|it| it.ms).chain(refresh_ms);
+        let times_ms = || {
+            lines()
+                .flat_map(|line| line.points)
+                .map(|it| it.ms)
+                .chain(panels.iter().filter_map(Panel::refresh_ms))
+        };
         let lowest = times_ms().reduce(f64::min).map_or(1.0, height);
         let highest = times_ms().reduce(f64::max).map_or(1.0, height);
 
@@ -48,7 +54,7 @@ impl Axes {
         let start = starts.reduce(f64::min).unwrap_or(0.0);
         let ends = lines().filter_map(|line| line.points.last()).map(|it| it.end_s);
         let end = ends.fold(start + 1e-3, f64::max);
-        Self { seconds: start..end, heights: lowest - HEADROOM..highest + HEADROOM, refresh_ms }
+        Self { seconds: start..end, heights: lowest - HEADROOM..highest + HEADROOM }
     }
 
     /// Round times in milliseconds: as many of 1, 2 and 5 in each power of ten as there is room for.
@@ -92,8 +98,9 @@ fn draw_timeline(whole: &Area, area: &Area, panel: &Panel, axes: &Axes) -> Resul
         let style = plain().pos(Pos::new(HPos::Right, VPos::Center));
         whole.draw_text(&format!("{ms} ms"), &style, (x - 6, y))?;
     }
+    draw_trouble(whole, &chart, panel, axes)?;
     draw_spans(whole, &chart, panel, axes)?;
-    if let Some(ms) = axes.refresh_ms {
+    if let Some(ms) = panel.refresh_ms() {
         let level = [(start, height(ms)), (end, height(ms))];
         chart.draw_series(DashedLineSeries::new(level, 6, 4, GREY.into()))?;
     }
@@ -101,6 +108,26 @@ fn draw_timeline(whole: &Area, area: &Area, panel: &Panel, axes: &Axes) -> Resul
         for piece in extremes(line.points, &axes.seconds) {
             chart.draw_series(LineSeries::new(piece, line.pen.style()))?;
         }
+    }
+    Ok(())
+}
+
+fn draw_trouble(whole: &Area, chart: &Chart, panel: &Panel, axes: &Axes) -> Result<()> {
+    let Range { start, end } = axes.seconds;
+    let x_of = |seconds: f64| pixel(whole, chart, (seconds.clamp(start, end), axes.heights.end)).0;
+    let (_, top) = pixel(whole, chart, (start, axes.heights.end));
+    let (_, bottom) = pixel(whole, chart, (start, axes.heights.start));
+    for spell in &panel.trouble.slow_spells {
+        let corners = [(x_of(spell.from_s), top), (x_of(spell.to_s), bottom)];
+        whole.draw(&Rectangle::new(corners, SLOW_SPELL.mix(0.7).filled()))?;
+    }
+    let mut marks: Vec<_> =
+        panel.trouble.stalls.iter().map(|it| [it.from_s, it.to_s].map(x_of)).collect();
+    // Many stalls can share a column of pixels.
+    marks.dedup();
+    for [left, right] in marks {
+        let corners = [(left - 1, top), (right + 1, top + STALL_MARK_HEIGHT)];
+        whole.draw(&Rectangle::new(corners, STALL.filled()))?;
     }
     Ok(())
 }

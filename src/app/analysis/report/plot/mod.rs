@@ -1,6 +1,7 @@
 //! Self-contained SVG plots.
 
 mod frames;
+mod legend;
 mod lines;
 mod panel;
 mod scores;
@@ -14,14 +15,13 @@ use crate::analysis::measure::figures::Figures;
 use crate::console::{fit, printable};
 use crate::text::wrap;
 use anyhow::Result;
+use legend::Legend;
 use plotters::prelude::*;
-use style::{Area, CHARACTER_WIDTH, GREY, INK, LINE_HEIGHT, MARGIN, WIDTH, bold, plain};
+use style::{Area, CHARACTER_WIDTH, INK, LINE_HEIGHT, MARGIN, WIDTH, bold, plain};
 
 // Sizes are in pixels.
 const TITLE_HEIGHT: u32 = 42;
-const LEGEND_HEIGHT: u32 = 26;
 const FRAMES_PANEL: u32 = 230;
-const SWATCH_WIDTH: i32 = 28;
 
 /// The words at the top of a plot.
 pub struct Caption {
@@ -39,9 +39,8 @@ pub fn rates(figures: &Figures) -> String {
 }
 
 /// For each panel, its lines in order of time and their distributions, all on the same axes.
-pub fn frame_times(caption: &Caption, refresh_hz: Option<f64>, panels: &[Panel]) -> Result<String> {
-    let refresh_ms = refresh_hz.map(|hertz| 1e3 / hertz);
-    let axes = frames::Axes::covering(panels, refresh_ms);
+pub fn frame_times(caption: &Caption, panels: &[Panel]) -> Result<String> {
+    let axes = frames::Axes::covering(panels);
     let frames_height = match panels.len() {
         1 => 2 * FRAMES_PANEL,
         2 => 3 * FRAMES_PANEL / 2,
@@ -49,9 +48,11 @@ pub fn frame_times(caption: &Caption, refresh_hz: Option<f64>, panels: &[Panel])
     };
     let groups = panels.iter().flat_map(|panel| &panel.scores);
     let scores_height: u32 = groups.map(ScoreGroup::height).sum();
-    let height = LEGEND_HEIGHT + frames_height * panels.len() as u32 + scores_height;
+    let legend = Legend::of(panels);
+    let legend_height = legend.height();
+    let height = legend_height + frames_height * panels.len() as u32 + scores_height;
     document(caption, height, |mut rest| {
-        legend(&cut_top(&mut rest, LEGEND_HEIGHT), panels, refresh_ms)?;
+        legend.draw(&cut_top(&mut rest, legend_height))?;
         for panel in panels {
             frames::draw(&cut_top(&mut rest, frames_height), panel, &axes)?;
             for group in &panel.scores {
@@ -72,31 +73,6 @@ pub fn scores(caption: &Caption, groups: &[ScoreGroup]) -> Result<String> {
         }
         Ok(())
     })
-}
-
-/// A swatch and a label for each pen that is in use.
-fn legend(area: &Area, panels: &[Panel], refresh_ms: Option<f64>) -> Result<()> {
-    let mut left = MARGIN;
-    let mut entry = |label: &str, style: ShapeStyle, dashes: &[[i32; 2]]| -> Result<()> {
-        for dash in dashes {
-            area.draw(&PathElement::new(dash.map(|x| (left + x, LINE_HEIGHT / 2 + 1)), style))?;
-        }
-        let label = fit(label, 50);
-        area.draw_text(&label, &plain(), (left + SWATCH_WIDTH + 6, 6))?;
-        left += 2 * SWATCH_WIDTH + CHARACTER_WIDTH * label.chars().count() as i32;
-        Ok(())
-    };
-    let mut pens = Vec::new();
-    for line in panels.iter().flat_map(|panel| &panel.lines) {
-        if !pens.contains(&line.pen) {
-            pens.push(line.pen);
-            entry(line.label, line.pen.style(), &[[0, SWATCH_WIDTH]])?;
-        }
-    }
-    if let Some(ms) = refresh_ms {
-        entry(&format!("one refresh, {ms:.2} ms"), GREY.into(), &[[0, 6], [11, 17], [22, 28]])?;
-    }
-    Ok(())
 }
 
 fn cut_top<'a>(area: &mut Area<'a>, height: u32) -> Area<'a> {

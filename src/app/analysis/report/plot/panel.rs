@@ -2,6 +2,7 @@
 
 use super::lines::Line;
 use super::scores::ScoreGroup;
+use crate::analysis::measure::trouble::Trouble;
 
 /// Some lines on one pair of charts.
 #[derive(Default)]
@@ -9,8 +10,16 @@ pub struct Panel<'a> {
     pub headings: Vec<Heading>,
     pub lines: Vec<Line<'a>>,
     pub spans: Vec<NamedSpan>,
+    pub trouble: Trouble,
+    pub refresh_hz: Option<f64>,
     /// Charts of strategies, to go under it.
     pub scores: Vec<ScoreGroup<'a>>,
+}
+
+impl Panel<'_> {
+    pub fn refresh_ms(&self) -> Option<f64> {
+        self.refresh_hz.map(|hertz| 1e3 / hertz)
+    }
 }
 
 pub struct Heading {

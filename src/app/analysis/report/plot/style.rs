@@ -13,6 +13,9 @@ pub const INK: RGBColor = RGBColor(32, 36, 46);
 pub const GREY: RGBColor = RGBColor(96, 104, 120);
 pub const GRID: RGBColor = RGBColor(226, 229, 235);
 pub const BLUE: RGBColor = RGBColor(0, 114, 178);
+/// A slow spell is a pale band behind the lines, and a stall a dark mark above them.
+pub const SLOW_SPELL: RGBColor = RGBColor(253, 236, 190);
+pub const STALL: RGBColor = RGBColor(190, 40, 110);
 
 pub type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
