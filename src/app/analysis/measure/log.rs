@@ -10,7 +10,7 @@ use super::trouble::Trouble;
 use crate::analysis::logs::Trace;
 use crate::frames::{FrameClass, FrameTime, Pacing, Purpose, Strategies, Strategy};
 use anyhow::{Result, ensure};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use std::ops::Range;
 use std::time::Duration;
 
@@ -29,8 +29,6 @@ pub struct Analysis {
     pub figures: Figures,
     /// `None` unless the log states it or proves it.
     pub refresh_hz: Option<f64>,
-    #[serde(flatten)]
-    pub trouble: Trouble,
     pub gpu_busy_percent: Option<f64>,
     pub hitch_count: usize,
     /// The worst few, worst first.
@@ -42,8 +40,8 @@ pub struct Analysis {
     pub strategies: Vec<Score>,
     pub best: Option<Strategy>,
     pub advice: String,
-    /// One for each stretch, and one for all of another program's log.
-    #[serde(skip)]
+    /// One for each stretch, and one for all of another program's log. JSON has only their trouble.
+    #[serde(flatten, serialize_with = "serialize_trouble")]
     pub parts: Vec<Part>,
     /// Each mode over all its stretches. Empty for another program's log.
     #[serde(skip)]
@@ -92,11 +90,6 @@ impl Analysis {
         });
         let Totals { whole, stretches, refresh_hz, .. } = totals;
 
-        let mut trouble = Trouble::default();
-        for part in &parts {
-            trouble.stalls.extend(&part.smoothness.trouble.stalls);
-            trouble.slow_spells.extend(&part.smoothness.trouble.slow_spells);
-        }
         let hitch_count = hitches.len();
         hitches.sort_by(|a, b| b.frame_ms.total_cmp(&a.frame_ms));
         hitches.truncate(MOST_HITCHES);
@@ -106,7 +99,6 @@ impl Analysis {
         let mut analysis = Self {
             figures: whole.figures,
             refresh_hz,
-            trouble,
             gpu_busy_percent: gpu::percent(trace, zoom.rows.clone()),
             hitch_count,
             hitches,
@@ -141,6 +133,10 @@ impl Analysis {
         self.strategies = board.scores(&Strategy::ALL);
     }
 
+    pub fn trouble(&self) -> Trouble {
+        trouble_of(&self.parts)
+    }
+
     /// Whether someone changed vsync or the cap, so that no figure of the whole log means much.
     pub fn has_several_modes(&self) -> bool {
         self.parts.len() > 1
@@ -152,6 +148,19 @@ impl Analysis {
         let least = self.parts.iter().map(seconds).fold(0.0, f64::max).min(TRIED_SECONDS);
         self.parts.iter().filter(move |part| seconds(part) >= least)
     }
+}
+
+fn trouble_of(parts: &[Part]) -> Trouble {
+    let mut all = Trouble::default();
+    for part in parts {
+        all.stalls.extend(&part.smoothness.trouble.stalls);
+        all.slow_spells.extend(&part.smoothness.trouble.slow_spells);
+    }
+    all
+}
+
+fn serialize_trouble<S: Serializer>(parts: &[Part], serializer: S) -> Result<S::Ok, S::Error> {
+    trouble_of(parts).serialize(serializer)
 }
 
 fn zoom(trace: &Trace, skip: Duration, length: Option<Duration>) -> Result<Zoom> {

@@ -28,6 +28,8 @@ const BY_CHANCE: f64 = 0.004;
 /// To bound the work, runs start at about this many stalls, and each tries this many second stalls.
 const FIRST_STALLS: usize = 50;
 const SECOND_STALLS: usize = 8;
+/// And only this many stalls to each side of the first are weighed.
+const STALLS_WEIGHED: usize = 1000;
 /// A run looks this many stalls ahead for its next.
 const LOOK_AHEAD: usize = 16;
 /// How far a gap may be from the period, as a share of it: for a strict timer, and for a loose one.
@@ -76,7 +78,11 @@ fn least_likely_pattern(stalls: &[Stall]) -> Option<Pattern> {
 
 /// The pattern of each run that starts at `first`, with the logarithm of its chance.
 fn patterns_from(first: &Stall, stalls: &[Stall], least_ms: f64) -> Vec<(Pattern, f64)> {
-    let large = at_least(stalls, least_ms);
+    let near = stalls.partition_point(|stall| stall.from_s < first.from_s);
+    let near = near.saturating_sub(STALLS_WEIGHED)..stalls.len().min(near + STALLS_WEIGHED);
+    let share_weighed = near.len() as f64 / stalls.len() as f64;
+    let large = at_least(&stalls[near], least_ms);
+    let count = large.len() as f64 / share_weighed;
     let from_first = &large[large.partition_point(|stall| stall.from_s < first.from_s)..];
     let mut patterns = Vec::new();
     for second in from_first[1..].iter().take(SECOND_STALLS) {
@@ -86,7 +92,7 @@ fn patterns_from(first: &Stall, stalls: &[Stall], least_ms: f64) -> Vec<(Pattern
             if run.len() >= SHORTEST_RUN {
                 let gaps = run.len() - 1;
                 let period_s = (from_first[run[gaps]].from_s - first.from_s) / gaps as f64;
-                let chance = log_of_chance(from_first, &run, large.len());
+                let chance = log_of_chance(from_first, &run, count);
                 patterns.push((Pattern { period_s, ..guess }, chance));
             }
         }
@@ -131,7 +137,7 @@ fn follow(stalls: &[Stall], pattern: Pattern) -> Vec<usize> {
 }
 
 /// How many runs as regular as this one `count` stalls at random would make, as a logarithm.
-fn log_of_chance(stalls: &[Stall], run: &[usize], count: usize) -> f64 {
+fn log_of_chance(stalls: &[Stall], run: &[usize], count: f64) -> f64 {
     let gaps = || run.windows(2).map(|pair| stalls[pair[1]].from_s - stalls[pair[0]].from_s);
     let spread_s = gaps().fold(0.0, f64::max) - gaps().fold(f64::MAX, f64::min);
     let one_frame_s = stalls[0].usual_ms.max(1.0) / 1e3;
@@ -139,7 +145,7 @@ fn log_of_chance(stalls: &[Stall], run: &[usize], count: usize) -> f64 {
     let stalls_a_second = stalls_spanned / gaps().sum::<f64>();
 
     // The first gap could be any. Each of the others needs a stall to fall within the spread.
-    let first_gaps = count as f64 * stalls_spanned;
+    let first_gaps = count * stalls_spanned;
     let chance_of_each = stalls_a_second * (spread_s + one_frame_s);
     let other_gaps = gaps().len() as f64 - 1.0;
     first_gaps.ln() + other_gaps * chance_of_each.ln()

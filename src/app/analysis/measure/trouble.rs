@@ -85,12 +85,11 @@ impl Trouble {
     }
 
     /// What overlaps this time, each with its whole length.
-    pub fn during(&self, time_s: &Range<f64>) -> Self {
+    pub fn during(mut self, time_s: &Range<f64>) -> Self {
         let overlaps = |from_s: f64, to_s: f64| to_s > time_s.start && from_s < time_s.end;
-        let mut chosen = self.clone();
-        chosen.stalls.retain(|it| overlaps(it.from_s, it.to_s));
-        chosen.slow_spells.retain(|it| overlaps(it.from_s, it.to_s));
-        chosen
+        self.stalls.retain(|it| overlaps(it.from_s, it.to_s));
+        self.slow_spells.retain(|it| overlaps(it.from_s, it.to_s));
+        self
     }
 
     pub fn is_none(&self) -> bool {

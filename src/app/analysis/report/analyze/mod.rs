@@ -88,7 +88,7 @@ impl AnalyzeReport {
         let analysis = &log.analysis;
         let mut panel = Panel {
             lines: log.plotted.lines_as_drawn(),
-            trouble: analysis.trouble.clone(),
+            trouble: analysis.trouble(),
             refresh_hz: analysis.refresh_hz,
             ..Panel::default()
         };
@@ -245,7 +245,7 @@ impl LogReport {
     fn is_one_line(&self) -> bool {
         self.plotted.shown.is_empty()
             && self.plotted.gpu.is_empty()
-            && self.analysis.trouble.is_none()
+            && self.analysis.trouble().is_none()
             && !self.analysis.has_several_modes()
     }
 

@@ -102,8 +102,8 @@ impl Capture {
 }
 
 fn found(analysis: &Analysis) -> Vec<Range<f64>> {
-    let stalls = analysis.trouble.stalls.iter().map(|it| it.from_s..it.to_s);
-    stalls.chain(analysis.trouble.slow_spells.iter().map(|it| it.from_s..it.to_s)).collect()
+    let stalls = analysis.trouble().stalls.into_iter().map(|it| it.from_s..it.to_s);
+    stalls.chain(analysis.trouble().slow_spells.into_iter().map(|it| it.from_s..it.to_s)).collect()
 }
 
 #[test]
@@ -139,7 +139,7 @@ fn a_zoom_changes_no_finding_inside_it() {
         let mut inside = found(&whole);
         inside.retain(|it| it.end > time_s.start && it.start < time_s.end);
         assert!(!inside.is_empty() && found(&zoomed) == inside, "seed {}", capture.seed);
-        assert!(zoomed.trouble.stalls.iter().all(|it| whole.trouble.stalls.contains(it)));
+        assert!(zoomed.trouble().stalls.iter().all(|it| whole.trouble().stalls.contains(it)));
         assert_eq!(zoomed.refresh_hz, whole.refresh_hz, "seed {}", capture.seed);
     }
 }

@@ -280,7 +280,7 @@ proptest! {
         let log = frames.iter().map(|ms| format!("{ms}\n")).collect::<String>();
         let analysis = Analysis::of(&read(log).unwrap(), Duration::ZERO, None).unwrap();
         let text = super::of(&analysis).join(" ");
-        let is_sound = analysis.figures.fps.low1_mean > 20.0 && analysis.trouble.is_none();
+        let is_sound = analysis.figures.fps.low1_mean > 20.0 && analysis.trouble().is_none();
         prop_assert!(!text.contains("frames evenly") || is_sound, "{text}");
     }
 }
