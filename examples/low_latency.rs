@@ -260,6 +260,8 @@ impl Title {
         self.latencies.sort();
         let latency = match self.latencies.get(self.latencies.len() / 2) {
             Some(median) => format!("latency {:.1} ms", 1e3 * median.as_secs_f64()),
+            // On vsync, the pacer cannot tell when a frame really starts.
+            None if pacer.has_display_times() => "latency unknown".into(),
             None => "no display times".into(),
         };
         window.set_title(&format!(

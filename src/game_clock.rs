@@ -1,10 +1,13 @@
 //! All of a loop's timing in one type.
 
+use crate::refresh_calls::RefreshCalls;
 use crate::{FixedStep, FpsCounter, FramePlan, FrameTimer, Limiter, MAX_STEP, Steady};
 use std::time::Duration;
 
 /// Far past any use, and small enough that scaled time cannot overflow.
 const GREATEST_SCALE: f64 = 1e6;
+/// The usual frame of a game that has not yet run.
+const FIRST_USUAL_FRAME: Duration = Duration::from_micros(16_667);
 
 /// The time of a game: smoothed, and if you wish capped, paused, scaled and cut into fixed steps.
 ///
@@ -44,8 +47,9 @@ pub struct GameClock {
     last_reading: Option<Duration>,
     /// `None` unless the last tick had a plan.
     last_plan: Option<FramePlan>,
-    /// The reading that `is_due` was last given.
-    last_asked: Option<Duration>,
+    refresh_calls: RefreshCalls,
+    /// The latest step of the running game that no clamp cut, before it was scaled.
+    usual_frame: Option<Duration>,
     step: Duration,
     elapsed: Duration,
     real_step: Duration,
@@ -86,11 +90,15 @@ impl GameClock {
 
     /// Starts a frame that a pacer has planned, in place of
     /// [`tick`](Self::tick). The plan's step replaces the smoothed one, and is then clamped,
-    /// scaled and cut into fixed steps as usual. Set the cap on the pacer.
+    /// scaled and cut into fixed steps as usual. It is smooth whatever
+    /// [`set_smoothing`](Self::set_smoothing) says. Set the cap on the pacer.
     ///
     /// The steps of plans that never came here join this one's, up to [`max_step`](Self::max_step).
-    /// The same plan again, as for a second redraw, moves nothing.
+    /// The same plan again, as for a second redraw, moves nothing, and nor does `FramePlan::default()`.
     pub fn tick_with_plan(&mut self, plan: &FramePlan) {
+        if plan.number == 0 {
+            return self.clear_steps();
+        }
         let step = match self.last_plan.replace(*plan) {
             Some(last) if (last.number, last.started) == (plan.number, plan.started) => {
                 self.clear_steps();
@@ -102,6 +110,11 @@ impl GameClock {
             _ => plan.step(),
         };
         self.start_frame(plan.started, Some(step));
+    }
+
+    /// In seconds, or zero with no cap.
+    fn cap_period(&self) -> f64 {
+        self.cap().map_or(0.0, f64::recip)
     }
 
     fn clear_steps(&mut self) {
@@ -117,6 +130,7 @@ impl GameClock {
         if let Some(limiter) = &mut self.limiter {
             limiter.start_frame(now);
         }
+        self.refresh_calls.start_frame(now.as_secs_f64(), self.cap_period());
         self.clear_steps();
 
         let Some(measured) = self.timer.tick(now) else { return };
@@ -124,7 +138,7 @@ impl GameClock {
         self.real_step = measured;
         self.real_elapsed = self.real_elapsed.saturating_add(measured);
 
-        let step = match planned {
+        let mut step = match planned {
             // `Steady` and the pacer clamp to `MAX_STEP`. Bypass them, so that a larger `max_step` works.
             _ if measured >= MAX_STEP => measured,
             Some(planned) => planned,
@@ -132,6 +146,12 @@ impl GameClock {
             None => measured,
         };
         let steps_once = std::mem::take(&mut self.steps_once);
+        if steps_once {
+            // A paused game may not have ticked for a while.
+            step = step.min(self.usual_frame.unwrap_or(FIRST_USUAL_FRAME));
+        } else if !self.paused && !step.is_zero() && step < MAX_STEP {
+            self.usual_frame = Some(step);
+        }
         if steps_once && !self.fixed_step.is_zero() {
             self.step = self.fixed_step;
             self.fixed_steps = 1;
@@ -279,8 +299,10 @@ impl GameClock {
     /// For a loop that is called at each refresh and cannot sleep, as in a browser: whether this call
     /// should [`tick`](Self::tick) and draw, to keep to the cap. Ask at every call.
     ///
-    /// It picks the call that is nearest to the [`deadline`](Self::deadline). Waiting for the first
-    /// one after it would miss a refresh whenever a call came a little early.
+    /// A cap within about 1% of the refresh rate, or of a half or third or so of it, gives every frame
+    /// the same number of refreshes, once a few frames have shown how good the clock is. That holds if
+    /// frames outlast a refresh, and on a clock that is coarser than half a refresh, but not if such
+    /// frames also vary in length on such a clock. Any other cap is kept on average.
     ///
     /// ```
     /// let mut clock = judder::GameClock::new();
@@ -297,9 +319,7 @@ impl GameClock {
     /// ```
     #[must_use]
     pub fn is_due(&mut self, now: Duration) -> bool {
-        let last_asked = self.last_asked.replace(now).unwrap_or(now);
-        let between_calls = now.saturating_sub(last_asked);
-        now.saturating_add(between_calls / 2) >= self.deadline()
+        self.refresh_calls.is_due(now.as_secs_f64(), self.cap_period())
     }
 
     /// Stops or restarts game time from the next frame on. The cap and the frame rate go on.
@@ -307,7 +327,7 @@ impl GameClock {
         self.paused = paused;
     }
 
-    /// While paused, makes the next tick run one fixed step, or one frame if there is no fixed step.
+    /// While paused, makes the next tick run one fixed step, or one usual frame if there is no fixed step.
     /// It does nothing if the game is not paused by then.
     pub fn step_once(&mut self) {
         self.steps_once = true;
@@ -344,11 +364,12 @@ impl GameClock {
     }
 
     /// Says whether [`tick`](Self::tick) smooths the measured time with [`Steady`], as it does at first.
+    /// It makes no difference to [`tick_with_plan`](Self::tick_with_plan), whose step is the plan's.
     pub fn set_smoothing(&mut self, on: bool) {
         self.conversion.smoothing = on;
     }
 
-    /// Whether steps are smoothed.
+    /// What [`set_smoothing`](Self::set_smoothing) last said.
     #[must_use]
     pub fn is_smoothing(&self) -> bool {
         self.conversion.smoothing

@@ -44,6 +44,7 @@ mod game_clock;
 mod limiter;
 mod pacer;
 mod recent;
+mod refresh_calls;
 mod sleeper;
 mod steady;
 mod timer;
@@ -66,7 +67,7 @@ pub use timer::{FrameTimer, MAX_STEP, ticks_to_duration};
 #[doc(hidden)]
 pub mod for_the_program {
     pub use crate::display_times::{
-        DisplayLink, DisplayTimes, Feedback, FeedbackPacer, PacedLoop, Timing, cap_just_under,
+        DisplayTimes, Feedback, FeedbackPacer, Request, Stack, Timing, cap_just_under,
     };
 }
 

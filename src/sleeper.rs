@@ -1,4 +1,4 @@
-//! Precise waiting. It is the only part of the library that takes real time.
+//! Precise waiting: a sleep, and then a short spin.
 
 use crate::recent::RecentTimes;
 use std::time::Duration;

@@ -43,10 +43,6 @@ impl DisplayRate {
         self.claimed_hz.or(self.reported_hz).or(self.measured_hz)
     }
 
-    pub fn is_claimed(&self) -> bool {
-        self.claimed_hz.is_some()
-    }
-
     pub fn needs_test_frames(&self) -> bool {
         self.must_be_measured() && self.measured_hz.is_some()
     }

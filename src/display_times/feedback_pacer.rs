@@ -1,10 +1,11 @@
-//! `ScreenPacer`, fed by the display. It joins each frame's feedback to its plan, and chooses the cap
-//! that suits the display. It reads no clock, so `WindowPacer` and the program can both run on it.
+//! The loop that `WindowPacer` and the program both run on. It waits for each frame's turn, joins
+//! each frame's feedback to its plan, and chooses the cap that suits the display.
+//!
+//! `ScreenPacer` makes the plans. The clock and the feedback are the caller's.
 
 use super::display_rate::DisplayRate;
 use super::feedback::Feedback;
-use crate::pacer::{alike, has_changed};
-use crate::{FramePlan, MAX_STEP, ScreenPacer};
+use crate::{FramePlan, MAX_STEP, ScreenPacer, Sleeper};
 use std::collections::VecDeque;
 use std::time::Duration;
 
@@ -16,13 +17,10 @@ const MOST_IN_FLIGHT: usize = 4096;
 const JUST_UNDER: f64 = 0.95;
 /// Reflex's rule would fall to nothing at 3600 Hz, which a virtual display can seem to have.
 const FASTEST_DISPLAY_HZ: f64 = 1000.0;
-/// Two measurements of one display's rate are within this share of each other.
-const SAME_DISPLAY: f64 = 0.02;
-/// Under a cap just below its rate, variable refresh leaves any grid well within this many seconds.
-const PROVES_A_FIXED_RATE: f64 = 1.0;
-/// One frame in this many tests a measured rate, by starting this share of a period early.
-const TEST_EVERY: u64 = 64;
-const TEST_EARLY_BY: f64 = 0.45;
+/// Long waits are cut into naps, so that the caller can still answer input and signals.
+const LONGEST_NAP: Duration = Duration::from_millis(25);
+/// A deadline this near is waited for without returning. `Sleeper` never wakes earlier than this.
+const NEAR: Duration = Duration::from_millis(1);
 
 /// The cap that keeps frames inside the range of a display with variable refresh. On a fast one, 5%
 /// is too little time, so each frame is also made longer by 1/3600 s, as by NVIDIA's Reflex.
@@ -37,68 +35,77 @@ pub enum Timing {
     /// A frame for each refresh, started as late as is safe.
     ToDisplay,
     /// Frames start by the cap, and each has a plan for when it will be shown.
+    #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only the program asks for it"))]
     Planned {
         /// Whether swaps queue for a refresh each.
         vsync: bool,
+        /// Whether the loop follows its plans, and so has its swaps held for them.
+        holds_swaps: bool,
     },
     /// Frames start by the cap, and nothing is planned.
     #[default]
     CapOnly,
 }
 
-/// What the display times have shown of the refresh.
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Refresh {
-    #[default]
-    Unknown,
-    Fixed,
-    Variable,
+/// The pacing that a loop asks for. What is in force can differ, since the display has a say too.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Request {
+    /// How frames are timed.
+    pub timing: Timing,
+    /// The most frames a second.
+    pub cap: Option<f64>,
+    /// The monitor's rate, if the caller knows it.
+    pub reported_hz: Option<f64>,
 }
 
 struct Awaited {
     /// What its feedback was asked for by. `None` until it is swapped.
     frame: Option<u64>,
     plan: FramePlan,
-    is_test_frame: bool,
 }
 
-/// For each frame, wait for `deadline`, and call `plan`, `drawn` and `swapping`. Pass on feedback as it comes.
+/// For each frame, call `wait` until it gives a plan, draw, and call `before_swap`. Pass on feedback
+/// before each `wait`.
 pub struct FeedbackPacer {
     pacer: ScreenPacer,
-    timing: Timing,
-    cap: Option<f64>,
+    sleeper: Sleeper,
+    request: Request,
     /// The frames that await their feedback, oldest first.
     in_flight: VecDeque<Awaited>,
-    latest: FramePlan,
+    latest_start: Duration,
+    /// Whether the latest plan is still to be swapped.
+    is_unswapped: bool,
+    /// Whether the next frame has had to wait so far, and whether the latest had to.
+    next_has_waited: bool,
+    latest_waited: bool,
     /// When the latest frame that was shown had started.
     last_shown_start: Option<Duration>,
     display_rate: DisplayRate,
-    refresh: Refresh,
     latency: Option<Duration>,
 }
 
-impl Default for FeedbackPacer {
-    fn default() -> Self {
+impl FeedbackPacer {
+    /// It waits with `sleeper`.
+    pub fn new(sleeper: Sleeper) -> Self {
         Self {
             pacer: ScreenPacer::new(),
-            timing: Timing::default(),
-            cap: None,
+            sleeper,
+            request: Request::default(),
             in_flight: VecDeque::with_capacity(MOST_IN_FLIGHT),
-            latest: FramePlan::default(),
+            latest_start: Duration::ZERO,
+            is_unswapped: false,
+            next_has_waited: false,
+            latest_waited: false,
             last_shown_start: None,
             display_rate: DisplayRate::default(),
-            refresh: Refresh::default(),
             latency: None,
         }
     }
-}
 
-impl FeedbackPacer {
-    /// `reported_hz` is the monitor's rate, if the caller knows it.
-    pub fn set(&mut self, timing: Timing, cap: Option<f64>, reported_hz: Option<f64>) {
-        self.timing = timing;
-        self.cap = cap;
-        self.display_rate.reported_hz = reported_hz;
+    /// It takes effect at once.
+    pub fn ask_for(&mut self, request: Request) {
+        self.request = request;
+        self.display_rate.reported_hz = request.reported_hz;
         self.configure_pacer();
     }
 
@@ -108,55 +115,76 @@ impl FeedbackPacer {
         self.pacer.cap()
     }
 
+    /// The clock reading with which the latest frame started.
+    #[cfg(feature = "app")]
+    pub fn latest_start(&self) -> Duration {
+        self.latest_start
+    }
+
+    /// Whether the latest frame had to wait for its turn.
+    #[cfg(feature = "app")]
+    pub fn latest_waited(&self) -> bool {
+        self.latest_waited
+    }
+
     /// From the start of the latest frame that was shown, until it was.
     pub fn latency(&self) -> Option<Duration> {
         self.latency
     }
 
-    /// When the next frame should start.
-    pub fn deadline(&self) -> Duration {
-        let early_by = self.display_rate.hertz().filter(|_| self.next_is_test_frame());
-        let early_by =
-            early_by.map_or(Duration::ZERO, |hertz| Duration::from_secs_f64(TEST_EARLY_BY / hertz));
-        self.pacer.deadline().saturating_sub(early_by)
-    }
-
-    /// Starts a frame.
-    pub fn plan(&mut self, now: Duration) -> FramePlan {
-        let is_test_frame = self.next_is_test_frame();
-        let plan = self.pacer.plan(now);
-        self.latest = plan;
+    /// Starts the next frame, but no sooner than `not_before`. If that is still some way off, it only
+    /// sleeps and returns `None`. The caller then takes what has come meanwhile, and calls again.
+    pub fn wait(
+        &mut self,
+        not_before: Duration,
+        clock: impl Fn() -> Duration,
+    ) -> Option<FramePlan> {
+        let deadline = self.pacer.deadline().max(not_before);
+        let now = clock();
+        self.next_has_waited |= deadline > now;
+        if deadline > now + NEAR {
+            self.sleeper.sleep_until_near(deadline.min(now + LONGEST_NAP), clock);
+            return None;
+        }
+        let plan = self.pacer.plan(self.sleeper.wait_until(deadline, clock));
+        self.latest_start = plan.started;
+        self.latest_waited = std::mem::take(&mut self.next_has_waited);
+        self.is_unswapped = true;
         if self.in_flight.len() == MOST_IN_FLIGHT {
             self.in_flight.pop_front();
         }
-        self.in_flight.push_back(Awaited { frame: None, plan, is_test_frame });
-        plan
+        self.in_flight.push_back(Awaited { frame: None, plan });
+        Some(plan)
     }
 
-    /// Takes the time at which the latest frame was finished. Returns when to swap it.
-    pub fn drawn(&mut self, now: Duration) -> Duration {
-        let Some(latest) = self.in_flight.back_mut() else { return now };
-        self.pacer.drawn(&mut latest.plan, now);
-        latest.plan.swap_at()
+    /// Whether `before_swap` may wait. If so, let the GPU finish before it.
+    pub fn holds_swaps(&self) -> bool {
+        matches!(self.request.timing, Timing::ToDisplay | Timing::Planned { holds_swaps: true, .. })
     }
 
-    /// Says that a picture is about to be swapped, and what its feedback will be called. `None` is
-    /// for one that had no plan. That may replace the latest frame, whose fate then teaches nothing.
-    pub fn swapping(&mut self, frame: Option<u64>) {
-        if let Some(latest) = self.in_flight.back_mut() {
-            latest.frame = frame;
+    /// Keeps a finished picture back, so that it cannot reach the screen before its time. `frame` is
+    /// what its feedback will be called, if any is asked for.
+    pub fn before_swap(&mut self, frame: Option<u64>, clock: impl Fn() -> Duration) {
+        let holds_swaps = self.holds_swaps();
+        let Some(latest) = self.in_flight.back_mut() else { return };
+        if !std::mem::take(&mut self.is_unswapped) {
+            // A second picture for one plan may replace the first, so neither's fate teaches anything.
+            latest.frame = None;
+            return;
+        }
+        latest.frame = frame;
+        if holds_swaps {
+            self.pacer.drawn(&mut latest.plan, clock());
+            self.sleeper.wait_until(latest.plan.swap_at(), clock);
         }
     }
 
     /// Takes any frame's feedback, in the order in which it comes.
     pub fn take_feedback(&mut self, feedback: &Feedback) {
         let place = self.in_flight.iter().position(|it| it.frame == Some(feedback.frame));
-        let is_test_frame = place.is_some_and(|place| self.in_flight[place].is_test_frame);
-        let hertz_before = self.display_rate.hertz();
-        self.display_rate.learn(feedback, is_test_frame);
-        if has_changed(hertz_before, self.display_rate.hertz(), SAME_DISPLAY) {
-            self.refresh = Refresh::Unknown;
-        }
+        let starts_a_test = place.is_some_and(|place| self.in_flight[place].plan.starts_a_test);
+        self.display_rate.learn(feedback, starts_a_test);
+        self.pacer.set_display_rate(self.display_rate.hertz());
         match (place, feedback.shown_at) {
             (Some(place), Some(shown_at)) => self.take_shown(place, shown_at, feedback.refresh),
             (Some(place), None) if !feedback.shares_a_time => _ = self.in_flight.remove(place),
@@ -173,23 +201,17 @@ impl FeedbackPacer {
         let Some(Awaited { plan, .. }) = self.in_flight.pop_front() else { return };
         self.last_shown_start = Some(plan.started);
         self.latency = shown_at.checked_sub(plan.started);
-        if self.timing == Timing::CapOnly {
-            return;
-        }
-        self.pacer.shown(&plan, shown_at, claim);
-        let grid_hz = self.pacer.period_kept_for(PROVES_A_FIXED_RATE).map(f64::recip);
-        if self.display_rate.hertz().is_some_and(|hertz| alike(grid_hz, hertz, SAME_DISPLAY)) {
-            self.refresh = Refresh::Fixed;
-        } else if self.pacer.refresh_seems_variable() {
-            self.refresh = Refresh::Variable;
+        if self.request.timing != Timing::CapOnly {
+            self.pacer.shown(&plan, shown_at, claim);
         }
     }
 
     /// At its top rate, a display with variable refresh never makes up for a late frame, and every
     /// frame after it waits. Just under that rate each is shown at once, so a plain cap is best.
     fn configure_pacer(&mut self) {
-        let to_display = self.timing == Timing::ToDisplay;
-        let keeps_under = to_display && self.refresh_is_variable();
+        let Request { timing, cap, .. } = self.request;
+        let to_display = timing == Timing::ToDisplay;
+        let keeps_under = to_display && self.pacer.refresh_is_variable();
         let display_cap = match self.display_rate.hertz() {
             _ if !to_display => None,
             Some(hertz) if keeps_under => Some(cap_just_under(hertz)),
@@ -197,28 +219,15 @@ impl FeedbackPacer {
             // The loop runs free to measure the rate. If the display shows nothing, that would never end.
             None => self.display_is_silent().then_some(USUAL_FPS),
         };
-        self.pacer.set_vsync(self.timing == Timing::Planned { vsync: true });
+        let cap_in_force = cap.into_iter().chain(display_cap).reduce(f64::min);
+        self.pacer.set_vsync(matches!(timing, Timing::Planned { vsync: true, .. }));
         self.pacer.set_low_latency(to_display && !keeps_under);
-        self.pacer.set_swaps_at_once(keeps_under || self.timing == Timing::CapOnly);
-        self.pacer.set_cap(self.cap.into_iter().chain(display_cap).reduce(f64::min));
-    }
-
-    fn refresh_is_variable(&self) -> bool {
-        match self.refresh {
-            // On Wayland, a display with variable refresh claims no rate with the frames that it shows.
-            Refresh::Unknown => self.latency.is_some() && !self.display_rate.is_claimed(),
-            known => known == Refresh::Variable,
-        }
+        self.pacer.set_swaps_at_once(keeps_under || timing == Timing::CapOnly);
+        self.pacer.set_cap(cap_in_force);
+        self.pacer.set_doubts_cap(cap_in_force != cap && self.display_rate.needs_test_frames());
     }
 
     fn display_is_silent(&self) -> bool {
-        self.last_shown_start
-            .is_none_or(|start| self.latest.started.saturating_sub(start) > MAX_STEP)
-    }
-
-    fn next_is_test_frame(&self) -> bool {
-        let is_its_turn = self.latest.number.is_multiple_of(TEST_EVERY);
-        let display_sets_the_cap = self.timing == Timing::ToDisplay && self.pacer.cap() != self.cap;
-        is_its_turn && display_sets_the_cap && self.display_rate.needs_test_frames()
+        self.last_shown_start.is_none_or(|start| self.latest_start.saturating_sub(start) > MAX_STEP)
     }
 }

@@ -26,6 +26,12 @@ impl<W> DisplayTimes<W> {
         self.presentation.is_some()
     }
 
+    /// Whether the compositor offers explicit sync, and NVIDIA's driver has not been told to do without.
+    pub fn has_explicit_sync(&self) -> bool {
+        let is_turned_off = std::env::var("__NV_DISABLE_EXPLICIT_SYNC").is_ok_and(|it| it == "1");
+        !is_turned_off && self.presentation.as_ref().is_some_and(Presentation::offers_explicit_sync)
+    }
+
     /// Asks what becomes of the picture that the next swap hands over.
     pub fn ask(&self, frame: u64) {
         if let Some(presentation) = &self.presentation {

@@ -3,9 +3,8 @@
 mod display_rate;
 mod feedback;
 mod feedback_pacer;
+mod latency_fault;
 mod listener;
-#[allow(missing_docs, reason = "`WindowPacer` has them")]
-mod paced_loop;
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code, reason = "the window's Wayland objects come as raw pointers")]
 mod wayland;
@@ -18,7 +17,7 @@ pub use window_pacer::WindowPacer;
 #[cfg(feature = "app")]
 pub use {
     feedback::Feedback,
-    feedback_pacer::{FeedbackPacer, Timing, cap_just_under},
+    feedback_pacer::{FeedbackPacer, Request, Timing, cap_just_under},
+    latency_fault::Stack,
     listener::DisplayTimes,
-    paced_loop::{DisplayLink, PacedLoop},
 };

@@ -13,6 +13,10 @@ impl NoPresentation {
         None
     }
 
+    pub fn offers_explicit_sync(&self) -> bool {
+        false
+    }
+
     pub fn ask(&self, _frame: u64) {}
 
     pub fn read_connection(&self) {}

@@ -17,6 +17,7 @@ use wayland_protocols::wp::presentation_time::client::wp_presentation_feedback::
 /// Being interrupted between the readings of two clocks would shift every time. Of so many tries,
 /// the quickest is used.
 const CLOCK_TRIES: usize = 3;
+const EXPLICIT_SYNC: &str = "wp_linux_drm_syncobj_manager_v1";
 
 pub struct Presentation {
     global: WpPresentation,
@@ -24,6 +25,7 @@ pub struct Presentation {
     /// Our own queue on the window's connection. Whoever reads the connection fills it.
     queue: EventQueue<Inbox>,
     inbox: Inbox,
+    offers_explicit_sync: bool,
 }
 
 #[derive(Default)]
@@ -58,7 +60,13 @@ impl Presentation {
         let (globals, queue) = registry_queue_init(&connection).ok()?;
         // Only in version 1 does a display with variable refresh have to claim no rate.
         let global = globals.bind(&queue.handle(), 1..=1, ()).ok()?;
-        Some(Self { global, surface, queue, inbox: Inbox::default() })
+        let offers_explicit_sync =
+            globals.contents().with_list(|all| all.iter().any(|it| it.interface == EXPLICIT_SYNC));
+        Some(Self { global, surface, queue, inbox: Inbox::default(), offers_explicit_sync })
+    }
+
+    pub fn offers_explicit_sync(&self) -> bool {
+        self.offers_explicit_sync
     }
 
     /// Asks about the surface's next commit, which the swap makes.

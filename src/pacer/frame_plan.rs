@@ -1,5 +1,6 @@
 //! What the pacer has decided for one frame. Private times are in seconds.
 
+use super::planned_steps::Positions;
 use std::time::Duration;
 
 /// One frame's step and the time of its swap, from [`ScreenPacer::plan`](crate::ScreenPacer::plan)
@@ -14,7 +15,11 @@ pub struct FramePlan {
     pub(crate) step: Duration,
     /// The sum of all steps so far, with this one.
     pub(crate) game_time: Duration,
+    pub(crate) positions: Positions,
     pub(crate) started: Duration,
+    /// Whether it is the first of some frames that start early, to test the display's rate.
+    #[cfg_attr(not(feature = "display-times"), allow(dead_code))]
+    pub(crate) starts_a_test: bool,
     /// When its picture was finished. `None` until the loop says so.
     pub(crate) drawn: Option<f64>,
     /// How many frames had been drawn: when it was planned, and then when it was drawn itself.
@@ -42,7 +47,8 @@ pub(crate) enum PlanKind {
 
 impl FramePlan {
     /// The step to give the game, at most [`MAX_STEP`](crate::MAX_STEP). It is zero for the first
-    /// frame, and for a second frame planned for the same refresh.
+    /// frame, and may be for a second frame planned for the same refresh. While the display times show
+    /// that plans are not coming true, as under heavy work, it is [`Steady`](crate::Steady)'s step.
     ///
     /// It counts from the plan before, so move the game by every plan's step, drawn or not. Or use
     /// [`GameClock::tick_with_plan`](crate::GameClock::tick_with_plan), which makes up for plans that it never got.

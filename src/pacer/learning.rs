@@ -80,6 +80,7 @@ impl ScreenPacer {
         self.vsync = old.vsync;
         self.low_latency = old.low_latency;
         self.swaps_at_once = old.swaps_at_once;
+        self.doubts_cap = old.doubts_cap;
         self.steps = old.steps;
         self.steps.restart_clock();
         self.set_cap(old.cap);

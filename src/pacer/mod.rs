@@ -30,13 +30,14 @@
 //!    - Any other frame takes the first safe one. If an earlier frame has that too, it replaces that frame.
 //!
 //!    The step is the time from the last frame's target to this one's, which is just how long the
-//!    screen will take.
+//!    screen will take. If targets keep being missed, it is `Steady`'s instead (`planned_steps.rs`).
 //! 3. `drawn` notes the work. A frame that is finished early has its swap *held*, or the refresh
 //!    before its target would show it.
 //! 4. `shown` compares the display's time with the target (`learning.rs`). A late frame widens the margin, and frames
 //!    that are on time slowly narrow it. Each display time also keeps the grid in place, or refutes it.
 //!
-//! A loop whose work is slower than its cap or its display has no time to spare, so it never waits at all.
+//! A loop whose work is slower than its cap or its display has no time to spare. It never waits at all,
+//! and its steps are `Steady`'s.
 
 mod frame_plan;
 mod learning;
@@ -48,7 +49,7 @@ mod targets;
 
 pub use frame_plan::FramePlan;
 #[cfg(feature = "display-times")]
-pub(crate) use refresh_grid::{alike, has_changed};
+pub(crate) use refresh_grid::has_changed;
 
 use crate::recent::RecentTimes;
 use crate::{Limiter, MAX_STEP};
@@ -88,6 +89,8 @@ const SAME_RATE: f64 = 0.01;
 ///    no vsync, a finished frame is never held past the next frame's turn.
 /// 4. Within five seconds of a disturbance, the frame rate and the steps are back to normal.
 /// 5. The steps add up to within 100 ms of real time, with each frame clamped to [`MAX_STEP`].
+///    At any load they are at least as even on screen as `Steady`'s, but for a few steps after a
+///    missed refresh. A loop that is slower than its cap or its display gets `Steady`'s own.
 /// 6. Within five seconds of a change of settings or of the refresh rate, it paces as well as a
 ///    new pacer. If variable refresh ends with no such change, only the latency may stay higher.
 ///
@@ -149,6 +152,8 @@ pub struct ScreenPacer {
     low_latency: bool,
     /// Whether the loop swaps as soon as it has drawn, so that its swaps cannot be spaced evenly.
     swaps_at_once: bool,
+    /// Whether the cap is only a measurement of the display's rate, which may since have risen.
+    doubts_cap: bool,
     cap: Option<f64>,
     limiter: Option<Limiter>,
     /// When refreshes set the pace, this earliest start still keeps it to the cap.
@@ -263,10 +268,11 @@ impl ScreenPacer {
     /// The clock reading to wait for before the next [`plan`](Self::plan).
     #[must_use]
     pub fn deadline(&self) -> Duration {
-        match self.mode() {
+        let due = match self.mode() {
             Mode::StartsByRefresh { refresh } => duration(self.start_for_next_refresh(refresh)),
             _ => self.cap_deadline(),
-        }
+        };
+        due.saturating_sub(duration(self.early_for_a_test()))
     }
 
     /// Takes the clock reading with which a frame starts.
@@ -281,6 +287,7 @@ impl ScreenPacer {
         let mut plan = FramePlan {
             number: last.number + 1,
             started: now,
+            starts_a_test: self.next_starts_a_test(),
             frames_drawn: self.frames_drawn,
             margin: self.margin.seconds,
             ..FramePlan::default()
@@ -295,7 +302,11 @@ impl ScreenPacer {
         self.count_against_the_cap(now);
 
         let follows_on = plan.kind != PlanKind::Unplanned && plan.kind == last.kind;
-        plan.step = self.steps.step(now, follows_on.then_some(plan.target - last.target));
+        // A loop with no time to spare cannot hold its swaps, and so cannot make a plan come true.
+        let has_time = self.peak_work <= self.frame_interval(self.grid.period().unwrap_or(0.0));
+        let planned_step = (follows_on && has_time).then_some(plan.target - last.target);
+        plan.step = self.steps.step(now, planned_step);
+        plan.positions = self.steps.positions;
         plan.game_time = last.game_time.saturating_add(plan.step);
         self.latest = plan;
         plan
@@ -332,6 +343,10 @@ impl ScreenPacer {
             self.adjust_margin(plan, at, refresh);
         }
 
+        if let Some(refresh) = self.grid.period().or(self.cap_period()) {
+            self.steps.score(plan.positions, at, refresh);
+        }
+
         let swapped = plan.swapped();
         let expected_at = plan.target.max(swapped + plan.margin);
         let arrival = Arrival {
@@ -365,13 +380,18 @@ impl ScreenPacer {
         self.last_shown.frames_drawn += u64::from(plan.drawn.is_some());
     }
 
-    /// The period of a grid that has lasted for this many seconds.
-    pub(crate) fn period_kept_for(&self, seconds: f64) -> Option<f64> {
-        self.grid.period_kept_for(seconds)
+    /// Takes the display's rate, which under variable refresh is its top rate.
+    pub(crate) fn set_display_rate(&mut self, hertz: Option<f64>) {
+        self.grid.set_top_period(hertz.map(f64::recip));
     }
 
-    pub(crate) fn refresh_seems_variable(&self) -> bool {
-        self.grid.seems_variable()
+    /// Has some frames start early, so that a display that is faster than the cap gives itself away.
+    pub(crate) fn set_doubts_cap(&mut self, doubts_cap: bool) {
+        self.doubts_cap = doubts_cap;
+    }
+
+    pub(crate) fn refresh_is_variable(&self) -> bool {
+        self.grid.is_variable()
     }
 }
 

@@ -9,6 +9,9 @@
 //! nothing, since under variable refresh even swaps give even display times too. So a grid is taken
 //! up only on `GridEvidence`, and given up when three frames land off it. Each grid that fails soon
 //! raises the evidence that the next one needs: see `Belief`.
+//!
+//! This is also the one place that judges whether refresh is variable. A display that claims no period
+//! is taken to be, until a grid at its top rate has lasted. Any other is, once its grids have failed.
 
 /// The frames that are judged together.
 const WINDOW: usize = 16;
@@ -22,6 +25,8 @@ const SAME: f64 = 0.02;
 const EXACT: f64 = 0.005;
 /// A grid that is refuted sooner than this was false. After it, the display has changed.
 const TRIAL: f64 = 3.0;
+/// Under a cap just below its top rate, variable refresh leaves any grid well within this time.
+const PROVES_A_FIXED_RATE: f64 = 1.0;
 /// A timestamp or two off the grid may be noise, but this many refute it.
 const REFUTING: usize = 3;
 /// Something that happens to more of the judged frames than this is no accident.
@@ -64,11 +69,21 @@ pub struct RefreshGrid {
     belief: Belief,
     /// The time of some recent refresh.
     anchor: f64,
-    claimed: Option<f64>,
+    display: Display,
     last_shown: Option<f64>,
     /// Newest first, and `count` of them are filled.
     recent: [Sample; WINDOW],
     count: usize,
+}
+
+/// What is known of the display itself, and so outlasts any grid.
+#[derive(Clone, Copy, Debug, Default)]
+struct Display {
+    claimed: Option<f64>,
+    /// The period of its top rate, for a caller that knows that.
+    top_period: Option<f64>,
+    /// `None` until a frame has been shown.
+    is_variable: Option<bool>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -120,15 +135,16 @@ impl RefreshGrid {
     /// Takes the period that the display gives with a frame. Returns whether that is news.
     pub fn take_claim(&mut self, period: Option<f64>) -> bool {
         let claimed = period.filter(|period| BELIEVABLE.contains(period));
-        let is_news = has_changed(self.claimed, claimed, EXACT);
+        let is_news = has_changed(self.display.claimed, claimed, EXACT);
         if is_news {
-            self.claimed = claimed;
+            self.display.claimed = claimed;
+            self.display.is_variable = None;
         }
         is_news
     }
 
     pub fn forget(&mut self) {
-        *self = Self { claimed: self.claimed, ..Self::default() };
+        *self = Self { display: self.display, ..Self::default() };
     }
 
     /// For a new cap. A grid that only the frames bore out may have been the old cap's own rate.
@@ -138,28 +154,40 @@ impl RefreshGrid {
         }
     }
 
-    /// The period of a grid that has lasted for this many seconds.
     #[cfg(feature = "display-times")]
-    pub fn period_kept_for(&self, seconds: f64) -> Option<f64> {
-        match self.belief {
-            Belief::Grid { period, since, .. } if self.last_shown > Some(since + seconds) => {
-                Some(period)
-            }
-            _ => None,
+    pub fn set_top_period(&mut self, period: Option<f64>) {
+        let Display { claimed, top_period, is_variable } = &mut self.display;
+        if has_changed(std::mem::replace(top_period, period), period, SAME) {
+            *is_variable = is_variable.and(Some(claimed.is_none()));
         }
     }
 
-    /// Whether every grid that there was evidence for has failed.
     #[cfg(feature = "display-times")]
-    pub fn seems_variable(&self) -> bool {
-        match self.belief {
+    pub fn is_variable(&self) -> bool {
+        self.display.is_variable == Some(true)
+    }
+
+    fn judge_variable_refresh(&mut self, now: f64) {
+        let Display { claimed, top_period, is_variable } = self.display;
+        self.display.is_variable = Some(match self.belief {
+            Belief::Grid { period, since, .. }
+                if now > since + PROVES_A_FIXED_RATE && alike(top_period, period, SAME) =>
+            {
+                false
+            }
             Belief::Variable => true,
-            Belief::Doubtful => self.claimed.is_none(),
-            Belief::Grid { .. } | Belief::Open => false,
-        }
+            Belief::Doubtful if claimed.is_none() => true,
+            _ => is_variable.unwrap_or(claimed.is_none()),
+        });
     }
 
     pub fn learn(&mut self, arrival: Arrival, pace: LoopPace) {
+        let now = arrival.at;
+        self.learn_grid(arrival, pace);
+        self.judge_variable_refresh(now);
+    }
+
+    fn learn_grid(&mut self, arrival: Arrival, pace: LoopPace) {
         let Arrival { at, lateness, replaced_another, swapped } = arrival;
         let Some(last_shown) = self.last_shown.replace(at) else { return };
         let off_grid = !self.follow_phase(at, swapped);
@@ -169,8 +197,8 @@ impl RefreshGrid {
 
         if self.count_recent(|sample| sample.off_grid) >= REFUTING {
             let belief = self.once_refuted(at);
-            let claimed = self.claimed;
-            *self = Self { belief, claimed, anchor: at, last_shown: Some(at), ..Self::default() };
+            let display = self.display;
+            *self = Self { belief, display, anchor: at, last_shown: Some(at), ..Self::default() };
         } else if let Some(period) = self.fitting_period()
             && !alike(self.period(), period, SAME)
         {
@@ -205,7 +233,7 @@ impl RefreshGrid {
         let fits =
             |finer: &f64| self.recent.iter().all(|it| refreshes_in(it.interval, *finer).is_some());
         let finer = [period / 2.0, period / 3.0].into_iter().find(fits);
-        match finer.filter(|finer| self.claimed.is_none() && BELIEVABLE.contains(finer)) {
+        match finer.filter(|finer| self.display.claimed.is_none() && BELIEVABLE.contains(finer)) {
             Some(period) => Belief::Grid { period, since, is_retry },
             None if now > since + TRIAL => Belief::Open,
             None if is_retry => Belief::Variable,
@@ -261,16 +289,16 @@ impl RefreshGrid {
         if self.count < WINDOW {
             return None;
         }
-        let by_claim = self.claimed.and_then(|claimed| self.fit(claimed));
+        let by_claim = self.display.claimed.and_then(|claimed| self.fit(claimed));
         if by_claim.is_some_and(|period| self.is_claimed(period)) {
             // A claim that is about right is more exact than a few intervals are.
-            return self.claimed;
+            return self.display.claimed;
         }
         // The shortest interval may itself be two or three refreshes.
         let shortest = self.recent.iter().map(|sample| sample.interval).fold(f64::MAX, f64::min);
         let period = [1.0, 2.0, 3.0].into_iter().find_map(|parts| self.fit(shortest / parts))?;
         if self.is_claimed(period) {
-            self.claimed
+            self.display.claimed
         } else {
             BELIEVABLE.contains(&period).then_some(period)
         }
@@ -300,7 +328,7 @@ impl RefreshGrid {
     }
 
     fn is_claimed(&self, period: f64) -> bool {
-        alike(self.claimed, period, SAME)
+        alike(self.display.claimed, period, SAME)
     }
 
     fn count_recent(&self, test: impl Fn(&Sample) -> bool) -> usize {

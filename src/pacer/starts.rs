@@ -1,13 +1,14 @@
 //! When a frame starts. `refresh` is the time from one refresh to the next.
 
 use super::frame_plan::PlanKind;
-use super::{FEW_REFRESHES, SAME_RATE, ScreenPacer};
+use super::{FEW_REFRESHES, Mode, SAME_RATE, ScreenPacer};
 use std::time::Duration;
 
-/// Where the grid may be too slow, so many frames in every `TEST_EVERY` start early to test it.
-/// It takes three times off a grid to refute it.
+/// In a test, so many frames in every `TEST_EVERY` start early. It takes three times off a grid to refute it.
 const TEST_FRAMES: u64 = 3;
 const TEST_EVERY: u64 = 64;
+/// They are early by this share of a period, which is enough for a display of twice the rate.
+const TEST_EARLY_BY: f64 = 0.55;
 
 impl ScreenPacer {
     /// False where frames start by the cap's own schedule, or at once.
@@ -37,14 +38,28 @@ impl ScreenPacer {
         if self.is_overloaded(refresh) {
             return self.earliest_start;
         }
-        let mut lead = self.lead();
-        // Frames that start just in time would confirm a grid of every second refresh for good. So
-        // now and then a few start early, and a faster display gives itself away by showing them early.
-        let is_test = self.latest.number % TEST_EVERY < TEST_FRAMES;
-        if is_test && self.grid.may_be_too_slow(refresh, self.cap_period()) {
-            lead = lead.max(self.work() + refresh);
+        (self.next_free_refresh(refresh) - self.lead()).max(self.earliest_start)
+    }
+
+    /// Frames that start just in time for a rate would confirm it for good, even on a faster display.
+    /// So while the rate is in doubt, now and then a few start early, and a faster display shows them early.
+    pub(super) fn early_for_a_test(&self) -> f64 {
+        if self.latest.number % TEST_EVERY >= TEST_FRAMES {
+            return 0.0;
         }
-        (self.next_free_refresh(refresh) - lead).max(self.earliest_start)
+        let doubted_period = match self.mode() {
+            Mode::StartsByRefresh { refresh }
+                if self.grid.may_be_too_slow(refresh, self.cap_period()) =>
+            {
+                Some(refresh)
+            }
+            _ => self.cap_period().filter(|_| self.doubts_cap),
+        };
+        TEST_EARLY_BY * doubted_period.unwrap_or(0.0)
+    }
+
+    pub(super) fn next_starts_a_test(&self) -> bool {
+        self.latest.number.is_multiple_of(TEST_EVERY) && self.early_for_a_test() > 0.0
     }
 
     /// The first refresh that no earlier frame will take, and that the cap allows.

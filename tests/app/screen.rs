@@ -50,8 +50,15 @@ fn each_row_has_its_own_frames_feedback() {
             if let Ok(interval) = intervals[row].parse() {
                 assert_near(interval, ms_since(last_shown.unwrap()), 0.1);
             }
-            if let Ok(latency) = latencies[row].parse::<f64>() {
-                assert!(latency > ms_since(commit.at), "a frame starts before it is committed");
+            if fates[row] == "yes" {
+                // Even with vsync off, a swap waits until the display has taken the commit before it.
+                let taken_before_its_start = record[UNTIMED_FRAMES + row - 2].at;
+                let possible = ms_since(commit.at)..ms_since(taken_before_its_start);
+                let latency: f64 = latencies[row].parse().unwrap();
+                assert!(
+                    possible.contains(&latency),
+                    "{latency} ms: row {row} of {panel:?} {options}"
+                );
             }
             last_shown = commit.shown.or(last_shown);
         }

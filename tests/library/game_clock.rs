@@ -216,24 +216,24 @@ fn the_scale_can_be_read_back() {
 }
 
 #[test]
-fn is_due_keeps_to_the_cap_at_any_refresh_rate_on_a_clock_of_one_millisecond() {
-    for hertz in [59.94, 60.0, 75.0, 120.0, 144.0, 240.0] {
-        for cap in [30.0, 60.0, 120.0] {
-            let mut clock = GameClock::new();
-            clock.set_cap(Some(cap));
-            let mut frames = 0.0;
-            for refresh in 0..(20.0 * hertz) as u32 {
-                let now = Duration::from_millis((1e3 * f64::from(refresh) / hertz + 0.7) as u64);
-                if clock.is_due(now) {
-                    clock.tick(now);
-                    frames += 1.0;
-                }
-            }
-            assert!(
-                (frames - 20.0 * f64::min(cap, hertz)).abs() < 1.5,
-                "{frames}: {cap} on {hertz}"
-            );
-        }
+fn an_empty_plan_changes_nothing() {
+    let (mut clock, ms) = (GameClock::new(), Duration::from_millis);
+    [5000, 5020].into_iter().for_each(|now| clock.tick(ms(now)));
+    clock.tick_with_plan(&judder::FramePlan::default());
+    assert_eq!((clock.step(), clock.elapsed()), (ms(0), ms(20)));
+    clock.tick(ms(5040));
+    assert_eq!((clock.step(), clock.real_step(), clock.real_elapsed()), (ms(20), ms(20), ms(40)));
+}
+
+#[test]
+fn step_once_after_a_wait_with_no_ticks_is_one_usual_frame() {
+    let (mut clock, ms) = (GameClock::new(), Duration::from_millis);
+    [0, 7, 14].into_iter().for_each(|now| clock.tick(ms(now)));
+    clock.set_paused(true);
+    for now in [3000, 3100] {
+        clock.step_once();
+        clock.tick(ms(now));
+        assert_eq!(clock.step(), ms(7));
     }
 }
 

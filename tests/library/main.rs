@@ -2,6 +2,7 @@
 
 mod basics;
 mod game_clock;
+mod is_due;
 mod screen_pacer;
 mod steady;
 

@@ -1,6 +1,6 @@
 //! `ScreenPacer` on simulated displays with real desktops' habits. Times are in milliseconds.
 
-use judder::{FramePlan, MAX_STEP, ScreenPacer};
+use judder::{FramePlan, MAX_STEP, ScreenPacer, Steady};
 use proptest::prelude::*;
 use rand::{RngExt, SeedableRng};
 use std::collections::VecDeque;
@@ -88,6 +88,8 @@ struct Frame {
     plan: FramePlan,
     started: f64,
     game_time: f64,
+    /// Where the game would be by `Steady` alone.
+    steady_time: f64,
     shown: f64,
 }
 
@@ -121,6 +123,7 @@ fn play_in_turn(cases: &[Case]) -> Run {
     let (mut now, mut game_time, mut last_refresh, mut hiccups) = (1000.0, 0.0, 0.0, 0);
     let (middle, mut disturbance, mut real_time) =
         (cases[0].length / 2.0, cases[0].disturbance, 0.0);
+    let (mut steady, mut steady_time) = (Steady::new(), 0.0);
     while let Some(&case) = cases.get((now / cases[0].length) as usize) {
         pacer.set_vsync(case.vsync);
         pacer.set_low_latency(case.low_latency);
@@ -151,6 +154,7 @@ fn play_in_turn(cases: &[Case]) -> Run {
         let started = wakes + up_to(0.05);
         let mut plan = pacer.plan(time(started));
         real_time += run.starts.last().map_or(0.0, |last| (started - last).min(ms(MAX_STEP)));
+        steady_time += run.starts.last().map_or(0.0, |last| ms(steady.step(time(started - last))));
         run.starts.push(started);
         game_time += ms(plan.step());
         run.drift = run.drift.max((game_time - real_time).abs());
@@ -172,7 +176,7 @@ fn play_in_turn(cases: &[Case]) -> Run {
         } else {
             last_refresh = (ready / period).ceil() * period;
         }
-        waiting.push_back(Frame { plan, started, game_time, shown: last_refresh });
+        waiting.push_back(Frame { plan, started, game_time, steady_time, shown: last_refresh });
     }
     run
 }
@@ -189,6 +193,16 @@ impl Run {
     fn wrong_frames(&self, case: Case, tolerance: f64) -> usize {
         let error = |a: &Frame, b: &Frame| b.game_time - a.game_time - (b.shown - a.shown);
         self.pairs(case).filter(|(last, frame)| error(last, frame).abs() > tolerance).count()
+    }
+
+    /// The judder of the planned steps, and that of `Steady`'s, for frames started in `span`.
+    fn judders(&self, span: std::ops::Range<f64>) -> [f64; 2] {
+        let pairs = || self.shown.windows(2).filter(|it| span.contains(&it[1].started));
+        let clocks: [fn(&Frame) -> f64; 2] = [|it| it.game_time, |it| it.steady_time];
+        clocks.map(|clock| {
+            let error = |it: &[Frame]| clock(&it[1]) - clock(&it[0]) - (it[1].shown - it[0].shown);
+            (pairs().map(|it| error(it).powi(2)).sum::<f64>() / pairs().count() as f64).sqrt()
+        })
     }
 
     fn fps(&self, from: f64, seconds: f64) -> f64 {
@@ -522,4 +536,56 @@ fn work_that_fills_most_of_a_frame_reaches_a_cap_of_120_on_165_hz_with_exact_mot
     let case = Case { length: 13e3, hz: [165.0; 2], cap: Some(120.0 / 165.0), work: 5.6, ..FIXED };
     let [fps, wrong, ..] = pace_at_the_end(&[case]);
     assert!((fps - 120.0).abs() < 0.5 && wrong < 0.02, "{fps}, {wrong}");
+}
+
+#[test]
+fn a_game_at_half_the_screens_rate_gains_no_time_and_keeps_its_speed_when_low_latency_ends() {
+    let slow = Case { length: 10e3, hz: [144.0; 2], cap: Some(1.0), work: 13.0, ..FIXED };
+    let run = play_in_turn(&[Case { low_latency: true, ..slow }, slow]);
+    let [planned, steady] = run.judders(2e3..20e3);
+    assert!(planned < steady + 1e-3 && run.drift < 25.0, "{planned}, {steady}, {}", run.drift);
+    let around_the_switch = run.shown.iter().filter(|it| (9e3..11e3).contains(&it.started));
+    for frame in around_the_switch {
+        assert!((ms(frame.plan.step()) - 13.2).abs() < 0.5, "{:?}", frame.plan);
+    }
+}
+
+prop_compose! {
+    /// Settings and a load, in refreshes of work, for a display that is chosen later.
+    fn any_load()(
+        vsync in prop::bool::weighted(0.25), low_latency: bool,
+        cap in prop::sample::select(vec![Some(1.0), Some(0.5), Some(0.81), None]),
+        work in 0.1..3.2, work_noise in prop::sample::select(vec![0.05, 0.4, 2.0]),
+    ) -> Case {
+        Case { length: 10e3, vsync, low_latency, cap, work, work_noise, ..FIXED }
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::seeded())]
+
+    #[test]
+    fn at_any_load_and_across_any_switch_plans_are_as_even_as_steady_and_keep_real_time(
+        loads in [any_load(), any_load()],
+        seed: u64, variable in prop::bool::weighted(0.15), claims in prop::bool::weighted(0.8),
+        hz in prop::sample::select(vec![60.0, 120.0, 144.0, 240.0]),
+        latch in 0.5..6.0, latch_noise in 0.0..0.4,
+    ) {
+        let (refresh, claim) = (1e3 / hz, (claims && !variable).then_some(1.0));
+        let display = Case { seed, variable, claim, hz: [hz; 2], latch: [latch; 2], latch_noise, ..FIXED };
+        let cases = loads.map(|Case { length, vsync, low_latency, cap, work, work_noise, .. }| {
+            Case { length, vsync, low_latency, cap, work: work * refresh, work_noise, ..display }
+        });
+        let run = play_in_turn(&cases);
+        prop_assert!(run.drift <= 100.0, "{} ms of drift", run.drift);
+        for (case, span) in cases.into_iter().zip([2e3..10e3, 10e3..20e3]) {
+            // The odd missed refresh costs a plan one wrong step more than it costs `Steady`.
+            let [planned, steady] = run.judders(span.clone());
+            prop_assert!(planned < steady + 0.1 * refresh, "{} against {}", planned, steady);
+            if case.work > refresh / case.cap.unwrap_or(1.0) {
+                let [planned, steady] = run.judders(span.start + 1e3..span.end);
+                prop_assert!(planned < steady + 1e-3, "{} against {}", planned, steady);
+            }
+        }
+    }
 }

@@ -7,7 +7,7 @@ use crate::demo::platform::clock::{ChosenClock, Clock};
 use crate::demo::render::Size;
 use crate::demo::settings::SceneKind;
 use crate::demo::timing::TroubleSettings;
-use crate::frames::{Pacing, Strategy};
+use crate::frames::{Cap, Strategy};
 use clap::{ArgAction, Args};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -25,7 +25,7 @@ pub struct RunOptions {
     /// Fractions such as 59.94 are fine. `display` draws one frame for each refresh of the screen,
     /// started as late as is safe, which cuts latency. That works only on Wayland.
     #[arg(long, value_name = "FPS|display", value_parser = values::cap_or_display)]
-    pub cap: Option<Pacing>,
+    pub cap: Option<Cap>,
     /// Degrees of spin a second, from -720 to 720
     #[arg(long, value_name = "DEG_PER_S", default_value = "90", value_parser = values::speed)]
     pub speed: f64,

@@ -3,7 +3,7 @@
 use crate::analysis::measure::simulated::{SCENARIOS, Scenario};
 use crate::demo::render::Size;
 use crate::demo::scene::MAX_SPEED;
-use crate::frames::Pacing;
+use crate::frames::Cap;
 use clap::builder::{PathBufValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
 use judder::MovingAverage;
 use std::ops::RangeInclusive;
@@ -38,12 +38,11 @@ pub fn game_fps(text: &str) -> Parsed<f64> {
     number(text, 1.0..=100_000.0, "frames a second")
 }
 
-pub fn cap_or_display(text: &str) -> Parsed<Pacing> {
+pub fn cap_or_display(text: &str) -> Parsed<Cap> {
     if text.trim().eq_ignore_ascii_case("display") {
-        return Ok(Pacing::DISPLAY);
+        return Ok(Cap::Display);
     }
-    let cap = cap(text).map_err(|range| range + ", or display")?;
-    Ok(Pacing::UNCAPPED.with_cap(cap))
+    cap(text).map(Cap::Fps).map_err(|range| range + ", or display")
 }
 
 pub fn speed(text: &str) -> Parsed<f64> {

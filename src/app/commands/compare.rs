@@ -214,9 +214,14 @@ fn announce(demo: &mut Demo, journal: &CompareJournal, progress: String) {
 }
 
 /// Returns the mean frame time.
-fn measure(demo: &mut Demo, mode: Pacing, purpose: Purpose, length: Duration) -> Result<Duration> {
-    demo.set_pacing(mode);
-    play(demo, Purpose::WarmUp, if mode.to_display { FINDING_THE_DEADLINE } else { WARM_UP })?;
+fn measure(
+    demo: &mut Demo,
+    pacing: Pacing,
+    purpose: Purpose,
+    length: Duration,
+) -> Result<Duration> {
+    demo.set_pacing(pacing.mode());
+    play(demo, Purpose::WarmUp, if pacing.to_display { FINDING_THE_DEADLINE } else { WARM_UP })?;
     play(demo, purpose, length)
 }
 
@@ -247,7 +252,7 @@ fn probe(demo: &mut Demo, usual_frame: Duration) -> Result<()> {
 /// The work to add to judder's own, for frames of this length. It starts too high, so that a limit or
 /// forced vsync has least chance to hold the frames back.
 fn load_for(demo: &mut Demo, wanted_frame: Duration) -> Result<Duration> {
-    demo.set_pacing(Pacing::UNCAPPED);
+    demo.set_pacing(Pacing::UNCAPPED.mode());
     let mut load = wanted_frame;
     for _ in 0..CORRECTIONS {
         demo.set_load(load);

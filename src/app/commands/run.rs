@@ -12,7 +12,7 @@ use crate::console;
 use crate::demo::platform::SurfaceOptions;
 use crate::demo::timing::{Replay, Timer};
 use crate::demo::{Demo, Journal, Recording, Settings, settings::SceneKind};
-use crate::frames::{FrameRecord, Pacing, Purpose, Strategy};
+use crate::frames::{AskedPacing, Cap, FrameRecord, Purpose, Strategy};
 use crate::save::{self, OutputKind};
 use anyhow::{Result, ensure};
 use clap::Parser;
@@ -157,8 +157,8 @@ impl From<&RunOptions> for Settings {
             }
         }
         Self {
-            pacing: Pacing { vsync: options.vsync, ..options.cap.unwrap_or_default() },
-            own_cap: options.cap.and_then(|pacing| pacing.cap),
+            pacing: AskedPacing { vsync: options.vsync, cap: options.cap },
+            own_cap: options.cap.and_then(Cap::fps),
             clock: options.clock(),
             scene: options.scene,
             speed: options.speed,

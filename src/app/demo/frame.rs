@@ -7,9 +7,8 @@ use std::ops::ControlFlow;
 impl Demo {
     /// Runs one frame, unless it is time to stop.
     pub fn frame(&mut self) -> Result<ControlFlow<()>> {
-        // Sleep first and take input after, so that the input is as fresh as it can be.
-        loop {
-            self.waiter.sleep();
+        // Input is taken again after each sleep, so that it is as fresh as it can be.
+        let plan = loop {
             self.take_input()?;
             self.retire_finished_frames();
             if self.should_stop() {
@@ -17,15 +16,13 @@ impl Demo {
             }
             if self.surface.info().is_hidden {
                 self.rest();
-            } else if self.waiter.is_nearly_due() {
-                break;
+            } else if let Some(plan) = self.pacer.wait(self.timer.not_before(), clock::now) {
+                break plan;
             }
-        }
-        self.waiter.spin();
+        };
 
         // One reading of SDL's counter times the frame, so all that follows agrees on what time it is.
-        let now = clock::now();
-        let plan = self.waiter.pacer.plan(now);
+        let now = self.pacer.latest_start();
         let mut frame = Frame { started: now, record: None };
 
         // The first frame has nothing before it, so it is drawn but not timed.
@@ -39,7 +36,6 @@ impl Demo {
         }
         self.update_title();
 
-        self.schedule_replay();
         if self.replay_is_behind(now) {
             self.record_without_drawing(frame);
         } else {

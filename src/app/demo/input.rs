@@ -9,9 +9,10 @@ use super::{
     timing::{Replay, Trouble},
 };
 use crate::analysis::measure::vsync::Observer;
-use crate::frames::{DisplayClaim, Pacing, USUAL_HZ, cap_dividing};
+use crate::frames::{AskedPacing, Cap, DisplayClaim, Pacing, Strategy, USUAL_HZ, cap_dividing};
 use crate::{console, stop};
 use anyhow::Result;
+use judder::for_the_program::{Request, Timing};
 use std::path::Path;
 use std::time::Duration;
 
@@ -40,8 +41,8 @@ impl Demo {
         self.events = events;
         self.hide_a_still_pointer(info.is_fullscreen);
         self.meters.refresh_hz = self.display.refresh_hz();
-        if self.cap_follows_display {
-            self.update_pacer();
+        self.update_pacing();
+        if self.settings.pacing.cap == Some(Cap::Display) {
             self.warn_if_plain_cap();
         }
         Ok(())
@@ -104,7 +105,7 @@ impl Demo {
 
     fn take_feedback(&mut self, feedback: &Feedback) {
         lock(&self.shared).in_flight.take_feedback(feedback);
-        self.waiter.pacer.take_feedback(feedback);
+        self.pacer.take_feedback(feedback);
         if feedback.shown_at.is_some() {
             self.display.claim = Some(DisplayClaim::of(feedback));
         }
@@ -114,11 +115,10 @@ impl Demo {
         self.quit || stop::requested() || self.timer.replay.as_ref().is_some_and(Replay::is_over)
     }
 
-    pub fn set_pacing(&mut self, pacing: Pacing) {
+    pub fn set_pacing(&mut self, pacing: AskedPacing) {
         self.settings.pacing = pacing;
-        self.cap_follows_display = pacing.to_display;
-        self.update_pacer();
-        let swaps_wait = self.settings.pacing.swaps_wait();
+        self.update_pacing();
+        let swaps_wait = self.pacing.swaps_wait();
         let accepted = self.surface.set_vsync(swaps_wait);
         if swaps_wait {
             self.display.vsync_accepted = accepted;
@@ -131,16 +131,23 @@ impl Demo {
         self.trouble = Trouble::new(self.settings.trouble);
     }
 
-    fn update_pacer(&mut self) {
-        let pacing = &mut self.settings.pacing;
-        if self.cap_follows_display {
-            pacing.cap = Some(cap_dividing(self.display.refresh_hz().unwrap_or(USUAL_HZ), 1));
-            // With no display times it is a plain cap, and goes by that name.
-            pacing.to_display = self.surface.info().gives_feedback;
-        }
-        self.waiter.set_pacing(*pacing, self.display.monitors.own);
-        if let Some(cap) = self.waiter.pacer.cap_in_force().filter(|_| pacing.to_display) {
-            pacing.cap = Some(cap_dividing(cap, 1));
+    /// Works out the pacing in force, from the settings and from what is known of the display.
+    fn update_pacing(&mut self) {
+        let AskedPacing { vsync, cap } = self.settings.pacing;
+        // With no display times, `--cap display` is a plain cap, and goes by that name.
+        let to_display = cap == Some(Cap::Display) && self.surface.info().gives_feedback;
+        let at_the_rate = cap_dividing(self.display.refresh_hz().unwrap_or(USUAL_HZ), 1);
+        let cap = cap.map(|cap| cap.fps().unwrap_or(at_the_rate));
+        self.pacing = Pacing { vsync, cap, to_display };
+
+        let reported_hz = self.display.monitors.own;
+        if to_display {
+            self.pacer.ask_for(Request { timing: Timing::ToDisplay, cap: None, reported_hz });
+            self.pacing.cap = self.pacer.cap_in_force().map(|cap| cap_dividing(cap, 1)).or(cap);
+        } else {
+            let timing =
+                Timing::Planned { vsync, holds_swaps: self.settings.strategy == Strategy::Locked };
+            self.pacer.ask_for(Request { timing, cap, reported_hz });
         }
     }
 
@@ -149,7 +156,7 @@ impl Demo {
         let is_plain = self.meters.elapsed > waited && self.display.claim.is_none();
         if is_plain && self.settings.is_playing() && !self.warned_of_plain_cap {
             self.warned_of_plain_cap = true;
-            let hertz = self.settings.pacing.cap.unwrap_or(USUAL_HZ);
+            let hertz = self.pacing.cap.unwrap_or(USUAL_HZ);
             self.warn(&format!(
                 "this desktop does not say when frames are shown, so --cap display is a plain cap of {hertz}"
             ));

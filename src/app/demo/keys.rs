@@ -4,7 +4,7 @@ use super::scene::{Control, HeldKey};
 use super::settings::{RANGE_CAP, SceneKind, Settings};
 use super::timing::KEY_HITCH;
 use super::{Demo, layout};
-use crate::frames::{Pacing, Strategy};
+use crate::frames::{AskedPacing, Cap, Strategy};
 use Effect::{Hold, Once, Repeats};
 use winit::keyboard::Key::{self, Character, Named};
 use winit::keyboard::NamedKey::{
@@ -193,18 +193,18 @@ fn effect_of(pressed: &Key<&str>, settings: &Settings) -> Option<&'static Effect
 }
 
 fn toggle_vsync(demo: &mut Demo) {
-    let pacing = demo.settings.pacing;
     // `cap display` takes the place of vsync, so turning vsync on ends it.
-    let toggled =
-        if pacing.to_display { Pacing::VSYNC } else { Pacing { vsync: !pacing.vsync, ..pacing } };
-    try_mode(demo, toggled);
+    let in_force = demo.pacing.mode();
+    let cap = in_force.cap.filter(|&cap| cap != Cap::Display);
+    try_mode(demo, AskedPacing { vsync: !in_force.vsync, cap });
 }
 
 fn next_cap(demo: &mut Demo) {
-    try_mode(demo, demo.settings.next_cap(&demo.display));
+    let cap = demo.settings.next_cap(demo.pacing, &demo.display);
+    try_mode(demo, AskedPacing { cap, ..demo.settings.pacing });
 }
 
-fn try_mode(demo: &mut Demo, pacing: Pacing) {
+fn try_mode(demo: &mut Demo, pacing: AskedPacing) {
     demo.settings.has_tried_a_mode = true;
     demo.settings.pacing_before_range = None;
     demo.set_pacing(pacing);
@@ -248,7 +248,7 @@ fn enter_range(demo: &mut Demo) {
     let pacing = demo.settings.pacing;
     if demo.settings.is_live() {
         demo.settings.pacing_before_range = Some(pacing);
-        demo.set_pacing(Pacing { vsync: pacing.vsync, ..Pacing::UNCAPPED }.with_cap(RANGE_CAP));
+        demo.set_pacing(AskedPacing { cap: Some(Cap::Fps(RANGE_CAP)), ..pacing });
     }
 }
 

@@ -26,20 +26,24 @@ pub use recorder::{Journal, Recording};
 pub use {settings::Settings, view::Notice};
 
 use crate::analysis::report::system::System;
-use crate::frames::{DisplayStatus, Strategies, Usage};
+use crate::frames::{DisplayStatus, Pacing, Strategies, Usage};
 use crate::{save, stop};
 use anyhow::{Result, anyhow};
+use judder::Sleeper;
+use judder::for_the_program::{FeedbackPacer, Stack};
 use mesh::{Mesh, ModelSource};
-use platform::{Event, Surface};
+use platform::{Event, Surface, clock};
 use recorder::{Shared, lock};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
-use timing::{Timer, Trouble, Waiter};
+use timing::{Timer, Trouble};
 
 pub struct Demo {
     pub settings: Settings,
-    waiter: Waiter,
+    /// What the settings come to, on this display.
+    pacing: Pacing,
+    pacer: FeedbackPacer,
     timer: Timer,
     strategies: Strategies,
     scene: scene::Scene,
@@ -56,8 +60,6 @@ pub struct Demo {
     overlay_due: Duration,
     /// The last readings of real time and of CPU time.
     usage: Option<Usage>,
-    /// Whether the cap is that of `--cap display`, even where that can only be a plain cap.
-    cap_follows_display: bool,
     warned_of_plain_cap: bool,
     /// When the window was hidden, if no frame has been timed since.
     hidden_at: Option<Duration>,
@@ -84,13 +86,22 @@ impl Demo {
         let renderer = surface.renderer(mesh)?;
         let mut shared = Shared { model, samples, ..Shared::default() };
         let (name, version) = renderer.name_and_version();
-        shared.status.renderer = name;
-        let window_system = surface.info().window_system.map(|system| system.name());
-        shared.status.system = System::new(window_system, surface.desktop(), version);
-        let latency_fault = shared.status.system.why_latency_is_unknown(&shared.status.renderer);
+        let info = surface.info();
+        let desktop = surface.desktop();
+        let stack = Stack {
+            desktop: desktop.as_deref().unwrap_or_default(),
+            renderer: &name,
+            version: &version,
+            has_explicit_sync: info.has_explicit_sync,
+        };
+        let latency_fault = stack.latency_fault().filter(|_| info.gives_feedback);
         shared.in_flight.knows_latency = latency_fault.is_none();
+        let window_system = info.window_system.map(|system| system.name());
+        shared.status.system = System::new(window_system, desktop, version, latency_fault);
+        shared.status.renderer = name;
         let mut demo = Self {
-            waiter: Waiter::new(),
+            pacing: Pacing::default(),
+            pacer: FeedbackPacer::new(Sleeper::with_sleep(clock::sleep)),
             timer,
             strategies: Strategies::with_average(settings.average.clone()),
             scene: scene::Scene::new(&settings),
@@ -104,7 +115,6 @@ impl Demo {
             canvas: view::Canvas::new(),
             overlay_due: Duration::ZERO,
             usage: None,
-            cap_follows_display: false,
             warned_of_plain_cap: false,
             hidden_at: None,
             pointer_moved_at: Duration::ZERO,

@@ -6,7 +6,7 @@ use super::title::TitleFigures;
 use super::{Demo, recorder::lock, timing::Frame, view::View};
 use crate::analysis::measure::vsync::{Observed, Pace};
 use crate::frames::{
-    FrameRecord, FrameTime, PerStrategy, Purpose, QUEUED_FRAMES, Strategy, Usage, WindowState,
+    FrameRecord, FrameTime, PerStrategy, Purpose, QUEUED_FRAMES, Usage, WindowState,
 };
 use crate::units::on_off;
 use anyhow::Result;
@@ -30,7 +30,11 @@ impl Demo {
         let surface = self.surface.info();
         FrameRecord {
             number: self.meters.frames + 1,
-            time: FrameTime { capped: self.waiter.waited, extra_work: self.trouble.latest, ..time },
+            time: FrameTime {
+                capped: self.pacer.latest_waited(),
+                extra_work: self.trouble.latest,
+                ..time
+            },
             steps,
             step: steps[self.settings.strategy as usize],
             strategy: self.settings.strategy,
@@ -38,7 +42,7 @@ impl Demo {
                 size: [surface.size.width, surface.size.height],
                 was_hidden: self.hidden_at.take().is_some(),
             },
-            pacing: self.settings.pacing,
+            pacing: self.pacing,
             purpose: self.settings.purpose,
             turned_deg: Some(self.scene.spin.turned),
             speed_deg_s: self.scene.spin.velocity(),
@@ -66,18 +70,11 @@ impl Demo {
         self.overlay_due = Duration::ZERO;
         let Some(fps) = self.meters.readout.over_frames else { return };
         let longest_frame = self.meters.readout.longest_frame;
-        let figures = TitleFigures { fps, longest_frame, pacing: self.settings.pacing, speed };
+        let figures = TitleFigures { fps, longest_frame, pacing: self.pacing, speed };
         let is_costly = self.surface.info().title_is_costly;
         if self.settings.is_playing() && self.title.update(self.meters.elapsed, figures, is_costly)
         {
             self.surface.set_title(&self.title.text);
-        }
-    }
-
-    /// Has the next frame wait for its time in the log, if this is a replay.
-    pub fn schedule_replay(&mut self) {
-        if let Some(replay) = &self.timer.replay {
-            self.waiter.not_before = replay.deadline();
         }
     }
 
@@ -110,6 +107,7 @@ impl Demo {
         self.overlay_due = self.meters.elapsed + OVERLAY_EVERY;
         let view = View {
             settings: &self.settings,
+            pacing: self.pacing,
             scene: &self.scene,
             meters: &self.meters,
             notice: self.notice.as_ref(),
@@ -127,7 +125,7 @@ impl Demo {
             self.surface.reread_monitors();
             self.follow_monitors();
         }
-        if self.settings.pacing.swaps_wait() {
+        if self.pacing.swaps_wait() {
             match self.vsync_observed() {
                 Observed::Paced(Pace::Outruns) => self.meters.vsync_had_no_effect = true,
                 Observed::Paced(Pace::Display(_)) => self.meters.vsync_had_no_effect = false,
@@ -145,7 +143,7 @@ impl Demo {
     }
 
     /// Does any extra work, and hands the frame to the screen.
-    pub fn swap(&mut self, mut frame: Frame) -> Result<()> {
+    pub fn swap(&mut self, frame: Frame) -> Result<()> {
         if self.settings.purpose == Purpose::ProbeVsync {
             // Work done while the GPU is still busy would be absorbed, just as vsync absorbs it.
             self.renderer.finish();
@@ -153,26 +151,17 @@ impl Demo {
         let since_last_frame = frame.record.map_or(Duration::ZERO, |record| record.time.raw);
         clock::work_for(self.trouble.extra_work(since_last_frame));
 
-        let is_timed =
-            self.settings.strategy == Strategy::Locked || self.settings.pacing.to_display;
-        if is_timed {
+        let is_held = self.pacer.holds_swaps();
+        if is_held {
             // A driver may leave the drawing until the swap, which would then be late.
             self.renderer.finish();
         }
         // A swap that does not wait is part of the drawing: some drivers do most of it there.
-        let is_drawn = is_timed || self.settings.pacing.swaps_wait();
-        if is_drawn && let Some(record) = &mut frame.record {
-            record.drawing = clock::now() - frame.started;
-        }
+        let drawn_at = (is_held || self.pacing.swaps_wait()).then(clock::now);
         let id = self.begin_flight(frame);
-        if is_timed {
-            self.waiter.hold_swap();
-        }
-        self.waiter.pacer.swapping(id);
+        self.pacer.before_swap(id, clock::now);
         self.surface.swap(id)?;
-        if !is_drawn {
-            lock(&self.shared).in_flight.newest_is_drawn(clock::now());
-        }
+        lock(&self.shared).in_flight.newest_was_drawn_at(drawn_at.unwrap_or_else(clock::now));
         Ok(())
     }
 
@@ -229,8 +218,8 @@ impl Demo {
             picture.copy_from(&self.canvas.picture);
         }
         let status = &mut shared.status;
-        status.pacing = self.settings.pacing;
-        status.vsync = on_off(self.settings.pacing.vsync);
+        status.pacing = self.pacing;
+        status.vsync = on_off(self.pacing.vsync);
         status.vsync_observed = self.vsync_observed();
         status.vsync_had_no_effect = self.meters.vsync_had_no_effect;
         status.display = self.display;

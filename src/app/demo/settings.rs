@@ -2,7 +2,7 @@
 
 use super::timing::TroubleSettings;
 use crate::demo::platform::clock::ChosenClock;
-use crate::frames::{DisplayStatus, Pacing, Purpose, Strategy};
+use crate::frames::{AskedPacing, Cap, DisplayStatus, Pacing, Purpose, Strategy};
 use crate::frames::{cap_dividing, cap_just_under, is_same_cap};
 use std::time::Duration;
 
@@ -43,7 +43,7 @@ impl SceneKind {
 
 #[derive(Clone)]
 pub struct Settings {
-    pub pacing: Pacing,
+    pub pacing: AskedPacing,
     pub scene: SceneKind,
     /// The speed to start at, in degrees a second.
     pub speed: f64,
@@ -65,7 +65,7 @@ pub struct Settings {
     /// Whether T has switched the timeline from the kind of screen that it starts with.
     pub shows_other_screen: bool,
     /// The mode to go back to after the range, unless the user chooses another there.
-    pub pacing_before_range: Option<Pacing>,
+    pub pacing_before_range: Option<AskedPacing>,
     pub trouble: TroubleSettings,
     pub purpose: Purpose,
     pub replaying: bool,
@@ -123,22 +123,18 @@ impl Settings {
     }
 
     /// C steps through the caps from the lowest, then to `display` where that works, and then to none.
-    pub fn next_cap(&self, display: &DisplayStatus) -> Pacing {
-        let uncapped = Pacing { vsync: self.pacing.vsync, ..Pacing::UNCAPPED };
-        if self.pacing.to_display {
-            return uncapped;
+    pub fn next_cap(&self, in_force: Pacing, display: &DisplayStatus) -> Option<Cap> {
+        if in_force.to_display {
+            return None;
         }
         let mut caps = caps_for(display.refresh_hz());
         caps.extend(self.own_cap);
         if self.scene == SceneKind::Range {
             caps.push(RANGE_CAP);
         }
-        let present = self.pacing.cap.unwrap_or(0.0);
-        match caps.into_iter().filter(|&cap| cap > present).reduce(f64::min) {
-            Some(cap) => uncapped.with_cap(cap),
-            None if display.has_display_times() => Pacing { to_display: true, ..uncapped },
-            None => uncapped,
-        }
+        let present = in_force.cap.unwrap_or(0.0);
+        let higher = caps.into_iter().filter(|&cap| cap > present).reduce(f64::min);
+        higher.map(Cap::Fps).or(display.has_display_times().then_some(Cap::Display))
     }
 }
 

@@ -7,7 +7,7 @@ use super::view::font::TextSize;
 use super::view::table::{Cell, HudColumn};
 use super::*;
 use crate::desk::{Desk, Witnessed};
-use crate::frames::{FrameRecord, MonitorRates, Pacing, Shown, Strategy};
+use crate::frames::{AskedPacing, Cap, FrameRecord, MonitorRates, Pacing, Shown, Strategy};
 use clap::Parser;
 use winit::keyboard::{Key, KeyCode, NamedKey};
 
@@ -174,21 +174,19 @@ fn the_mouse_is_not_scaled_by_time() {
 #[test]
 fn the_cap_cycles_from_wherever_it_is() {
     let mut demo = headless(Settings::default());
-    demo.settings.pacing.cap = Some(59.94);
-    (demo.settings.own_cap, demo.settings.pacing.vsync) = (Some(59.94), false);
+    demo.set_pacing(Pacing::UNCAPPED.with_cap(59.94).mode());
+    demo.settings.own_cap = Some(59.94);
     let next = |demo: &mut Demo| {
         press(demo, "c");
-        demo.settings.pacing.to_string()
+        demo.pacing.to_string()
     };
     let caps = [(); 6].map(|()| next(&mut demo));
     let endings = [", cap 60", ", cap 144", ", cap 240", "", ", cap 30", ", cap 59.94"];
     assert_eq!(caps, endings.map(|ending| format!("vsync off{ending}")));
     demo.display.claim = Some(Default::default());
-    let names = [(); 5].map(|()| {
-        demo.settings.pacing = demo.settings.next_cap(&demo.display);
-        demo.settings.pacing.to_string()
-    });
-    assert_eq!(names[2..], ["vsync off, cap 240", "cap display", "vsync off"]);
+    let after = |in_force| demo.settings.next_cap(in_force, &demo.display);
+    assert_eq!(after(Pacing::UNCAPPED.with_cap(240.0)), Some(Cap::Display));
+    assert_eq!(after(Pacing::DISPLAY), None);
 }
 
 #[test]
@@ -202,10 +200,10 @@ fn c_offers_the_caps_that_suit_the_display() {
     ] {
         let monitors = MonitorRates::new(Some(hertz), []);
         let display = DisplayStatus { monitors, ..DisplayStatus::default() };
-        let mut settings = Settings::default();
+        let mut pacing = Pacing::VSYNC;
         let caps = std::iter::from_fn(|| {
-            settings.pacing = settings.next_cap(&display);
-            settings.pacing.cap.map(|cap| cap.to_string())
+            pacing.cap = Settings::default().next_cap(pacing, &display).and_then(Cap::fps);
+            pacing.cap.map(|cap| cap.to_string())
         });
         assert_eq!(caps.collect::<Vec<_>>().join(" "), expected);
     }
@@ -216,12 +214,14 @@ fn cap_display_is_one_mode_however_it_is_reached_and_v_leaves_it() {
     let with_vsync = Pacing { vsync: true, ..Pacing::DISPLAY };
     assert!(with_vsync == Pacing::DISPLAY && with_vsync.to_string() == "cap display");
     let mut demo = headless(Settings::default());
+    let with_vsync = AskedPacing { vsync: true, cap: Some(Cap::Display) };
     demo.settings.pacing = with_vsync;
+    demo.pacing = Pacing::DISPLAY;
     press(&mut demo, "v");
-    assert_eq!(demo.settings.pacing, Pacing::VSYNC);
+    assert_eq!(demo.pacing, Pacing::VSYNC);
     // With no display times it is a plain cap, under that name.
     demo.set_pacing(with_vsync);
-    assert_eq!(demo.settings.pacing.to_string(), "vsync on, cap 60");
+    assert_eq!(demo.pacing.to_string(), "vsync on, cap 60");
 }
 
 /// Each row as the window shows it, in these columns.
@@ -278,7 +278,7 @@ fn where_rows_are_short_the_oldest_caps_go_first_and_plain_vsync_on_and_off_last
         run_for(&mut demo, 1.0);
     }
     let that_fit = |most| {
-        let modes = demo.meters.modes.that_fit(most, demo.settings.pacing);
+        let modes = demo.meters.modes.that_fit(most, demo.pacing);
         modes.map(|pacing| pacing.to_string()).collect::<Vec<_>>().join("; ")
     };
     assert_eq!(that_fit(9).split("; ").count(), 7);
@@ -298,7 +298,7 @@ fn s_brings_the_range_with_a_cap_at_which_its_lanes_differ_and_takes_that_away_a
     assert_eq!(table(&demo), ["vsync on, cap 72 72 1.25° 100%"]);
     // A mode that is chosen in the range stays.
     press(&mut demo, "sssscs");
-    assert_eq!(demo.settings.pacing, Pacing::VSYNC.with_cap(30.0));
+    assert_eq!(demo.pacing, Pacing::VSYNC.with_cap(30.0));
 }
 
 #[test]
@@ -421,7 +421,7 @@ fn the_model_is_placed_at_its_true_angle_in_every_frame_even_where_the_hud_is_no
 fn the_graph_marks_a_hitch_that_is_shorter_than_two_refreshes_but_not_mere_noise() {
     for (long_ms, is_hitch) in [(19, true), (7, false)] {
         let mut demo = headless(Settings::default());
-        demo.set_pacing(Pacing::UNCAPPED.with_cap(250.0));
+        demo.set_pacing(Pacing::UNCAPPED.with_cap(250.0).mode());
         play_ms(&mut demo, &[[4; 100].as_slice(), &[long_ms], &[4; 10]].concat());
         assert_eq!(demo.meters.history.slices.iter().any(|slice| slice.hitch), is_hitch);
     }
@@ -432,7 +432,7 @@ fn only_speed_keys_repeat_and_only_a_letter_of_another_script_counts_by_its_plac
     let mut demo = headless(Settings::default());
     let mut press = |text, code: KeyCode, repeat| {
         demo.press(Key::Character(text), code.into(), repeat);
-        (demo.scene.spin.speed, demo.settings.pacing.to_string(), demo.quit)
+        (demo.scene.spin.speed, demo.pacing.to_string(), demo.quit)
     };
     assert_eq!(press("+", KeyCode::BracketRight, true), (105.0, "vsync on".into(), false));
     assert_eq!(press("v", KeyCode::KeyV, true), (105.0, "vsync on".into(), false));
@@ -574,7 +574,7 @@ fn keys_that_could_do_nothing_are_ignored() {
     let mut demo =
         headless(Settings { scene: SceneKind::Range, replaying: true, ..Settings::default() });
     press(&mut demo, "cl");
-    assert_eq!((demo.settings.pacing.cap, demo.settings.show_lanes), (None, false));
+    assert_eq!((demo.pacing.cap, demo.settings.show_lanes), (None, false));
 }
 
 #[test]
@@ -623,7 +623,7 @@ fn assert_no_allocation(settings: Settings) {
         Ok(())
     };
     // Large enough for the HUD.
-    let settings = Settings { pacing, ..settings };
+    let settings = Settings { pacing: pacing.mode(), ..settings };
     with_knot(surface(400, 300), settings).run(recording, work).unwrap();
 }
 

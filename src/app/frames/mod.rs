@@ -12,7 +12,7 @@ pub use class::{Classifier, FrameClass, SETTLING};
 pub use display::{DisplayClaim, DisplayStatus, MonitorRates, SHORTEST_PERIOD_MS, USUAL_HZ};
 pub use judder::for_the_program::cap_just_under;
 pub use long::{is_freeze, is_long};
-pub use pacing::{Pacing, cap_dividing, is_same_cap, whole_cap};
+pub use pacing::{AskedPacing, Cap, Pacing, cap_dividing, is_same_cap, whole_cap};
 pub use strategy::{PerStrategy, SIXTY_HERTZ, Strategies, Strategy, TICK};
 
 use std::time::Duration;

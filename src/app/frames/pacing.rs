@@ -6,13 +6,35 @@ use std::fmt::{self, Display, Formatter};
 /// Two caps within this share of each other serve the same purpose, as 59.94 and 60 do.
 const SAME_CAP: f64 = 0.005;
 
-/// A *mode*: vsync, a cap, both or neither.
+/// A *mode*, as the user asks for it: vsync, a cap, both or neither.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct AskedPacing {
+    pub vsync: bool,
+    pub cap: Option<Cap>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cap {
+    Fps(f64),
+    /// `--cap display`: a frame for each refresh, as late as is safe. It replaces vsync.
+    Display,
+}
+
+impl Cap {
+    pub fn fps(self) -> Option<f64> {
+        match self {
+            Self::Fps(fps) => Some(fps),
+            Self::Display => None,
+        }
+    }
+}
+
+/// The pacing that is in force for a frame.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Pacing {
     pub vsync: bool,
     pub cap: Option<f64>,
-    /// `--cap display`: a frame for each refresh, as late as is safe. It replaces vsync, and `cap`
-    /// follows the display's rate.
+    /// Whether frames are timed to the display. If so, `cap` follows the display's rate.
     pub to_display: bool,
 }
 
@@ -30,15 +52,18 @@ impl Pacing {
     pub fn swaps_wait(self) -> bool {
         self.vsync && !self.to_display
     }
+
+    /// What to ask for, to get it.
+    pub fn mode(self) -> AskedPacing {
+        let cap = if self.to_display { Some(Cap::Display) } else { self.cap.map(Cap::Fps) };
+        AskedPacing { vsync: self.swaps_wait(), cap }
+    }
 }
 
-/// `--cap display` is one mode, whatever its rate and whatever `--vsync` says.
+/// Frames are counted together if they are of one mode.
 impl PartialEq for Pacing {
     fn eq(&self, other: &Self) -> bool {
-        if self.to_display || other.to_display {
-            return self.to_display == other.to_display;
-        }
-        self.vsync == other.vsync && self.cap == other.cap
+        self.mode() == other.mode()
     }
 }
 

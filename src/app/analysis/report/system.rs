@@ -11,6 +11,9 @@ pub struct System {
     /// OpenGL's version, and usually the driver's.
     driver: String,
     pub window_size: [u32; 2],
+    /// Why latency is withheld, if it is.
+    #[serde(skip)]
+    latency_fault: Option<&'static str>,
 }
 
 impl System {
@@ -18,6 +21,7 @@ impl System {
         window_system: Option<&'static str>,
         desktop: Option<String>,
         driver: String,
+        latency_fault: Option<&'static str>,
     ) -> Self {
         Self {
             judder: env!("CARGO_PKG_VERSION"),
@@ -26,28 +30,7 @@ impl System {
             desktop: desktop.map(|name| printable(&name)),
             driver,
             window_size: [0; 2],
-        }
-    }
-
-    /// Why this system's display times cannot be trusted to belong to their own frames, if so.
-    /// Their intervals are still right, but a latency would be a frame too low.
-    pub fn why_latency_is_unknown(&self, renderer: &str) -> Option<&'static str> {
-        /// Since this version NVIDIA's driver hands a frame over before its swap returns.
-        const NVIDIA_IN_STEP: u32 = 555;
-        let nvidia_version = self
-            .driver
-            .split_once("NVIDIA ")
-            .and_then(|(_, version)| version.split('.').next()?.parse::<u32>().ok());
-        if self.window_system != "Wayland" {
-            None
-        } else if self.desktop.as_ref().is_some_and(|name| name.contains("Hyprland")) {
-            Some("Hyprland can give a frame the display time of the frame before")
-        } else if renderer.starts_with("zink")
-            || nvidia_version.is_some_and(|it| it < NVIDIA_IN_STEP)
-        {
-            Some("this driver can give a frame the display time of the frame before")
-        } else {
-            None
+            latency_fault,
         }
     }
 
@@ -61,7 +44,7 @@ impl System {
         if is_software(renderer) {
             lines.push("          No GPU was at work: the processor drew every frame.".into());
         }
-        if let Some(cause) = self.why_latency_is_unknown(renderer) {
+        if let Some(cause) = self.latency_fault {
             lines.push(format!("          Latency is not measured, since {cause}."));
         }
         lines.push(format!("System    judder {judder}, {os}{desktop}, {width}x{height} pixels"));

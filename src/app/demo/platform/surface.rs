@@ -52,6 +52,7 @@ pub struct SurfaceInfo {
     pub window_system: Option<WindowSystem>,
     pub monitors: MonitorRates,
     pub gives_feedback: bool,
+    pub has_explicit_sync: bool,
     /// Many drivers apply no vsync to a window that cannot be seen.
     pub is_hidden: bool,
     pub is_fullscreen: bool,

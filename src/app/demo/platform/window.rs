@@ -134,6 +134,7 @@ impl Windowed {
         let window = Rc::new(window);
         let display_times = DisplayTimes::new(window.clone());
         events.info.gives_feedback = display_times.are_offered();
+        events.info.has_explicit_sync = display_times.has_explicit_sync();
         Ok(Self {
             display_times,
             gl,

@@ -19,7 +19,7 @@ fn after(desk: Desk, options: &str) -> Demo {
 }
 
 fn row(demo: &Demo) -> Row<'_> {
-    demo.meters.timeline.row(demo.settings.pacing, demo.settings.shows_other_screen).expect("a row")
+    demo.meters.timeline.row(demo.pacing, demo.settings.shows_other_screen).expect("a row")
 }
 
 fn words(row: Row) -> String {
@@ -283,7 +283,7 @@ fn no_caption_contradicts_its_figures_or_its_strip_over_random_keys_loads_and_ra
             run_for(&mut demo, random.random_range(1.5..3.0));
             let case = format!("seed {seed}, {hz} Hz, {options}");
             for is_switched in [false, true] {
-                let row = demo.meters.timeline.row(demo.settings.pacing, is_switched);
+                let row = demo.meters.timeline.row(demo.pacing, is_switched);
                 assert_caption_agrees(row.expect(&case), &case);
             }
             press(&mut demo, ["v", "c", "cc", "ccc", "vc", "j", "\t"].choose(&mut random).unwrap());

@@ -65,7 +65,7 @@ impl InFlight {
         self.oldest + self.frames.len() as u64 - 1
     }
 
-    pub fn newest_is_drawn(&mut self, now: Duration) {
+    pub fn newest_was_drawn_at(&mut self, now: Duration) {
         if let Some(Waiting { frame: Frame { started, record: Some(record), .. }, .. }) =
             self.frames.back_mut()
         {

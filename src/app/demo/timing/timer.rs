@@ -31,6 +31,11 @@ impl Timer {
         Some(FrameTime { raw: raw?, measured: measured?, ..FrameTime::default() })
     }
 
+    /// A replay's next frame waits for its time in the log.
+    pub fn not_before(&self) -> Duration {
+        self.replay.as_ref().map_or(Duration::ZERO, Replay::deadline)
+    }
+
     /// Windows keeps the loop in the event pump for as long as the window is dragged or resized.
     pub fn note_event_pump(&mut self, lasted: Duration) {
         if lasted >= MAX_STEP {

@@ -45,7 +45,7 @@ pub fn frame_times(canvas: &mut Canvas, mut area: Rect, view: &View) {
     let marks_area = area.cut_bottom(7.0 * canvas.hair());
 
     let slices = &view.meters.history.slices;
-    let target = view.meters.target(view.settings.pacing);
+    let target = view.meters.target(view.pacing);
     let graph = Graph { area, top_ms: top_ms(slices, &target), slices };
     graph.scale(canvas, &target);
     graph.trace(canvas);

@@ -5,6 +5,7 @@ use crate::analysis::measure::vsync::Observed;
 use crate::demo::meters::Meters;
 use crate::demo::scene::Scene;
 use crate::demo::settings::Settings;
+use crate::frames::Pacing;
 use std::time::Duration;
 
 /// Long enough to read an error.
@@ -30,6 +31,7 @@ impl Notice {
 
 pub struct View<'a> {
     pub settings: &'a Settings,
+    pub pacing: Pacing,
     pub scene: &'a Scene,
     pub meters: &'a Meters,
     pub notice: Option<&'a Notice>,

@@ -33,7 +33,7 @@ pub fn header(canvas: &mut Canvas, area: &mut Rect, view: &View) -> Rect {
     let x = fps_end.max(top.x + FPS_COLUMNS * space) + 2.0 * space;
     let mut rest = Rect { x, width: top.right() - x, ..top };
     let scene = view.settings.scene.name();
-    both_ends(canvas, rest.cut_top(line), (TEXT, &scene), (TEXT, &view.settings.pacing));
+    both_ends(canvas, rest.cut_top(line), (TEXT, &scene), (TEXT, &view.pacing));
     let speed = view.scene.asked_speed(view.settings);
     // The plain scene has the speed under its model.
     let speed: &dyn Display = if view.settings.shows_lone_model() { &"" } else { &speed };
@@ -63,7 +63,7 @@ fn both_ends(
 }
 
 fn what_sets_the_pace<'a>(view: &'a View) -> (Colour, &'a dyn Display) {
-    let pacing = view.settings.pacing;
+    let pacing = view.pacing;
     match &view.observed {
         Observed::Pending => (DIM, &""),
         Observed::NoDisplay => (DIM, &"no display"),

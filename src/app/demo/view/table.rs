@@ -91,8 +91,8 @@ pub fn modes(canvas: &mut Canvas, area: &mut Rect, view: &View) {
     let table = &view.meters.modes;
     let room_for = ((area.height / canvas.line()).round() as usize).saturating_sub(1);
     // Until the mode in force has its row, the latest that has one holds its place.
-    let in_force = table.row(view.settings.pacing).or(table.tried.last());
-    let in_force = in_force.map_or(view.settings.pacing, |row| row.pacing);
+    let in_force = table.row(view.pacing).or(table.tried.last());
+    let in_force = in_force.map_or(view.pacing, |row| row.pacing);
     let rows = || table.that_fit(room_for, in_force).filter_map(|pacing| table.row(pacing));
 
     let character = canvas.width_of(' ');
@@ -112,7 +112,7 @@ pub fn modes(canvas: &mut Canvas, area: &mut Rect, view: &View) {
 
     let line = canvas.line();
     let top_of = |index: usize| place.y + (index + 1) as f32 * line;
-    let colour_of = |row: &ModeRow| if row.pacing == view.settings.pacing { BLUE } else { TEXT };
+    let colour_of = |row: &ModeRow| if row.pacing == view.pacing { BLUE } else { TEXT };
     for (index, row) in rows().enumerate() {
         canvas.text([place.x, top_of(index)], colour_of(row), row.pacing);
     }

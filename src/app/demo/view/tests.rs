@@ -33,7 +33,8 @@ fn compose(demo: &Demo, (width, height): (u32, u32)) -> Picture {
     let Demo { settings, scene, meters, .. } = demo;
     let (notice, observed) = (demo.notice.as_ref(), meters.vsync.latest);
     let has_display_times = demo.display.has_display_times();
-    let view = View { settings, scene, meters, notice, observed, has_display_times };
+    let view =
+        View { settings, pacing: demo.pacing, scene, meters, notice, observed, has_display_times };
     CANVASES.with_borrow_mut(|canvases| {
         let canvas = canvases.entry((width, height)).or_insert_with(Canvas::new);
         view.compose(canvas, Size { width, height });
@@ -121,7 +122,7 @@ fn nothing_overlaps_or_leaves_the_window_in_any_scene_from_320x240_to_4k() {
     assert_every_scene_is_tidy(&mut demo);
     demo.scene.spin.nudge(-100.0);
     for (cap, fps) in [(None, 12_000), (Some(3.0), 3), (Some(59.94), 999)] {
-        demo.set_pacing(Pacing { cap, ..Pacing::VSYNC });
+        demo.set_pacing(Pacing { cap, ..Pacing::VSYNC }.mode());
         play(&mut demo, fps, if fps > 3 { 1 } else { 2 });
         assert_tidy(&demo);
     }
@@ -210,7 +211,7 @@ fn a_tiny_picture_has_the_model_alone() {
 fn a_change_of_cap_is_marked_and_turns_no_healthy_frame_into_a_hitch() {
     let mut demo = headless(Settings::default());
     for fps in [30, 144, 15] {
-        demo.set_pacing(Pacing { cap: Some(fps.into()), ..Pacing::UNCAPPED });
+        demo.set_pacing(Pacing { cap: Some(fps.into()), ..Pacing::UNCAPPED }.mode());
         play(&mut demo, fps, 1);
         assert!(compose(&demo, SIZES[2]).overlay.iter().all(|it| it.colour != ORANGE), "{fps}");
     }
@@ -324,9 +325,7 @@ fn the_table_has_every_mode_that_fits_and_each_scene_has_its_name() {
         assert_says(&mut demo, &format!("vsync {mode}"));
     }
     for scene in ["spin", "timeline", "rates", "bars", "range"] {
-        assert!(
-            text(&mut demo).contains(&format!("cap{}{scene}", demo.settings.pacing.cap.unwrap()))
-        );
+        assert!(text(&mut demo).contains(&format!("cap{}{scene}", demo.pacing.cap.unwrap())));
         press(&mut demo, "s");
     }
 }

@@ -34,7 +34,7 @@ pub fn scene(canvas: &mut Canvas, mut stage: Rect, view: &View) {
         return dial::model_alone(canvas, stage, zoom, view);
     }
 
-    let modes = || view.meters.modes.that_fit(room_for, view.settings.pacing);
+    let modes = || view.meters.modes.that_fit(room_for, view.pacing);
     let count = modes().count();
     let height = (stage.height / count as f32).min((text_lines + MOST_LANES_LINES) * line).floor();
     let model_width = (MODEL_SHARE * stage.width).floor();
@@ -44,7 +44,7 @@ pub fn scene(canvas: &mut Canvas, mut stage: Rect, view: &View) {
         area.cut_top(canvas.gap());
         let text = area.cut_top(text_lines * line);
         if !has_room_to_spare {
-            if pacing == view.settings.pacing {
+            if pacing == view.pacing {
                 let place = Rect { x: area.right() - model_width, width: model_width, ..area };
                 dial::model_alone(canvas, place, zoom, view);
             }
@@ -69,7 +69,7 @@ fn row<'a>(pacing: Pacing, view: &'a View) -> Option<Row<'a>> {
 fn mode(canvas: &mut Canvas, mut text: Rect, lanes: Rect, pacing: Pacing, view: &View) {
     let first_line = text.cut_top(canvas.line());
     let mut flow = Flow::new(canvas, first_line);
-    flow.label(if pacing == view.settings.pacing { BLUE } else { TEXT }, pacing);
+    flow.label(if pacing == view.pacing { BLUE } else { TEXT }, pacing);
     let Some(row) = row(pacing, view) else {
         return flow.label(DIM, "measuring");
     };

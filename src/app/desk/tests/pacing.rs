@@ -75,7 +75,7 @@ fn cap_display_has_far_less_latency_than_vsync_at_the_same_rate() {
         ["/screen/latency_ms/p50", "/screen/repeated"].map(|pointer| figure(&run, pointer))
     });
     // The latch, the drawing and one step of margin; and two refreshes.
-    assert_eq!(figures, [[6.25, 1.0], [33.32, 0.0]]);
+    assert_eq!(figures, [[6.25, 1.0], [33.33, 0.0]]);
 }
 
 #[test]

@@ -1,46 +1,17 @@
-//! The library's `WindowPacer`, in a game's own loop.
+//! The loop inside the library's `WindowPacer`, as a game drives it.
 
 use super::super::machine;
 use super::*;
 use crate::demo::platform::{Event, Feedback, Surface, SurfaceOptions};
 use crate::demo::render::{Picture, Renderer};
 use crate::units::{median, millis};
-use judder::for_the_program::{DisplayLink, PacedLoop};
+use judder::for_the_program::{FeedbackPacer, Request, Timing};
 use judder::{FramePlan, GameClock, Sleeper};
 use proptest::prelude::*;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 const FIXED: Desk = Desk::WAYLAND.at(60.0);
-
-struct DeskLink {
-    window: Box<dyn Surface>,
-    asked_about: Option<u64>,
-}
-
-impl DisplayLink for DeskLink {
-    fn now(&self) -> Duration {
-        machine::now()
-    }
-
-    fn has_display_times(&self) -> bool {
-        self.window.info().gives_feedback
-    }
-
-    fn ask(&mut self, frame: u64) {
-        self.asked_about = Some(frame);
-    }
-
-    fn receive(&mut self, mut take: impl FnMut(Feedback)) {
-        let mut events = Vec::new();
-        self.window.poll(&mut events).unwrap();
-        for event in events {
-            if let Event::Feedback(feedback) = event {
-                take(feedback);
-            }
-        }
-    }
-}
 
 /// The last two seconds of a game, by the desk's record.
 #[derive(Debug, PartialEq)]
@@ -53,7 +24,10 @@ struct Seen {
 
 /// A game's window and pacer.
 struct Game {
-    pacer: PacedLoop<DeskLink>,
+    window: Box<dyn Surface>,
+    pacer: FeedbackPacer,
+    timing: Timing,
+    frames_drawn: u64,
     renderer: Box<dyn Renderer>,
     witnessed: Arc<Mutex<Witnessed>>,
     opened_at: Duration,
@@ -70,18 +44,24 @@ impl Game {
         let renderer = window.renderer(None).unwrap();
         let vsync = wants_vsync || !window.info().gives_feedback;
         window.set_vsync(vsync);
-        let link = DeskLink { window, asked_about: None };
-        let mut pacer = PacedLoop::new(link, Sleeper::with_sleep(machine::sleep));
-        pacer.low_latency = !vsync;
-        Self {
-            pacer,
+        let mut game = Self {
+            window,
+            pacer: FeedbackPacer::new(Sleeper::with_sleep(machine::sleep)),
+            timing: if vsync { Timing::CapOnly } else { Timing::ToDisplay },
+            frames_drawn: 0,
             renderer,
             witnessed,
             opened_at,
             starts: Vec::new(),
             latest_start: Duration::ZERO,
             longest_hold: Duration::ZERO,
-        }
+        };
+        game.set_cap(None);
+        game
+    }
+
+    fn set_cap(&mut self, cap: Option<f64>) {
+        self.pacer.ask_for(Request { timing: self.timing, cap, reported_hz: None });
     }
 
     fn time(&self) -> Duration {
@@ -89,22 +69,33 @@ impl Game {
     }
 
     fn wait(&mut self) -> FramePlan {
-        let plan = self.pacer.wait_for_frame();
-        self.latest_start = self.time();
-        plan
+        loop {
+            let mut events = Vec::new();
+            self.window.poll(&mut events).unwrap();
+            for event in events {
+                if let Event::Feedback(feedback) = event {
+                    self.pacer.take_feedback(&feedback);
+                }
+            }
+            if let Some(plan) = self.pacer.wait(Duration::ZERO, machine::now) {
+                self.latest_start = self.time();
+                return plan;
+            }
+        }
     }
 
     fn draw(&mut self) {
         self.renderer.draw(&Picture::default());
         self.renderer.finish();
         let drawn = self.time();
-        self.pacer.before_swap();
+        self.frames_drawn += 1;
+        self.pacer.before_swap(Some(self.frames_drawn), machine::now);
         self.longest_hold = self.longest_hold.max(self.time() - drawn);
     }
 
     fn swap(&mut self) {
         self.starts.push(self.latest_start);
-        self.pacer.link.window.swap(self.pacer.link.asked_about.take()).unwrap();
+        self.window.swap(Some(self.frames_drawn)).unwrap();
     }
 
     fn play_until(&mut self, seconds: f64) {
@@ -117,7 +108,7 @@ impl Game {
 
     /// Each swapped frame's start, and when it was shown.
     fn close(self) -> Vec<(Duration, Option<Duration>)> {
-        drop(self.pacer);
+        drop(self.window);
         let swaps = &self.witnessed.lock().unwrap().swaps;
         self.starts.into_iter().zip(swaps.iter().map(|swap| swap.shown_at)).collect()
     }
@@ -126,7 +117,7 @@ impl Game {
 /// Plays the loop of `WindowPacer`'s docs for eight seconds.
 fn play(desk: Desk, wants_vsync: bool, cap: Option<f64>, script: &[(f64, Action)]) -> Seen {
     let mut game = Game::open(desk, wants_vsync, script);
-    game.pacer.set_cap(cap);
+    game.set_cap(cap);
     game.play_until(8.1);
     let reported_ms = game.pacer.latency().map(millis);
     let frames = game.close();
@@ -195,7 +186,7 @@ fn settled_game() -> Game {
 fn a_change_of_cap_repeats_no_refresh_that_the_caps_do_not_call_for() {
     let mut game = settled_game();
     for (cap, until) in [(Some(30.0), 3.0), (None, 4.0)] {
-        game.pacer.set_cap(cap);
+        game.set_cap(cap);
         game.play_until(until);
     }
     let shown: Vec<_> = game
@@ -278,13 +269,14 @@ proptest! {
 
 #[test]
 fn a_game_that_never_found_the_rate_does_not_run_free_once_its_frames_are_all_dropped() {
-    let mut pacer = judder::for_the_program::FeedbackPacer::default();
-    pacer.set(judder::for_the_program::Timing::ToDisplay, None, None);
+    let mut pacer = FeedbackPacer::new(Sleeper::with_sleep(machine::sleep));
+    pacer.ask_for(Request { timing: Timing::ToDisplay, ..Request::default() });
     let mut cap_after = |frames: std::ops::Range<u64>, are_shown: bool| {
         for frame in frames {
-            let start = Duration::from_millis(10 * frame);
-            pacer.plan(start);
-            pacer.swapping(Some(frame));
+            machine::work_for(Duration::from_millis(10));
+            while pacer.wait(Duration::ZERO, machine::now).is_none() {}
+            pacer.before_swap(Some(frame), machine::now);
+            let start = pacer.latest_start();
             pacer.take_feedback(&Feedback {
                 frame,
                 shown_at: are_shown.then_some(start),

@@ -87,12 +87,15 @@ impl Range {
     }
 
     pub fn results(&self) -> [RangeResult; 3] {
+        // A round is not due in a lane until that has stepped up to it.
+        let [delta_time, ..] = &self.lanes;
+        let cut_by_clamp = self.trigger_held - delta_time.time;
         self.lanes.each_ref().map(|lane| RangeResult {
             method: lane.method.in_json(),
             name: lane.method.name(),
             missiles: lane.missiles.finished,
             hits: lane.missiles.hits,
-            rounds_expected: gun::rounds_due(self.trigger_held),
+            rounds_expected: gun::rounds_due(lane.time + cut_by_clamp),
             rounds_fired: lane.gun.fired,
         })
     }

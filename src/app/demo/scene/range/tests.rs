@@ -38,7 +38,8 @@ fn a_polled_gun_slows_just_below_the_predicted_rate_and_not_above() {
         let [per_frame, fixed, _] = fly(1.0 / fps, 270.0).results();
         assert!(per_frame.rounds_fired.abs_diff(fired) <= 1, "{fps}: {per_frame:?}");
         assert!(
-            fixed.rounds_fired.abs_diff(1200) <= 1 && fixed.rounds_expected.abs_diff(1200) <= 1
+            fixed.rounds_fired == fixed.rounds_expected
+                && fixed.rounds_expected.abs_diff(1200) <= 1
         );
     }
 }
