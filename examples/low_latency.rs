@@ -2,8 +2,8 @@
 //! game time, and the other follows the mouse, so that you can feel the latency.
 //!
 //! Run it with `cargo run --release --example low_latency`. V goes through the three `Mode`s, C sets a
-//! cap, and Esc quits. The title shows the time from a frame's start to the screen. Only Wayland tells
-//! when a frame is shown, so elsewhere it always runs on vsync.
+//! cap, and Esc quits. While it is paced, the title shows the time from a frame's start to the screen.
+//! Only Wayland tells when a frame is shown, so elsewhere it always runs on vsync.
 //!
 //! After `--`, `--vsync` or `--notify` starts in another mode, and `--work MS` makes it a heavier game.
 //!

@@ -193,3 +193,40 @@ impl Dispatch<wl_registry::WlRegistry, GlobalListContents> for Inbox {
     ) {
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::os::unix::net::UnixStream;
+    use wayland_client::protocol::wl_output::WlOutput;
+
+    #[test]
+    fn a_shown_frame_has_its_monitor_and_is_synced_only_if_its_flags_say_so() {
+        let (socket, _compositor) = UnixStream::pair().unwrap();
+        let connection = Connection::from_socket(socket).unwrap();
+        let queue = connection.new_event_queue::<Inbox>().handle();
+        let feedback = WpPresentationFeedback::inert(connection.backend().downgrade());
+        let output = WlOutput::inert(connection.backend().downgrade());
+        let monitor = output.id().protocol_id();
+        let presented = |tv_sec_lo, flags| Event::Presented {
+            tv_sec_hi: 0,
+            tv_sec_lo,
+            tv_nsec: 0,
+            refresh: 0,
+            seq_hi: 0,
+            seq_lo: 0,
+            flags: WEnum::Value(flags),
+        };
+
+        let mut inbox = Inbox::default();
+        for event in [
+            presented(1, Kind::HwClock),
+            Event::SyncOutput { output },
+            presented(2, Kind::HwClock | Kind::Vsync),
+        ] {
+            Inbox::event(&mut inbox, &feedback, event, &0, &connection, &queue);
+        }
+        let taken: Vec<_> = inbox.feedback.iter().map(|it| (it.monitor, it.synced)).collect();
+        assert_eq!(taken, [(None, false), (Some(monitor), true)]);
+    }
+}

@@ -39,8 +39,8 @@ fn each_row_has_its_own_frames_feedback() {
         let folder = Folder::new();
         let record = run(&folder, panel, options);
         let log = Log::read(&folder, "run.csv");
-        let [fates, intervals, latencies] =
-            ["shown", "display_ms", "latency_ms"].map(|it| log.texts(it));
+        let [fates, intervals, latencies, claims] =
+            ["shown", "display_ms", "latency_ms", "refresh_ms"].map(|it| log.texts(it));
         let mut last_shown = record[..UNTIMED_FRAMES].iter().rev().find_map(|commit| commit.shown);
         for (row, commit) in record[UNTIMED_FRAMES..].iter().take(log.rows.len()).enumerate() {
             // Feedback that a busy machine delivers too late leaves its row empty.
@@ -51,6 +51,8 @@ fn each_row_has_its_own_frames_feedback() {
                 assert_near(interval, ms_since(last_shown.unwrap()), 0.1);
             }
             if fates[row] == "yes" {
+                let claim = if panel.variable_down_to.is_some() { 0.0 } else { 1e3 / panel.hertz };
+                assert_near(claims[row].parse().unwrap(), claim, 0.001);
                 // Even with vsync off, a swap waits until the display has taken the commit before it.
                 let taken_before_its_start = record[UNTIMED_FRAMES + row - 2].at;
                 let possible = ms_since(commit.at)..ms_since(taken_before_its_start);

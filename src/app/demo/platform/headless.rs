@@ -71,12 +71,29 @@ impl Surface for Headless {
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+    use crate::demo::render::{Picture, Size};
+    use glow::HasContext;
+
     #[test]
     fn a_shader_that_fails_is_an_error_with_the_drivers_words() {
-        let (gl, _context) = super::first_usable_context().expect("install libegl1 and Mesa");
+        let (gl, _context) = first_usable_context().expect("install libegl1 and Mesa");
         let source = "void main() { misspelt = 1; }";
-        let error =
-            super::render::program(&gl, "broken", source, source).err().unwrap().to_string();
+        let error = render::program(&gl, "broken", source, source).err().unwrap().to_string();
         assert!(error.contains("broken.vert") && error.contains("misspelt"), "{error}");
+    }
+
+    #[test]
+    fn finish_returns_only_when_the_gpu_has_drawn_the_frame() {
+        let (gl, _context) = first_usable_context().expect("install libegl1 and Mesa");
+        let size = Size { width: 4096, height: 4096 };
+        let _target = Target::new(&gl, size, 0).unwrap();
+        let mut renderer = render::with_opengl(&gl, None, 0).unwrap();
+        renderer.draw(&Picture { size, ..Picture::default() });
+        // SAFETY: the context is current.
+        let drawn = unsafe { gl.fence_sync(glow::SYNC_GPU_COMMANDS_COMPLETE, 0) }.unwrap();
+        renderer.finish();
+        // SAFETY: the same.
+        assert_eq!(unsafe { gl.get_sync_status(drawn) }, glow::SIGNALED);
     }
 }
