@@ -8,6 +8,8 @@ use std::time::Duration;
 const GREATEST_SCALE: f64 = 1e6;
 /// The usual frame of a game that has not yet run.
 const FIRST_USUAL_FRAME: Duration = Duration::from_micros(16_667);
+/// The most that the usual frame grows by in one frame, so that a hitch does not become it.
+const USUAL_GROWTH: f64 = 1.125;
 
 /// The time of a game: smoothed, and if you wish capped, paused, scaled and cut into fixed steps.
 ///
@@ -48,7 +50,7 @@ pub struct GameClock {
     /// `None` unless the last tick had a plan.
     last_plan: Option<FramePlan>,
     refresh_calls: RefreshCalls,
-    /// The latest step of the running game that no clamp cut, before it was scaled.
+    /// The latest step of the running game before it was scaled, but for hitches.
     usual_frame: Option<Duration>,
     step: Duration,
     elapsed: Duration,
@@ -150,7 +152,8 @@ impl GameClock {
             // A paused game may not have ticked for a while.
             step = step.min(self.usual_frame.unwrap_or(FIRST_USUAL_FRAME));
         } else if !self.paused && !step.is_zero() && step < MAX_STEP {
-            self.usual_frame = Some(step);
+            let most = self.usual_frame.map_or(step, |usual| usual.mul_f64(USUAL_GROWTH));
+            self.usual_frame = Some(step.min(most));
         }
         if steps_once && !self.fixed_step.is_zero() {
             self.step = self.fixed_step;
@@ -300,9 +303,11 @@ impl GameClock {
     /// should [`tick`](Self::tick) and draw, to keep to the cap. Ask at every call.
     ///
     /// A cap within about 1% of the refresh rate, or of a half or third or so of it, gives every frame
-    /// the same number of refreshes, once a few frames have shown how good the clock is. That holds if
-    /// frames outlast a refresh, and on a clock that is coarser than half a refresh, but not if such
-    /// frames also vary in length on such a clock. Any other cap is kept on average.
+    /// the same number of refreshes, once a few frames have shown how good the clock is. That holds
+    /// even if frames outlast a refresh. Any other cap is kept on average, to within 2%.
+    ///
+    /// It holds on a clock that is coarser than half a refresh too, such as Windows' of 15.6 ms, with two
+    /// limits. Long frames must all take about as long, and a cap of 20 or less on just 60 Hz can be uneven.
     ///
     /// ```
     /// let mut clock = judder::GameClock::new();

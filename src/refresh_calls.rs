@@ -10,7 +10,6 @@
 //! - A coarse clock cannot tell which call is nearest. So where it cannot, a frame takes as many calls
 //!   as usual.
 
-use crate::MAX_STEP;
 use std::collections::VecDeque;
 
 /// The share of the cap's period by which a frame may pull the schedule. A cap that is this near to a
@@ -30,6 +29,7 @@ const USUAL_WEIGHT: f64 = 0.125;
 #[derive(Clone, Debug, Default)]
 pub struct RefreshCalls {
     last_call: Option<f64>,
+    last_frame: f64,
     /// When the latest frame was due, by the schedule.
     last_due: Option<f64>,
     calls_since_frame: u32,
@@ -41,21 +41,22 @@ impl RefreshCalls {
     /// `cap_period` is zero if there is no cap.
     pub fn is_due(&mut self, now: f64, cap_period: f64) -> bool {
         let gap = now - self.last_call.replace(now).unwrap_or(now);
-        if self.calls_since_frame > 0 {
-            self.note_idle_gap(gap);
+        let clock_stepped_back = gap < 0.0;
+        if self.calls_since_frame > 0 && !clock_stepped_back {
+            self.note_idle_gap(gap, cap_period);
         }
         self.calls_since_frame = self.calls_since_frame.saturating_add(1);
-        let clock_stepped_back = gap < 0.0;
         let Some(last_due) = self.last_due.filter(|_| cap_period > 0.0 && !clock_stepped_back)
         else {
             return true;
         };
 
-        let allowance = match self.refresh() {
-            Some(refresh) => refresh / 2.0,
-            None => FIRST_ALLOWANCE * cap_period,
-        };
-        let past_earliest = now - (last_due + cap_period - allowance);
+        // Frames may have run ahead while the clock was in doubt. To wait that off would be a freeze.
+        let last_due =
+            last_due.min(self.last_frame + self.allowance(cap_period) + self.clock_error());
+        self.last_due = Some(last_due);
+
+        let past_earliest = now - (last_due + cap_period - self.allowance(cap_period));
         match self.usual_calls.filter(|_| past_earliest.abs() < self.clock_error()) {
             Some(usual) => f64::from(self.calls_since_frame) >= usual.round(),
             None => past_earliest >= 0.0,
@@ -63,6 +64,7 @@ impl RefreshCalls {
     }
 
     pub fn start_frame(&mut self, now: f64, cap_period: f64) {
+        self.last_frame = now;
         let calls = f64::from(std::mem::take(&mut self.calls_since_frame));
         let Some(last_due) = self.last_due.replace(now).filter(|_| calls > 0.0) else { return };
         let usual = self.usual_calls.get_or_insert(calls);
@@ -78,12 +80,16 @@ impl RefreshCalls {
         }
     }
 
-    fn note_idle_gap(&mut self, gap: f64) {
-        // A hidden page gets no calls at all.
-        if (0.0..MAX_STEP.as_secs_f64()).contains(&gap) {
-            self.idle_gaps.truncate(REMEMBERED - 1);
-            self.idle_gaps.push_front(gap);
-        }
+    /// How long before its deadline a call is the nearest to it.
+    fn allowance(&self, cap_period: f64) -> f64 {
+        self.refresh().map_or(FIRST_ALLOWANCE * cap_period, |refresh| refresh / 2.0)
+    }
+
+    fn note_idle_gap(&mut self, gap: f64, cap_period: f64) {
+        // Any more is a hitch, or a hidden page, and no fault of the clock's.
+        let longest = self.refresh().unwrap_or(cap_period) + COARSEST_TICK;
+        self.idle_gaps.truncate(REMEMBERED - 1);
+        self.idle_gaps.push_front(gap.min(longest));
     }
 
     fn refresh(&self) -> Option<f64> {

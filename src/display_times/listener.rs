@@ -27,6 +27,10 @@ impl<W> DisplayTimes<W> {
     }
 
     /// Whether the compositor offers explicit sync, and NVIDIA's driver has not been told to do without.
+    #[cfg_attr(
+        not(feature = "app"),
+        expect(dead_code, reason = "only the program knows the driver")
+    )]
     pub fn has_explicit_sync(&self) -> bool {
         let is_turned_off = std::env::var("__NV_DISABLE_EXPLICIT_SYNC").is_ok_and(|it| it == "1");
         !is_turned_off && self.presentation.as_ref().is_some_and(Presentation::offers_explicit_sync)

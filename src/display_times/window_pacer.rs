@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 /// Gives a window's loop one frame for each refresh, started as late as is safe.
 ///
 /// For a game that keeps up with the display, that is about as smooth as vsync, with far less latency.
-/// A slower game is not held back, and gets `Steady`'s steps. The pacer takes display times, which
+/// One that is slower than the display and any cap is not held back, and gets `Steady`'s steps. The pacer takes display times, which
 /// only Wayland gives. Elsewhere the same loop runs on vsync or on a cap, with its steps smoothed by
 /// [`Steady`](crate::Steady). It needs the feature `display-times`.
 ///
@@ -108,8 +108,7 @@ impl<W> WindowPacer<W> {
     {
         let display_times = DisplayTimes::new(window);
         let desktop = &std::env::var("XDG_CURRENT_DESKTOP").unwrap_or_default();
-        let has_explicit_sync = display_times.has_explicit_sync();
-        let stack = Stack { desktop, has_explicit_sync, ..Stack::default() };
+        let stack = Stack { desktop, ..Stack::default() };
         Self {
             pacer: FeedbackPacer::new(Sleeper::new()),
             display_times,

@@ -36,7 +36,7 @@
 //! 4. `shown` compares the display's time with the target (`learning.rs`). A late frame widens the margin, and frames
 //!    that are on time slowly narrow it. Each display time also keeps the grid in place, or refutes it.
 //!
-//! A loop whose work is slower than its cap or its display has no time to spare. It never waits at all,
+//! A loop whose work is slower than both its cap and its display has no time to spare. It never waits at all,
 //! and its steps are `Steady`'s.
 
 mod frame_plan;
@@ -90,7 +90,7 @@ const SAME_RATE: f64 = 0.01;
 /// 4. Within five seconds of a disturbance, the frame rate and the steps are back to normal.
 /// 5. The steps add up to within 100 ms of real time, with each frame clamped to [`MAX_STEP`].
 ///    At any load they are at least as even on screen as `Steady`'s, but for a few steps after a
-///    missed refresh. A loop that is slower than its cap or its display gets `Steady`'s own.
+///    missed refresh. A loop that is slower than both its cap and its display gets `Steady`'s own.
 /// 6. Within five seconds of a change of settings or of the refresh rate, it paces as well as a
 ///    new pacer. If variable refresh ends with no such change, only the latency may stay higher.
 ///
@@ -303,7 +303,7 @@ impl ScreenPacer {
 
         let follows_on = plan.kind != PlanKind::Unplanned && plan.kind == last.kind;
         // A loop with no time to spare cannot hold its swaps, and so cannot make a plan come true.
-        let has_time = self.peak_work <= self.frame_interval(self.grid.period().unwrap_or(0.0));
+        let has_time = !self.is_overloaded(self.grid.period().unwrap_or(0.0));
         let planned_step = (follows_on && has_time).then_some(plan.target - last.target);
         plan.step = self.steps.step(now, planned_step);
         plan.positions = self.steps.positions;

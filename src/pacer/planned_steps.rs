@@ -61,6 +61,10 @@ impl PlannedSteps {
     pub fn score(&mut self, positions: Positions, at: f64, refresh: f64) {
         let Some((last, last_at)) = self.last_shown.replace((positions, at)) else { return };
         let interval = at - last_at;
+        // No step is that long, so both would be wrong by far more than they differ.
+        if interval >= MAX_STEP.as_secs_f64() {
+            return;
+        }
         let planned_error = (positions.planned - last.planned - interval) / refresh;
         let steady_error = (positions.steady - last.steady - interval) / refresh;
         self.regret = KEPT * self.regret + planned_error.powi(2) - steady_error.powi(2);
@@ -70,5 +74,18 @@ impl PlannedSteps {
     pub fn restart_clock(&mut self) {
         self.timer = FrameTimer::new();
         self.last_shown = None;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pause_earns_the_plans_no_credit() {
+        let mut steps = PlannedSteps::default();
+        steps.score(Positions::default(), 0.0, 0.01);
+        steps.score(Positions { planned: 10.0, steady: 0.25 }, 10.0, 0.01);
+        assert_eq!(steps.regret, 0.0);
     }
 }

@@ -238,6 +238,16 @@ fn step_once_after_a_wait_with_no_ticks_is_one_usual_frame() {
 }
 
 #[test]
+fn step_once_just_after_a_hitch_is_about_one_usual_frame() {
+    let (mut clock, ms) = (GameClock::new(), Duration::from_millis);
+    [0, 16, 32, 232].into_iter().for_each(|now| clock.tick(ms(now)));
+    clock.set_paused(true);
+    clock.step_once();
+    clock.tick(ms(5000));
+    assert_eq!(clock.step(), ms(18));
+}
+
+#[test]
 fn step_once_runs_one_fixed_step_or_one_frame_and_only_while_paused() {
     let millis = Duration::from_millis;
     for (fixed_ms, step_ms, fixed_steps) in [(7, 7, 1), (0, 20, 0)] {

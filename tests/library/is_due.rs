@@ -88,6 +88,27 @@ fn no_short_gap_follows_a_hitch() {
     assert_eq!(frames[39..], [117, 120, 126, 129, 132, 135, 138]);
 }
 
+#[test]
+fn a_hitch_between_frames_brings_no_second_freeze() {
+    for (hz, cap) in [(144, 60.0), (60, 45.0), (144, 141.0), (60, 59.0)] {
+        for hitch_at in 5 * hz..5 * hz + 4 {
+            let mut clock = GameClock::new();
+            clock.set_cap(Some(cap));
+            let mut frames = Vec::new();
+            for refresh in (0..hitch_at).chain(hitch_at + hz / 5..30 * hz) {
+                let now = Duration::from_secs(refresh.into()) / hz;
+                if clock.is_due(now) {
+                    clock.tick(now);
+                    frames.push(refresh);
+                }
+            }
+            let longest_needed = (f64::from(hz) / cap).ceil() as u32;
+            let too_long = frames.windows(2).filter(|pair| pair[1] - pair[0] > longest_needed);
+            assert_eq!(too_long.count(), 1, "{cap} on {hz}, with a hitch at {hitch_at}");
+        }
+    }
+}
+
 prop_compose! {
     fn any_loop()(
         hz in prop::sample::select(vec![50.0, 59.94, 60.0, 75.0, 119.88, 120.0, 143.9, 165.0, 240.0, 360.0]),
@@ -103,10 +124,10 @@ proptest! {
     #![proptest_config(crate::seeded())]
 
     #[test]
-    fn a_cap_that_nearly_divides_the_rate_gets_even_gaps_on_any_clock_however_long_a_frame_takes(
+    fn a_cap_that_nearly_divides_the_rate_gets_even_gaps_with_coarse_clocks_and_long_frames(
         case in any_loop(),
         refreshes in 1..6_u32,
-        off_by in -0.005..0.005,
+        off_by in -0.008..0.008,
         work in 0.0..1.0,
         work_varies: bool,
     ) {
@@ -114,6 +135,8 @@ proptest! {
         let missed_calls = (work * f64::from(refreshes)) as u32;
         // A clock that cannot tell one refresh from the next cannot tell how many a frame swallowed.
         let work_varies = work_varies && 2.0 * (case.tick + case.jitter) < 500.0 / case.hz;
+        // A known limit: 15 of these refreshes are just 16 ticks, so the clock can pass for a fine one.
+        prop_assume!(refreshes < 3 || (case.hz, case.tick) != (60.0, COARSE));
         let case = Case { cap, missed_calls, work_varies, ..case };
         prop_assert_eq!(uneven_gaps(case), 0, "{:?}", case);
     }

@@ -38,6 +38,8 @@ enum Disturbance {
     /// For two seconds, each frame's work or the compositor's takes this long.
     SlowFrames(f64),
     SlowCompositor(f64),
+    /// Every fortieth frame's work takes this long.
+    Hitches(f64),
     /// One timestamp is this far out.
     WildTimestamp(f64),
     /// No display times come for two seconds.
@@ -148,6 +150,7 @@ fn play_in_turn(cases: &[Case]) -> Run {
         }
         let (work, latch) = match disturbance {
             Disturbance::SlowFrames(work) if disturbed => (work, case.latch[half]),
+            Disturbance::Hitches(work) if run.starts.len() % 40 == 0 => (work, case.latch[half]),
             Disturbance::SlowCompositor(latch) if disturbed => (case.work, latch),
             _ => (case.work, case.latch[half]),
         };
@@ -548,6 +551,15 @@ fn a_game_at_half_the_screens_rate_gains_no_time_and_keeps_its_speed_when_low_la
     for frame in around_the_switch {
         assert!((ms(frame.plan.step()) - 13.2).abs() < 0.5, "{:?}", frame.plan);
     }
+}
+
+#[test]
+fn a_light_game_has_exact_steps_between_its_hitches() {
+    let disturbance = Disturbance::Hitches(25.0);
+    let case = Case { length: 40e3, cap: Some(50.0 / 60.0), work: 5.0, disturbance, ..FIXED };
+    let run = play(case);
+    let wrong_share = run.wrong_frames(case, 1.0) as f64 / run.pairs(case).count() as f64;
+    assert!(wrong_share < 0.2, "{wrong_share}");
 }
 
 prop_compose! {

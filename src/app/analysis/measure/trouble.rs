@@ -27,7 +27,8 @@ use std::ops::Range;
 const BLOCK_MS: f64 = 250.0;
 /// The usual pace is kept by this many blocks, or by half of them if there are too few.
 const USUAL_BLOCKS: usize = 20;
-/// A slow spell lasts this long. With fewer frames than this, it has no pace, and is a stall.
+/// A slow spell lasts this long even without its longest frame, and has so many long ones. Any less
+/// is a freeze or two, which have no pace.
 const SPELL_MS: f64 = 1000.0;
 const SPELL_FRAMES: usize = 4;
 /// A stall stands out from this many frames before it, or after it.
@@ -125,7 +126,7 @@ impl Search<'_> {
         let mut searched_until = places.start;
         for run in slow_runs {
             let spell = self.fitted_to_long_frames(run, searched_until..places.end, usual_ms);
-            if self.is_a_spell(&spell) && spell != places {
+            if self.is_a_spell(&spell, usual_ms) && spell != places {
                 self.find_stalls(searched_until..spell.start, usual_ms);
                 self.note_spell(spell.clone(), usual_ms);
                 self.within(spell.clone());
@@ -175,8 +176,10 @@ impl Search<'_> {
         start..end
     }
 
-    fn is_a_spell(&self, places: &Range<usize>) -> bool {
-        places.len() >= SPELL_FRAMES && self.lasted_ms(places) >= SPELL_MS
+    fn is_a_spell(&self, places: &Range<usize>, usual_ms: f64) -> bool {
+        let is_late = |picture: &&Picture| is_long(picture.ms(), usual_ms, self.refresh_hz);
+        let long_frames = self.at(places).iter().filter(is_late).count();
+        long_frames >= SPELL_FRAMES && self.lasted_ms(places) - self.longest_ms(places) >= SPELL_MS
     }
 
     fn lasted_ms(&self, places: &Range<usize>) -> f64 {

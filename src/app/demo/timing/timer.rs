@@ -45,8 +45,10 @@ impl Timer {
 
     /// Leaves the time since the last frame out: it was a pause, not a frame.
     pub fn skip_pause(&mut self) {
-        // A replay's times come from its log, so the pause is in none of them anyway.
-        if self.replay.is_none() {
+        if let Some(replay) = &mut self.replay {
+            // It goes on from where it was. Its times come from its log, so the pause is in none of them.
+            replay.origin = None;
+        } else {
             self.by_counter = FrameTimer::new();
             self.by_clock = FrameTimer::new();
         }
@@ -60,7 +62,7 @@ pub struct Replay {
     frames: std::vec::IntoIter<Duration>,
     /// The next frame's clock reading, from zero at the first.
     next: Option<Duration>,
-    /// Whether frames wait for their recorded time, and the real time of the first.
+    /// Whether frames wait for their recorded time, and the real time at which the log's clock read zero.
     paced: bool,
     origin: Option<Duration>,
 }
@@ -90,8 +92,8 @@ impl Replay {
 
     /// The clock reading of the frame that starts at the real time `now`.
     pub fn next_reading(&mut self, now: Duration) -> Option<Duration> {
-        self.origin.get_or_insert(now);
         let reading = self.next?;
+        self.origin.get_or_insert(now.saturating_sub(reading));
         self.next = self.frames.next().map(|frame| reading + frame);
         Some(reading)
     }

@@ -32,3 +32,14 @@ fn in_full_screen_a_still_pointer_hides_except_among_the_bars() {
         [(3.0, false), (4.0, true), (6.0, false), (7.0, true), (8.0, false), (9.0, true)];
     assert_eq!(changes, expected);
 }
+
+#[test]
+fn a_replay_waits_while_it_is_minimised_and_then_draws_all_the_rest() {
+    let folder = tempfile::tempdir().unwrap();
+    let log = folder.path().join("frames.csv");
+    std::fs::write(&log, "20\n".repeat(200)).unwrap();
+    let arguments = format!("--replay {} --size 64x64", log.display());
+    let seen = Desk::X11.at(100.0).run_with(&arguments, &[(2.0, Hide(3.0))]);
+    assert_eq!(seen.seconds().round(), 7.0);
+    assert!(seen.swaps.len() > 200, "{}", seen.swaps.len());
+}

@@ -162,3 +162,14 @@ fn no_rate_is_named_that_the_screen_does_not_have_and_a_plain_one_is_found() {
         );
     }
 }
+
+#[test]
+fn a_hitch_or_a_freeze_beside_a_freeze_is_a_stall_and_no_slow_spell() {
+    for (first_ms, between, second_ms) in [(60.0, 5, 2000.0), (600.0, 12, 600.0)] {
+        let calm = |frames| "16.667\n".repeat(frames);
+        let log = format!("{}{first_ms}\n{}{second_ms}\n{}", calm(1200), calm(between), calm(1200));
+        let trouble = Analysis::of(&read(log).unwrap(), Duration::ZERO, None).unwrap().trouble();
+        let stalls: Vec<_> = trouble.stalls.iter().map(|it| it.longest_ms).collect();
+        assert_eq!((stalls, trouble.slow_spells.len()), (vec![first_ms, second_ms], 0));
+    }
+}
