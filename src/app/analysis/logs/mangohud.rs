@@ -43,7 +43,9 @@ pub fn read(rows: &mut Rows) -> Result<Trace> {
 
     let Uptimes { dropped, repaired } = repair_uptimes(&mut trace);
     if repaired > 0 {
-        rows.warnings.push(format!("frame times far longer than the log were ignored: {repaired}"));
+        rows.warnings.push(format!(
+            "rows whose frame time is far longer than the whole log, and was ignored: {repaired}"
+        ));
     }
     if let Some(row) = trace.frames.iter().position(|&frame| millis(frame) > LONGEST_MS) {
         bail!("line {}: the frame time is over the limit of 100 days", lines[dropped + row]);

@@ -20,6 +20,8 @@ const WHOLE: f64 = 0.8;
 /// A rate fits the screen's if the refreshes that a frame gets are within this of a whole number, on
 /// average. That is one frame in a hundred.
 const FITS: f64 = 0.01;
+/// However few the frames, it takes more refreshes than this. A change of mode alone can cost as many.
+const ODD_REFRESHES: f64 = 2.0;
 
 /// The part of a log that is asked about.
 pub struct Zoom {
@@ -87,9 +89,10 @@ impl Smoothness {
         it.is_a_misfit =
             refresh_hz.is_some_and(|hertz| pictures.on_screen && is_a_misfit(calm(), hertz));
         if it.is_whole && !it.is_a_misfit {
-            it.uneven = uneven_seconds(pictures, &is_in_trouble);
-            it.uneven
-                .retain(|second| second.end > zoom.time_s.start && second.start < zoom.time_s.end);
+            let Range { start, end } = zoom.time_s;
+            let seconds = uneven_seconds(pictures, &is_in_trouble).into_iter();
+            let in_the_part = seconds.map(|second| second.start.max(start)..second.end.min(end));
+            it.uneven = in_the_part.filter(|time| !time.is_empty()).collect();
         }
         it
     }
@@ -115,7 +118,8 @@ fn is_a_misfit(calm: impl Iterator<Item = Picture>, refresh_hz: f64) -> bool {
         repeated += repeats(picture.ms(), 1e3 / refresh_hz) as f64;
     }
     let mean: f64 = repeated / pictures;
-    (mean - mean.round()).abs() > FITS
+    let odd_refreshes = (repeated - mean.round() * pictures).abs();
+    odd_refreshes > ODD_REFRESHES.max(FITS * pictures)
 }
 
 /// Counts the frames in each stretch of a second, starting one every tenth of a second.

@@ -148,7 +148,7 @@ impl Display for Cost {
             Self::Tears { stays: [1, _], .. } => {
                 f.write_str("it tears: at each orange line, a new frame cuts in.")
             }
-            Self::Tears { stays, .. } => write!(f, "it tears. No stutter: {}.", Stays(stays)),
+            Self::Tears { stays, .. } => write!(f, "it tears, and {}.", Stays(stays)),
             Self::NeverShown { percent, stutters } => {
                 let stutter = if stutters { "it stutters, and " } else { "" };
                 write!(f, "{stutter}{}% of the frames are never shown.", percent.round().min(99.0))

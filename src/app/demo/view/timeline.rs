@@ -127,10 +127,10 @@ fn legend(flow: &mut Flow, view: &View) {
             "With vsync off: an estimate of a screen that tears. T shows what was measured."
         }
         (false, false) => {
-            "An estimate, for full screen. T shows a window, where frames are usually whole."
+            "An estimate for a game in full screen. T shows one for a game in a window."
         }
         (false, true) => {
-            "An estimate, for a window. T shows full screen, where vsync off usually tears."
+            "An estimate for a game in a window. T shows one for a game in full screen."
         }
     };
     flow.words(DIM, source);

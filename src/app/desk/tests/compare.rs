@@ -201,10 +201,18 @@ fn a_fault_of_opengl_on_macos_or_of_a_software_renderer_is_no_advice_for_games()
     let software = Desk { renderer: "llvmpipe (LLVM 15)", ..BLIND };
     assert_advice(Desk { vsync: Vsync::Dead, ..software }, "ignored", Value::Null, "No GPU drew");
     assert_advice(Desk { cpu_ms: 9.0, ..software }, "inconclusive", Value::Null, "No GPU drew");
+    let dead = Desk { vsync: Vsync::Dead, ..software };
+    assert!(!dead.run(&format!("{COMPARE} --game-fps 50")).text.contains("use a cap"));
     for command in [COMPARE, "--frames 3"] {
         assert!(software.run(command).text.contains("No GPU was at work"));
         assert!(!BLIND.run(command).text.contains("No GPU"));
     }
+}
+
+#[test]
+fn a_cap_with_vsync_off_is_explained_only_if_it_has_a_row() {
+    let explains = |options| BLIND.run(&format!("{COMPARE} {options}")).text.contains("not tied");
+    assert_eq!(["", "--cap 50"].map(explains), [false, true]);
 }
 
 #[test]

@@ -301,7 +301,7 @@ impl LogReport {
         }
         if !other_programs.is_empty() {
             notes.push(printable(&format!(
-                "The log also holds frames of {}. To choose those, give --process a name, or a PID or swap chain from --json.",
+                "The log also holds other frames, of {}. To choose those, give --process another name, or a PID or swap chain from --json.",
                 list(other_programs)
             )));
         }

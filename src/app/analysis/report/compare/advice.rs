@@ -146,12 +146,11 @@ impl Facts<'_> {
     }
 
     fn for_dead_vsync(&self) -> Option<Advice> {
+        if self.is_software {
+            return Some(Advice::step(NEEDS_A_GPU));
+        }
         let screen_hz = self.finding.screen_hz();
-        let cure = if self.is_software {
-            NEEDS_A_GPU
-        } else {
-            places::of_dead_vsync(self.finding.conditions.os)
-        };
+        let cure = places::of_dead_vsync(self.finding.conditions.os);
         let Some(Fraction { cap, refreshes, .. }) =
             Fraction::highest(screen_hz.unwrap_or(USUAL_HZ), self.game_fps?)
         else {
@@ -163,12 +162,7 @@ impl Facts<'_> {
             _ => "which divides the screen's rate, and which the game reaches",
         };
         let text = format!("Until then, use a cap of {cap}, {which}.");
-        let mut advice = Advice::setting(Pacing::UNCAPPED.with_cap(cap), text).after(cure);
-        if self.is_software {
-            advice.recommended = None;
-            advice.cap = None;
-        }
-        Some(advice)
+        Some(Advice::setting(Pacing::UNCAPPED.with_cap(cap), text).after(cure))
     }
 
     fn for_the_game(&self) -> Option<Advice> {

@@ -33,14 +33,13 @@ const LIKE_THE_GAME: f64 = 0.05;
 
 const LEGEND_WITH_DISPLAY_TIMES: &str = "\
 Judder is how far the motion is from even. Latency is the time from a frame's start to the screen.
-1% low is the frame rate over the slowest 1% of frames.
-A cap with vsync off is not tied to the refresh, so its figures differ from run to run.";
+1% low is the frame rate over the slowest 1% of frames.";
 const LEGEND_OF_CAP_DISPLAY: &str =
     "\"cap display\" is timing that a game has to build in. A player cannot switch it on.";
 const LEGEND_WITHOUT_DISPLAY_TIMES: &str = "\
 This desktop does not say when frames are shown, so judder and latency cannot be measured.
-1% low is the frame rate over the slowest 1% of frames.
-A cap with vsync off is not tied to the refresh, so it can tear or stutter even when its figures look good.";
+1% low is the frame rate over the slowest 1% of frames.";
+const LEGEND_OF_A_FREE_CAP: &str = "A cap with vsync off is not tied to the refresh, so it can tear or stutter even when its figures look good.";
 
 #[derive(Serialize)]
 pub struct CompareReport<'a> {
@@ -195,9 +194,14 @@ impl<'a> CompareReport<'a> {
         let modes: Vec<_> = self.measurements.iter().map(|it| it.stretch).collect();
         writeln!(f, "\n{}\n", mode_table(&modes, None))?;
         if modes.iter().all(|mode| mode.figures.screen.is_none()) {
-            return writeln!(f, "{LEGEND_WITHOUT_DISPLAY_TIMES}");
+            writeln!(f, "{LEGEND_WITHOUT_DISPLAY_TIMES}")?;
+        } else {
+            writeln!(f, "{LEGEND_WITH_DISPLAY_TIMES}")?;
         }
-        writeln!(f, "{LEGEND_WITH_DISPLAY_TIMES}")?;
+        let is_a_free_cap = |it: Pacing| it.cap.is_some() && !it.vsync && !it.to_display;
+        if modes.iter().any(|mode| is_a_free_cap(mode.pacing)) {
+            writeln!(f, "{LEGEND_OF_A_FREE_CAP}")?;
+        }
         if modes.iter().any(|mode| mode.pacing.to_display) {
             writeln!(f, "{LEGEND_OF_CAP_DISPLAY}")?;
         }
@@ -297,7 +301,9 @@ fn effect_of_advice(
     }
     let on = row(Pacing::VSYNC)?;
     match recommended.cap {
-        Some(_) => Some(format!("Here the cap takes {}.", changes::gains(on, row(recommended)?)?)),
+        Some(_) => {
+            Some(format!("Here the cap takes {}.", changes::changes(on, row(recommended)?)?))
+        }
         None => Some(format!("Here turning vsync off takes {}.", changes::changes(on, off)?)),
     }
 }

@@ -68,7 +68,7 @@ fn rate(fps: f64) -> String {
 fn opening(part: &Part, has_no_fault: bool) -> String {
     let it = &part.smoothness;
     if it.pictures < 2 {
-        return "So short a part holds too few frames to say how it ran.".into();
+        return "There are too few frames to say how it ran.".into();
     }
     let wide_range = it.range.filter(|[low, high]| *low < WIDE * high && high - low >= 1.0);
     let is_steady = it.range.is_some_and(|[low, _]| low >= PLAYABLE_FPS) && wide_range.is_none();
@@ -98,9 +98,13 @@ fn opening(part: &Part, has_no_fault: bool) -> String {
 fn unevenness(part: &Part) -> Option<String> {
     let it = &part.smoothness;
     if let Some((fps, hertz)) = it.calm_fps.zip(part.refresh_hz).filter(|_| it.is_a_misfit) {
+        let subject = if rate(fps) == rate(it.fps) {
+            format!("{} FPS", rate(fps))
+        } else {
+            format!("The rest of the time it ran at {} FPS, which", rate(fps))
+        };
         return Some(format!(
-            "{} FPS does not fit the screen's {hertz:.0} Hz, so about {:.0} refreshes a second repeat a frame, and not at even gaps.",
-            rate(fps),
+            "{subject} does not fit the screen's {hertz:.0} Hz, so about {:.0} refreshes a second repeat a frame, and not at even gaps.",
             (hertz - fps).max(1.0)
         ));
     }

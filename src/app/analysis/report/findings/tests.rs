@@ -366,7 +366,7 @@ fn long_trouble_is_a_spell_and_many_freezes_are_each_a_stall() {
 fn a_part_of_one_frame_is_said_to_be_too_short() {
     let trace = read(format!("frame_ms,display_ms\n{}", "10,10\n".repeat(100))).unwrap();
     let analysis = Analysis::of(&trace, Duration::ZERO, Some(Duration::from_millis(1))).unwrap();
-    assert_eq!(super::of(&analysis), ["So short a part holds too few frames to say how it ran."]);
+    assert_eq!(super::of(&analysis), ["There are too few frames to say how it ran."]);
 }
 
 #[test]
@@ -391,4 +391,29 @@ fn a_cap_is_offered_for_uneven_frames_and_not_for_a_smooth_game_or_for_stalls() 
     assert!(said_on_screen(&uneven).ends_with(ending));
     assert!(!said_on_screen(&[("16.667,16.667", 300)]).contains("compare"));
     assert!(!said(&with_stalls(|| P, 5.0, 100.0, &[2.0])).contains("compare"));
+}
+
+#[test]
+fn an_odd_frame_or_two_do_not_make_a_rate_a_misfit() {
+    let frames = |row: &str, count| format!("{row},16.6667\n").repeat(count);
+    let log = frames("16.6667,16.6667", 2) + &frames("33.3333,33.3333", 90);
+    let said = said_of("frame_ms,display_ms,refresh_ms\n".to_owned() + &log);
+    assert!(said.contains("30 FPS on screen") && !said.contains("does not fit"), "{said}");
+}
+
+#[test]
+fn a_misfit_rate_that_is_not_the_overall_one_is_said_to_be_of_the_rest_of_the_time() {
+    let calm = "20,16.6667,16.6667\n".repeat(4) + "20,33.3333,16.6667\n";
+    let log = calm.repeat(50) + "1000,1000,16.6667\n" + &calm.repeat(50);
+    assert_says(
+        said_of("frame_ms,display_ms,refresh_ms\n".to_owned() + &log),
+        &["It ran at 46 FPS", "The rest of the time it ran at 50 FPS, which does not fit"],
+    );
+}
+
+#[test]
+fn uneven_time_is_cut_to_the_part_that_was_asked_for() {
+    let trace = read(format!("frame_ms\n{}", "10\n15\n".repeat(120))).unwrap();
+    let analysis = Analysis::of(&trace, Duration::from_millis(500), None).unwrap();
+    assert_says(super::of(&analysis).join(" "), &["for 2.5 s in all, between 0.5 and 3.0 s."]);
 }
