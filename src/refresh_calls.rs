@@ -51,13 +51,14 @@ impl RefreshCalls {
             return true;
         };
 
+        let allowance = self.allowance(cap_period);
+        let clock_error = self.clock_error();
         // Frames may have run ahead while the clock was in doubt. To wait that off would be a freeze.
-        let last_due =
-            last_due.min(self.last_frame + self.allowance(cap_period) + self.clock_error());
+        let last_due = last_due.min(self.last_frame + allowance + clock_error);
         self.last_due = Some(last_due);
 
-        let past_earliest = now - (last_due + cap_period - self.allowance(cap_period));
-        match self.usual_calls.filter(|_| past_earliest.abs() < self.clock_error()) {
+        let past_earliest = now - (last_due + cap_period - allowance);
+        match self.usual_calls.filter(|_| past_earliest.abs() < clock_error) {
             Some(usual) => f64::from(self.calls_since_frame) >= usual.round(),
             None => past_earliest >= 0.0,
         }

@@ -12,7 +12,8 @@ const LEAST_CHANGES: [(Column, f64); 3] = [(LATENCY, 1.0), (JUDDER, 0.2), (CPU, 
 /// Such as "latency from 33.0 to 5.0 ms and CPU from 6 to 50%". `None` if nothing changed.
 pub fn changes(from: &Stretch, to: &Stretch) -> Option<String> {
     let changed = LEAST_CHANGES.into_iter().filter_map(|(column, least)| {
-        let (before, after) = (column.value)(from).zip((column.value)(to))?;
+        let before = (column.value)(from)?;
+        let after = (column.value)(to)?;
         let is_plain =
             before.max(after) > TIMES * before.min(after) && (before - after).abs() > least;
         let Column { name, unit, .. } = column;
